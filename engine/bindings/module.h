@@ -1,0 +1,14 @@
+/* `require "carom"`. The bindings fill one private table, `carom.native`, from which
+ * scripts/carom/init.lua assembles the public module. */
+#pragma once
+
+#include <lua.h>
+
+__attribute__((visibility("default"))) int luaopen_carom(lua_State *L);
+
+/* Makes "carom", "carom.native" and the embedded scripts known to `require`. */
+void preload_carom(lua_State *L);
+
+/* One for each binding. Each adds to the native table, which is on top of the stack. */
+void open_args(lua_State *L);
+void open_vec3(lua_State *L);

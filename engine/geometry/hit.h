@@ -1,0 +1,32 @@
+/* What every query answers with. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#include "math/vec3.h"
+
+typedef struct {
+    Vec3 point;
+    Vec3 normal; /* Unit, facing whoever arrived. */
+    double distance, fraction;
+    uint32_t triangle; /* From 0. */
+    bool front;
+
+    /* Sweeps only. */
+    bool start_solid;
+    double depth;
+    Vec3 center;
+} Hit;
+
+/* Orders fractions and times, which are not negative. It rounds away the last bits, so that two
+ * surfaces met at one place tie even though their arithmetic differs. A search therefore keeps
+ * looking as far as HIT_RANK_SLACK times its best so far. */
+static inline uint64_t hit_rank(double fraction) {
+    fraction += 0.0;
+    uint64_t bits;
+    memcpy(&bits, &fraction, sizeof bits);
+    return (bits + 0x800) >> 12;
+}
+
+#define HIT_RANK_SLACK (1 + 0x1p-38)

@@ -1,0 +1,54 @@
+/* Queries on one mesh, in the mesh's coordinates. A strategy only proposes triangles and the tests
+ * in geometry/ decide, so every strategy gives the same bits. Hits of equal hit_rank go to the
+ * lower triangle number. */
+#pragma once
+
+#include "geometry/arc_contact.h"
+#include "geometry/mesh.h"
+#include "geometry/segment.h"
+#include "geometry/sweep.h"
+
+typedef struct Index Index;
+
+/* The work that queries did. Each query adds to the tally that it is handed, so threads that
+ * share an index share nothing that is written. */
+typedef struct {
+    uint64_t queries, cells_visited, triangle_tests;
+} Tally;
+
+typedef ARRAY(Hit) HitList;
+typedef ARRAY(uint32_t) TriangleList;
+
+Index *index_retain(Index *index);
+void index_release(Index *index);
+
+Mesh *index_mesh(const Index *index);
+
+/* The running totals that a script reads. */
+Tally *index_tally(Index *index);
+
+/* False for a script's strategy, which runs on the calling thread alone. */
+bool index_allows_threads(const Index *index);
+
+bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
+bool index_blocked(const Index *index, const Segment *segment, Tally *tally);
+
+/* Of several overlaps at the start, the deepest wins. */
+bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);
+
+/* The earliest contact by arc_meets_triangle; equal times go to the lower triangle number. */
+bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcContact *contact);
+
+/* The highest surface at or below the point. The first call may build an aid, so make one before
+ * threads share the index. */
+bool index_ground(Index *index, Vec3 point, bool front_only, Tally *tally, Hit *hit);
+
+/* The rest append to a list, and are false when memory runs out. */
+
+/* Nearest first. A crossing on a shared edge counts once. */
+bool index_raycast_all(const Index *index, const Segment *segment, Tally *tally, HitList *hits);
+
+/* In rising order of triangle number. */
+bool index_overlap_box(const Index *index, Box box, Tally *tally, TriangleList *found);
+bool index_overlap_capsule(const Index *index, const Capsule *capsule, Tally *tally,
+                           TriangleList *found);

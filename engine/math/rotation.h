@@ -1,0 +1,26 @@
+/* Rotations about the origin. */
+#pragma once
+
+#include "math/box.h"
+
+/* Where the three axes end up. */
+typedef struct {
+    Vec3 x, y, z;
+} Rotation;
+
+/* About X, then Y, then Z, each counter-clockwise. */
+Rotation rotation_from_degrees(Vec3 angles);
+
+Rotation rotation_inverse(const Rotation *rotation);
+
+/* The bounds of the turned box. */
+Box rotate_box(const Rotation *rotation, Box box);
+
+static inline Vec3 rotate(const Rotation *rotation, Vec3 v) {
+    Vec3 turned = vec3_add_scaled(vec3_scale(rotation->x, v.x), rotation->y, v.y);
+    return vec3_add_scaled(turned, rotation->z, v.z);
+}
+
+static inline Vec3 unrotate(const Rotation *rotation, Vec3 v) {
+    return vec3(vec3_dot(rotation->x, v), vec3_dot(rotation->y, v), vec3_dot(rotation->z, v));
+}

@@ -1,0 +1,9 @@
+-- The public module, assembled from the bindings and the parts written in Lua.
+local native = require "carom.native"
+
+local carom = {
+  vec3 = native.new_vec3,
+  direction = native.direction,
+}
+
+return carom
