@@ -8,6 +8,7 @@ static int open_native(lua_State *L) {
     lua_newtable(L);
     open_args(L);
     open_vec3(L);
+    open_mesh(L);
     return 1;
 }
 

@@ -16,6 +16,17 @@ static inline Vec3 triangle_cross(const Triangle *triangle) {
     return vec3_cross(vec3_sub(triangle->b, triangle->a), vec3_sub(triangle->c, triangle->a));
 }
 
+/* Unit and to the front, or zero if the triangle has no area. Even for a sliver, the plane that it
+ * gives passes within rounding of all three corners. */
+Vec3 triangle_normal(const Triangle *triangle);
+
+/* Whether the point, projected along `normal`, falls inside or on an edge, give or take rounding.
+ * `normal` points to the front. */
+bool triangle_covers(const Triangle *triangle, Vec3 normal, Vec3 point);
+
+Vec3 edge_closest_point(Vec3 from, Vec3 to, Vec3 point);
+
+/* A triangle with no area stands for its edges. */
 Vec3 triangle_closest_point(const Triangle *triangle, Vec3 point);
 
 bool triangle_touches_box(const Triangle *triangle, Box box);

@@ -4,6 +4,11 @@ local native = require "carom.native"
 local carom = {
   vec3 = native.new_vec3,
   direction = native.direction,
+  mesh = {
+    new = native.new_mesh,
+    box = native.new_box,
+    terrain = native.new_terrain,
+  },
 }
 
 return carom
