@@ -1,5 +1,6 @@
 /* The checks of call.h for functions written in Lua, so that both halves refuse bad input in the
  * same words. Each takes the function's name first (see scripts/carom/args.lua). */
+#include "base/spelling.h"
 #include "bindings/module.h"
 #include "bindings/vec3.h"
 
@@ -63,10 +64,15 @@ static int options(lua_State *L) {
     return 1;
 }
 
+static int nearest(lua_State *L) {
+    lua_pushstring(L, nearest_word(luaL_checkstring(L, 1), to_words(L, 2)));
+    return 1;
+}
+
 void open_args(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"fail", fail_call}, {"number", number},   {"integer", integer}, {"vec3", vector},
-        {"choice", choice},  {"options", options}, {NULL, NULL},
+        {"choice", choice},  {"options", options}, {"nearest", nearest}, {NULL, NULL},
     };
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "args");

@@ -2,6 +2,7 @@
 local native = require "carom.native"
 
 local carom = {
+  beside = require("carom.script").beside,
   vec3 = native.new_vec3,
   direction = native.direction,
   mesh = {

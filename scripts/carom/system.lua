@@ -1,0 +1,40 @@
+-- The operating system. What can fail returns nil and a message that names the file, as Lua's io library does.
+
+---@class carom.FileInfo
+---@field kind "file"|"folder"|"other"
+---@field size integer
+---@field modified number seconds, with their fraction
+---@field inode integer changes when an editor saves by renaming
+
+---@class carom.System
+---@field list fun(folder: string): string[]?, string? the names in it, in no order
+---@field stat fun(path: string): carom.FileInfo?, string?
+---@field real_path fun(path: string): string?, string? absolute, with links followed; the file must exist
+---@field make_folder fun(path: string): true?, string? one level; it may exist already
+---@field create_file fun(path: string): true?, string? an empty file, unless anything has that name
+---@field sync fun(file: file*): true?, string? waits until what was flushed is on the disk
+---@field is_terminal fun(file: file*): boolean
+---@field clock fun(): number seconds, which never run backwards
+---@field set_alarm fun(seconds: integer) ends this process with SIGALRM that much later; 0 cancels
+---@field process_id fun(): integer
+local system = require("carom.native").system
+
+---A command line for a POSIX shell, in which each word stays one word whatever it holds.
+---@param words string[]
+---@return string
+function system.command_line(words)
+  local quoted = {}
+  for number, word in ipairs(words) do
+    quoted[number] = word:find("^[%w_./:=,+-]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
+  end
+  return table.concat(quoted, " ")
+end
+
+---Starts a program with no input. Read its output and errors from the result; `close` tells how it ended.
+---@param words string[] the program and its arguments
+---@return file*
+function system.spawn(words)
+  return assert(io.popen("exec " .. system.command_line(words) .. " 2>&1 </dev/null"))
+end
+
+return system
