@@ -2,6 +2,7 @@
 #pragma once
 
 #include "math/box.h"
+#include "math/quadratic.h"
 
 typedef struct {
     Vec3 origin, velocity, acceleration;
@@ -19,6 +20,12 @@ static inline Vec3 arc_velocity(const Arc *arc, double time) {
 /* The same path with its clock started at `time`. */
 static inline Arc arc_from(const Arc *arc, double time) {
     return (Arc){arc_position(arc, time), arc_velocity(arc, time), arc->acceleration};
+}
+
+/* The path's height along `direction`, measured from `base`. */
+static inline Quadratic arc_along(const Arc *arc, Vec3 base, Vec3 direction) {
+    return (Quadratic){vec3_dot(vec3_sub(arc->origin, base), direction),
+                       vec3_dot(arc->velocity, direction), vec3_dot(arc->acceleration, direction)};
 }
 
 /* How far, along each axis, the path strays from a chord that spans so much time. */

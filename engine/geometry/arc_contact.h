@@ -16,7 +16,7 @@ typedef struct {
     Arc arc;
     double begin, end;
     double radius;
-    bool any_touch; /* Also report a ball that starts out touching and is leaving or sliding. */
+    bool any_touch; /* With `begin` 0: a ball that starts out touching counts, even if leaving. */
 } ArcQuery;
 
 typedef struct {
@@ -31,6 +31,13 @@ static inline double arc_reach(const ArcQuery *query) {
     return query->radius + 4 * ARC_SKIN;
 }
 
-/* Both fill all of `contact` but its triangle number. */
+/* Both fill all of `contact` but its triangle number. A ball that starts on a triangle is in front
+ * of it; one that starts inside a capsule meets it at once. */
 bool arc_meets_triangle(const ArcQuery *query, const Triangle *triangle, ArcContact *contact);
 bool arc_meets_capsule(const ArcQuery *query, const Capsule *capsule, ArcContact *contact);
+
+/* Like arc_meets_capsule, but a ball that starts inside or touching must leave first. */
+bool arc_enters_capsule(const ArcQuery *query, const Capsule *capsule, ArcContact *contact);
+
+/* The gap between a ball and the capsule: negative where they overlap. */
+double capsule_clearance(const Capsule *capsule, Vec3 center, double radius);

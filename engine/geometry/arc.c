@@ -1,0 +1,58 @@
+#include "geometry/arc.h"
+
+#include "math/elementary.h"
+
+bool arc_clip(const Arc *arc, Box box, double *begin, double *end) {
+    Span span = {*begin, *end};
+    for (int i = 0; i < 3; i++) {
+        Quadratic path = {arc->origin.axis[i], arc->velocity.axis[i], arc->acceleration.axis[i]};
+        if (!quadratic_clip(path, box.min.axis[i], box.max.axis[i], &span)) return false;
+    }
+    *begin = span.begin;
+    *end = span.end;
+    return true;
+}
+
+static double speed_at(const Arc *arc, double time) {
+    return vec3_length(arc_velocity(arc, time));
+}
+
+/* Twice the integral of sqrt(u^2 + across^2) for u from 0 to `along`. */
+static double speed_integral(double along, double across) {
+    double speed = sqrt(along * along + across * across);
+    if (across <= 1e-12 * speed) return along * speed;
+    return along * speed +
+           copysign(across * across * natural_log((fabs(along) + speed) / across), along);
+}
+
+double arc_length(const Arc *arc, double time) {
+    double pull = vec3_length(arc->acceleration), speed = vec3_length(arc->velocity);
+    if (pull == 0) return speed * time;
+
+    /* The closed form cancels where the velocity hardly changes; there Simpson's rule is exact. */
+    if (pull * time <= speed / 256)
+        return (speed + 4 * speed_at(arc, time / 2) + speed_at(arc, time)) * time / 6;
+
+    Vec3 down = vec3_divide(arc->acceleration, pull);
+    double along = vec3_dot(arc->velocity, down);
+    double across = vec3_length(vec3_reject(arc->velocity, down));
+    return (speed_integral(along + pull * time, across) - speed_integral(along, across)) /
+           (2 * pull);
+}
+
+double arc_time_at_length(const Arc *arc, double length, double limit) {
+    if (length <= 0) return 0;
+    if (vec3_is_zero(arc->acceleration)) return lesser(length / vec3_length(arc->velocity), limit);
+
+    /* Newton's method, which halves the bracket instead whenever it would leave that. */
+    Span bracket = {0, limit};
+    double time = lesser(length / vec3_length(arc->velocity), limit);
+    for (int round = 0; round < 100; round++) {
+        double excess = arc_length(arc, time) - length;
+        if (fabs(excess) <= 1e-12 * length) break;
+        *(excess > 0 ? &bracket.end : &bracket.begin) = time;
+        time -= excess / speed_at(arc, time);
+        if (!span_holds(bracket, time)) time = (bracket.begin + bracket.end) / 2;
+    }
+    return time;
+}

@@ -1,0 +1,253 @@
+#include "geometry/arc_contact.h"
+
+#include "geometry/arc_approach.h"
+
+/* A ball comes to a stop at its radius plus ARC_SKIN, but it is a contact only if the ball would
+ * have sunk SINK further. So one that slides at that height passes over seams. */
+#define SINK 2e-8
+
+/* Lengths below this may be rounding, even 100 km from the origin. */
+#define NOISE 1e-9
+
+/* Later than any flight lasts. */
+#define HORIZON 1e12
+
+/* One ball and one triangle. */
+typedef struct {
+    const ArcQuery *query;
+    const Triangle *triangle;
+    Vec3 corners[4]; /* The first again at the end. */
+    Vec3 normal;
+    Box vicinity;      /* Holds the ball's centre at every contact. */
+    Quadratic height;  /* Of the centre above the plane. */
+    double stop, sunk; /* The distances at which the ball stops, and at which that is a contact. */
+} Encounter;
+
+static bool is_wanted(const ArcQuery *query, double time) {
+    return query->begin <= time && time <= query->end;
+}
+
+/* Whether a ball that touches with this normal at time 0 stays that near, rather than leaving. */
+static bool presses_at_start(const Arc *arc, Vec3 normal) {
+    double rate = vec3_dot(arc->velocity, normal);
+    return rate <= 0 || rate * rate < -2 * SINK * vec3_dot(arc->acceleration, normal);
+}
+
+/* A ball that starts nearer than usual has a contact only if it gets nearer still. Nearness is to
+ * the plane, so that the neighbours of the triangle that the ball lies on let it go too. */
+static double sunk_distance(const Encounter *e) {
+    const ArcQuery *query = e->query;
+    double usual = e->stop - SINK, height = fabs(e->height.value);
+    if (query->any_touch || height - NOISE >= usual) return usual;
+    if (height >= query->radius) return height - NOISE;
+
+    /* The plane cuts the ball. Unless it was fired from well inside, the rim still stops it. */
+    Vec3 origin = query->arc.origin;
+    double distance = vec3_distance(origin, triangle_closest_point(e->triangle, origin));
+    return (distance < 0.999 * query->radius ? height : lesser(query->radius, distance)) - NOISE;
+}
+
+static bool begin_encounter(Encounter *e, const ArcQuery *query, const Triangle *triangle) {
+    *e = (Encounter){
+        .query = query,
+        .triangle = triangle,
+        .corners = {triangle->a, triangle->b, triangle->c, triangle->a},
+        .normal = vec3_normalized(triangle_cross(triangle)),
+        .vicinity = box_padded(triangle_bounds(triangle), vec3_splat(arc_reach(query))),
+        .stop = query->radius + ARC_SKIN,
+    };
+    if (vec3_is_zero(e->normal)) return false;
+    e->height = arc_along(&query->arc, triangle->a, e->normal);
+    if (fabs(e->height.value) < NOISE / 2) e->height.value = 0; /* On the surface is in front. */
+    e->sunk = sunk_distance(e);
+    return true;
+}
+
+/* In the plane, square to the edge, pointing out of the triangle, and as long as the edge. */
+static Vec3 outward(const Encounter *e, int edge) {
+    return vec3_cross(vec3_sub(e->corners[edge + 1], e->corners[edge]), e->normal);
+}
+
+static bool is_over_face(const Encounter *e, double time) {
+    Vec3 center = arc_position(&e->query->arc, time);
+    for (int edge = 0; edge < 3; edge++) {
+        Vec3 out = outward(e, edge);
+        if (vec3_dot(vec3_sub(center, e->corners[edge]), out) > NOISE * vec3_magnitude(out))
+            return false;
+    }
+    return box_holds(e->vicinity, (Box){center, center});
+}
+
+/* When the ball comes down on the front or the back of the face during `pass`, or INFINITY. */
+static double face_time(const Encounter *e, bool front, Span pass) {
+    Quadratic height = front ? e->height : quadratic_negated(e->height);
+    bool starts_on_this_side = front == (e->height.value >= 0);
+    double sunk = starts_on_this_side ? e->sunk : greater(e->sunk, NOISE);
+    double sinks = quadratic_falls_through(height, sunk);
+    if (!span_holds(pass, sinks) || !is_over_face(e, sinks)) return INFINITY;
+    double stops = quadratic_falls_through(height, e->stop);
+    return stops >= 0 && is_over_face(e, stops) ? stops : sinks;
+}
+
+/* Narrows the pass to where the ball is near the triangle, and marks the edges that it may touch
+ * then. False if it never is near. */
+static bool clip_to_outline(const Encounter *e, Span *pass, bool near_edge[3]) {
+    double reach = arc_reach(e->query);
+    if (!quadratic_clip(e->height, -reach, reach, pass)) return false;
+    Quadratic outside[3];
+    for (int edge = 0; edge < 3; edge++) {
+        Vec3 out = vec3_normalized(outward(e, edge));
+        outside[edge] = arc_along(&e->query->arc, e->corners[edge], out);
+        if (!quadratic_clip_above(outside[edge], reach, pass)) return false;
+    }
+    for (int edge = 0; edge < 3; edge++) {
+        Span unused = *pass;
+        near_edge[edge] = quadratic_clip_above(quadratic_negated(outside[edge]), reach, &unused);
+    }
+    return arc_clip(&e->query->arc, e->vicinity, &pass->begin, &pass->end);
+}
+
+/* When the ball first meets an edge or a corner during `pass`, or INFINITY. */
+static double rim_time(const Encounter *e, Span pass) {
+    bool near_edge[3];
+    if (e->sunk <= 0 || !clip_to_outline(e, &pass, near_edge)) return INFINITY;
+    Approach approach = {&e->query->arc, e->sunk, pass, {e->query->begin, INFINITY}};
+    double first = INFINITY;
+    for (int edge = 0; edge < 3; edge++) {
+        if (!near_edge[edge]) continue;
+        first = lesser(first, approach_shaft(&approach, e->corners[edge], e->corners[edge + 1]));
+        if (near_edge[(edge + 2) % 3])
+            first = lesser(first, approach_point(&approach, e->corners[edge]));
+    }
+    return first;
+}
+
+static ArcContact face_contact(const Encounter *e, double time, bool front) {
+    Vec3 center = arc_position(&e->query->arc, time);
+    double height = vec3_dot(vec3_sub(center, e->corners[0]), e->normal);
+    return (ArcContact){.time = time,
+                        .point = vec3_add_scaled(center, e->normal, -height),
+                        .normal =
+                            front ? vec3_add(e->normal, vec3_splat(0)) : vec3_negate(e->normal),
+                        .front = front};
+}
+
+/* The contact with whichever part of the triangle is nearest at that time. */
+static ArcContact nearest_contact(const Encounter *e, double time) {
+    Vec3 center = arc_position(&e->query->arc, time);
+    bool front = vec3_dot(vec3_sub(center, e->corners[0]), e->normal) > -NOISE / 2;
+    Vec3 point = triangle_closest_point(e->triangle, center);
+    if (is_over_face(e, time) || vec3_distance(center, point) < NOISE)
+        return face_contact(e, time, front);
+    Vec3 normal = vec3_normalized(vec3_sub(center, point));
+    return (ArcContact){.time = time, .point = point, .normal = normal, .front = front};
+}
+
+/* During a pass the height only falls or only rises, so the face comes before the rim. */
+static bool meet_during_pass(const Encounter *e, Span pass, bool falling, ArcContact *contact) {
+    double time = face_time(e, falling, pass);
+    if (time < INFINITY && time >= e->query->begin) {
+        *contact = face_contact(e, time, falling);
+        return true;
+    }
+    time = rim_time(e, pass);
+    if (time < INFINITY) *contact = nearest_contact(e, time);
+    return time < INFINITY;
+}
+
+static bool meet_in_flight(const Encounter *e, ArcContact *contact) {
+    double rate = e->height.rate, bend = e->height.bend;
+    if (rate * bend >= 0)
+        return meet_during_pass(e, (Span){0, HORIZON}, rate < 0 || bend < 0, contact);
+    double turn = lesser(-rate / bend, HORIZON);
+    return meet_during_pass(e, (Span){0, turn}, rate < 0, contact) ||
+           meet_during_pass(e, (Span){turn, HORIZON}, bend < 0, contact);
+}
+
+static bool touches_at_start(const Encounter *e, ArcContact *contact) {
+    if (e->query->begin > 0 || fabs(e->height.value) > e->stop + NOISE) return false;
+    *contact = nearest_contact(e, 0);
+    return vec3_distance(e->query->arc.origin, contact->point) <= e->stop + NOISE;
+}
+
+bool arc_meets_triangle(const ArcQuery *query, const Triangle *triangle, ArcContact *contact) {
+    Encounter e;
+    if (!begin_encounter(&e, query, triangle)) return false;
+    if (query->any_touch && touches_at_start(&e, contact)) return true;
+    if (!meet_in_flight(&e, contact)) return false;
+    ArcContact at_start;
+    if (touches_at_start(&e, &at_start) && presses_at_start(&query->arc, at_start.normal))
+        *contact = at_start;
+    return is_wanted(query, contact->time);
+}
+
+static Vec3 nearest_on_axis(const Capsule *capsule, Vec3 point) {
+    double squared_length = vec3_dot(capsule->half_axis, capsule->half_axis);
+    if (squared_length == 0) return capsule->center;
+    double along = vec3_dot(vec3_sub(point, capsule->center), capsule->half_axis) / squared_length;
+    return vec3_add_scaled(capsule->center, capsule->half_axis, clamp(along, -1, 1));
+}
+
+double capsule_clearance(const Capsule *capsule, Vec3 center, double radius) {
+    return vec3_distance(center, nearest_on_axis(capsule, center)) - capsule->radius - radius;
+}
+
+static ArcContact capsule_contact(const Arc *arc, const Capsule *capsule, double time) {
+    Vec3 center = arc_position(arc, time), core = nearest_on_axis(capsule, center);
+    Vec3 normal = vec3_normalized(vec3_sub(center, core));
+    if (vec3_is_zero(normal)) normal = vec3_normalized(vec3_negate(arc_velocity(arc, time)));
+    if (vec3_is_zero(normal)) normal = vec3(0, 1, 0);
+    double reach = lesser(capsule->radius, vec3_distance(center, core));
+    return (ArcContact){.time = time,
+                        .point = vec3_add_scaled(core, normal, reach),
+                        .normal = normal,
+                        .front = true};
+}
+
+static double first_part_time(const Approach *approach, const Capsule *capsule) {
+    Vec3 low = vec3_sub(capsule->center, capsule->half_axis);
+    Vec3 high = vec3_add(capsule->center, capsule->half_axis);
+    return lesser(approach_shaft(approach, low, high),
+                  lesser(approach_point(approach, low), approach_point(approach, high)));
+}
+
+/* The first wanted time at which the ball's clearance falls to `clearance`, or INFINITY. */
+static double entry_time(const ArcQuery *query, const Capsule *capsule, double clearance) {
+    Approach approach = {.arc = &query->arc,
+                         .distance = capsule->radius + query->radius + clearance,
+                         .search = {0, HORIZON},
+                         .accepted = {query->begin, query->end}};
+    Vec3 reach = vec3_add(capsule_reach(capsule), vec3_splat(arc_reach(query)));
+    Box vicinity = box_padded((Box){capsule->center, capsule->center}, reach);
+    if (!arc_clip(&query->arc, vicinity, &approach.search.begin, &approach.search.end))
+        return INFINITY;
+
+    /* A ball that is inside already can enter one of the round ends without entering the whole. */
+    for (;;) {
+        double time = first_part_time(&approach, capsule);
+        if (time == INFINITY) return time;
+        Vec3 center = arc_position(&query->arc, time);
+        if (capsule_clearance(capsule, center, query->radius) > clearance - ARC_SKIN) return time;
+        approach.accepted.begin = nextafter(time, INFINITY);
+    }
+}
+
+static bool meet_capsule_at(const ArcQuery *query, const Capsule *capsule, double time,
+                            ArcContact *contact) {
+    if (time < INFINITY) *contact = capsule_contact(&query->arc, capsule, time);
+    return time < INFINITY;
+}
+
+bool arc_meets_capsule(const ArcQuery *query, const Capsule *capsule, ArcContact *contact) {
+    double start = capsule_clearance(capsule, query->arc.origin, query->radius);
+    if (query->begin <= 0 && start <= (query->any_touch ? ARC_SKIN + NOISE : -NOISE))
+        return meet_capsule_at(query, capsule, 0, contact);
+    double clearance = start < -NOISE ? ARC_SKIN : lesser(ARC_SKIN, start - NOISE);
+    return meet_capsule_at(query, capsule, entry_time(query, capsule, clearance), contact);
+}
+
+bool arc_enters_capsule(const ArcQuery *query, const Capsule *capsule, ArcContact *contact) {
+    double start = capsule_clearance(capsule, query->arc.origin, query->radius);
+    double clearance = start <= ARC_SKIN + NOISE ? ARC_SKIN + SINK : ARC_SKIN;
+    return meet_capsule_at(query, capsule, entry_time(query, capsule, clearance), contact);
+}
