@@ -1,0 +1,82 @@
+#include "geometry/gap.h"
+
+/* A share of the coordinates' size. Points closer than this give no direction. */
+#define NOISE 0x1p-48
+
+/* The shortest way from an edge to a capsule's axis. */
+typedef struct {
+    Vec3 foot, span;
+    double length_squared;
+} Bridge;
+
+static Vec3 axis_closest_point(const Capsule *capsule, Vec3 point) {
+    Vec3 half = capsule->half_axis;
+    double along = vec3_dot(vec3_sub(point, capsule->center), half), limit = vec3_dot(half, half);
+    return limit > 0 ? vec3_add_scaled(capsule->center, half, clamp(along / limit, -1, 1))
+                     : capsule->center;
+}
+
+/* The point of the axis that is nearest the edge's line. Cross products keep their precision
+ * between lines that are almost parallel, where the usual dot products cancel. */
+static Vec3 axis_nearest_line(const Capsule *capsule, Vec3 from, Vec3 to) {
+    Vec3 edge = vec3_sub(to, from), across = vec3_cross(capsule->half_axis, edge);
+    double limit = vec3_dot(across, across);
+    if (limit == 0) return capsule->center;
+    double along = vec3_dot(vec3_cross(vec3_sub(from, capsule->center), edge), across);
+    return vec3_add_scaled(capsule->center, capsule->half_axis, clamp(along / limit, -1, 1));
+}
+
+static Bridge bridge_from_edge(const Capsule *capsule, Vec3 from, Vec3 to) {
+    bool is_sphere = vec3_is_zero(capsule->half_axis);
+    Vec3 guess = is_sphere ? capsule->center : axis_nearest_line(capsule, from, to);
+    Vec3 foot = edge_closest_point(from, to, guess);
+    Vec3 span = vec3_sub(is_sphere ? guess : axis_closest_point(capsule, foot), foot);
+    return (Bridge){foot, span, vec3_dot(span, span)};
+}
+
+static Bridge shorter(Bridge a, Bridge b) {
+    return a.length_squared <= b.length_squared ? a : b;
+}
+
+static Gap gap_to_rim(const Capsule *capsule, const Triangle *triangle, Vec3 facing) {
+    Bridge best = shorter(bridge_from_edge(capsule, triangle->a, triangle->b),
+                          bridge_from_edge(capsule, triangle->b, triangle->c));
+    best = shorter(best, bridge_from_edge(capsule, triangle->c, triangle->a));
+    double length = sqrt(best.length_squared);
+    bool has_direction = length > NOISE * box_magnitude(triangle_bounds(triangle));
+    Vec3 normal = has_direction ? vec3_divide(best.span, length) : facing;
+    return (Gap){length - capsule->radius, normal, best.foot, false};
+}
+
+Gap gap_to_triangle(const Capsule *capsule, const Triangle *triangle, Vec3 normal) {
+    double height = vec3_dot(vec3_sub(capsule->center, triangle->a), normal);
+    Vec3 facing = height < 0 ? vec3_negate(normal) : normal;
+    height = fabs(height);
+
+    /* Only the point of the axis that is nearest the plane can be nearest the triangle's inside. */
+    double rise = vec3_dot(capsule->half_axis, facing), lowest = height - fabs(rise);
+    double along = rise == 0 ? 0 : lowest >= 0 ? copysign(1, -rise) : -height / rise;
+    Vec3 nearest = vec3_add_scaled(capsule->center, capsule->half_axis, along);
+    if (!triangle_covers(triangle, normal, nearest)) return gap_to_rim(capsule, triangle, facing);
+    Vec3 point = vec3_add_scaled(nearest, facing, -greater(lowest, 0));
+    return (Gap){lowest - capsule->radius, facing, point, true};
+}
+
+/* Some unit vector at right angles to both, either of which may be zero. */
+static Vec3 across_both(Vec3 a, Vec3 b) {
+    Vec3 across = vec3_cross(a, b), axis = vec3_is_zero(a) ? b : a;
+    if (vec3_is_zero(across)) across = vec3_cross(axis, vec3(0, 0, 1));
+    return vec3_is_zero(across) ? vec3(1, 0, 0) : vec3_normalized(across);
+}
+
+Gap gap_to_capsule(const Capsule *capsule, const Capsule *other) {
+    Vec3 from = vec3_sub(other->center, other->half_axis);
+    Vec3 to = vec3_add(other->center, other->half_axis);
+    Bridge bridge = bridge_from_edge(capsule, from, to);
+    double length = sqrt(bridge.length_squared);
+    bool has_direction = length > NOISE * box_magnitude(box_between(from, to));
+    Vec3 normal = has_direction ? vec3_divide(bridge.span, length)
+                                : across_both(capsule->half_axis, other->half_axis);
+    Vec3 point = vec3_add_scaled(bridge.foot, normal, other->radius);
+    return (Gap){length - capsule->radius - other->radius, normal, point, false};
+}
