@@ -12,4 +12,6 @@ local carom = {
   },
 }
 
+if package.loaded.luassert then require "carom.testing.busted"(package.loaded.luassert) end
+
 return carom
