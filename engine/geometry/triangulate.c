@@ -2,6 +2,8 @@
  * neighbours, and a tree of boxes finds the corners that may lie in an ear. */
 #include "geometry/triangulate.h"
 
+#include "base/order.h"
+
 enum { FAN_LIMIT = 12 };
 
 /* A triangle thinner than this share of its length is usually a straight side, bent by the
@@ -83,11 +85,6 @@ static uint64_t curve_position(Vec3 point, Box bounds) {
     return position;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 static void refit(Ring *ring, size_t node) {
     ring->tree[node] = box_union(ring->tree[2 * node], ring->tree[2 * node + 1]);
 }
@@ -100,7 +97,7 @@ static bool build_tree(Ring *ring) {
         bounds = box_including(bounds, ring->corners[i].point);
     for (uint32_t i = 0; i < ring->count; i++)
         keys[i] = curve_position(ring->corners[i].point, bounds) << 32 | i;
-    qsort(keys, ring->count, sizeof *keys, compare_keys);
+    qsort(keys, ring->count, sizeof *keys, compare_uint64);
     for (uint32_t i = 0; i < ring->count; i++) {
         Corner *corner = &ring->corners[(uint32_t)keys[i]];
         corner->leaf = ring->count + i;
@@ -241,4 +238,12 @@ bool mesh_add_polygon(Mesh *mesh, const uint32_t *corners, size_t count, uint32_
     free(ring.tree);
     free(ring.corners);
     return done;
+}
+
+void reverse_polygon(uint32_t *corners, size_t count) {
+    for (size_t low = 1, high = count - 1; low < high; low++, high--) {
+        uint32_t corner = corners[low];
+        corners[low] = corners[high];
+        corners[high] = corner;
+    }
 }

@@ -11,3 +11,6 @@
  * edge. A polygon that crosses itself or has no area gets triangles too, of no promised shape. */
 bool mesh_add_polygon(Mesh *mesh, const uint32_t *corners, size_t count, uint32_t surface,
                       Error *error);
+
+/* Turns a polygon over. Its first corner stays first, so a bent quad keeps its fold. */
+void reverse_polygon(uint32_t *corners, size_t count);

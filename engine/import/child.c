@@ -1,0 +1,126 @@
+#include "import/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* What the child sends ahead of its result. */
+typedef struct {
+    size_t size;
+    int succeeded;
+    Error error;
+} Reply;
+
+/* 0 where the system does not say. */
+static size_t mapped_bytes(void) {
+    char text[64] = "";
+    int file = open("/proc/self/statm", O_RDONLY);
+    if (file < 0) return 0;
+    ssize_t length = read(file, text, sizeof text - 1);
+    close(file);
+    return length > 0 ? strtoull(text, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
+}
+
+static void lower_limit(int resource, rlim_t value) {
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) || limit.rlim_cur <= value) return;
+    limit.rlim_cur = value;
+    setrlimit(resource, &limit);
+}
+
+/* The child keeps its own time, so that it ends even if Carom is killed meanwhile. */
+static void confine(const ChildJob *job) {
+    static const int fatal_signals[] = {SIGALRM, SIGABRT, SIGSEGV, SIGINT, SIGTERM, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) signal(fatal_signals[i], SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    alarm(job->seconds_limit);
+    size_t mapped = mapped_bytes();
+    if (mapped) lower_limit(RLIMIT_AS, mapped + job->memory_limit);
+    lower_limit(RLIMIT_CORE, 0);
+    int nowhere = open("/dev/null", O_RDWR);
+    for (int stream = 0; nowhere >= 0 && stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
+}
+
+static bool send_all(int pipe_end, const void *data, size_t size) {
+    for (size_t sent = 0; sent < size;) {
+        ssize_t count = write(pipe_end, (const char *)data + sent, size - sent);
+        if (count < 0 && errno != EINTR) return false;
+        if (count > 0) sent += count;
+    }
+    return true;
+}
+
+static bool receive_all(int pipe_end, void *data, size_t size) {
+    for (size_t received = 0; received < size;) {
+        ssize_t count = read(pipe_end, (char *)data + received, size - received);
+        if (count == 0 || (count < 0 && errno != EINTR)) return false;
+        if (count > 0) received += count;
+    }
+    return true;
+}
+
+/* Leaves through _exit, so that nothing of the parent's is flushed or finalised twice. */
+static _Noreturn void be_child(const ChildJob *job, int pipe_end) {
+    pipe_end = fcntl(pipe_end, F_DUPFD, STDERR_FILENO + 1);
+    confine(job);
+    Bytes result = {0};
+    Reply reply = {0};
+    reply.succeeded = job->run(job->context, &result, &reply.error);
+    reply.size = reply.succeeded ? result.count : 0;
+    _exit(!send_all(pipe_end, &reply, sizeof reply) || !send_all(pipe_end, result.items, reply.size));
+}
+
+/* False if the child died before it had said everything. */
+static bool receive_reply(const ChildJob *job, int pipe_end, Reply *reply, Bytes *result) {
+    if (!receive_all(pipe_end, reply, sizeof *reply) || reply->size > job->memory_limit)
+        return false;
+    reply->error.message[sizeof reply->error.message - 1] = 0;
+    if (!ARRAY_RESERVE(result, reply->size + 1)) {
+        reply->succeeded = fail_memory(&reply->error);
+        return true;
+    }
+    result->count = reply->size;
+    result->items[result->count] = 0;
+    return receive_all(pipe_end, result->items, result->count);
+}
+
+static bool fail_dead(const ChildJob *job, int status, Error *error) {
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        return fail(error, "%s did not finish within the limit of %d s: the file may be damaged",
+                    job->name, job->seconds_limit);
+    return fail(error, "%s crashed on this file: it is damaged, or was cut short", job->name);
+}
+
+static bool await_child(const ChildJob *job, pid_t child, int pipe_end, Bytes *result, Error *error) {
+    Reply reply;
+    bool replied = receive_reply(job, pipe_end, &reply, result);
+    close(pipe_end); /* A child that still writes dies of this. */
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    if (!replied) return fail_dead(job, status, error);
+    if (!reply.succeeded) *error = reply.error;
+    return reply.succeeded;
+}
+
+static bool fail_to_start(const ChildJob *job, Error *error) {
+    return fail(error, "cannot start a process for %s: %s", job->name, strerror(errno));
+}
+
+bool run_in_child(const ChildJob *job, Bytes *result, Error *error) {
+    enum { READ_END, WRITE_END };
+    int ends[2];
+    if (pipe(ends)) return fail_to_start(job, error);
+    pid_t child = fork();
+    if (child < 0) fail_to_start(job, error);
+    if (child <= 0) close(ends[READ_END]);
+    if (child == 0) be_child(job, ends[WRITE_END]);
+    close(ends[WRITE_END]);
+    return child > 0 && await_child(job, child, ends[READ_END], result, error);
+}

@@ -1,0 +1,46 @@
+#include "import/formats.h"
+
+#include "import/encoding.h"
+
+#define FILE_SIZE_LIMIT ((size_t)4000 << 20)
+
+const Format FORMATS[] = {
+    {"obj", "obj", read_obj, true},
+    {"map", "quake", read_quake_map, true},
+    {"mqo", "mqo", read_mqo, true},
+    {"png", "image", read_heightmap, false},
+    {"pgm", "image", read_heightmap, false},
+    {"ppm", "image", read_heightmap, false},
+    {"pnm", "image", read_heightmap, false},
+    {"bmp", "image", read_heightmap, false},
+    {"tga", "image", read_heightmap, false},
+    {"psd", "image", read_heightmap, false},
+    {"gif", "image", read_heightmap, false},
+    {"jpg", "image", read_heightmap, false},
+    {"jpeg", "image", read_heightmap, false},
+    {0},
+};
+
+const Format *format_of_path(const char *path) {
+    const char *dot = strrchr(path, '.');
+    for (const Format *format = FORMATS; dot && format->extension; format++)
+        if (span_is(span_of(dot + 1), format->extension)) return format;
+    return NULL;
+}
+
+bool format_read(const Format *format, Source *source, Model *model, Error *error) {
+    if (format->is_scanned && !undo_byte_order_mark(&source->bytes, error)) return false;
+    if (!source->bytes.count) return fail(error, "the file is empty");
+    if (!model_init(model, error)) return false;
+    if (format->is_scanned) source->text = scanner_of(&source->bytes);
+    if (format->read(source, model, error)) return true;
+    make_printable(error->message);
+    return false;
+}
+
+bool format_read_file(const Format *format, Source *source, Model *model, Error *error) {
+    bool done = bytes_read_file(&source->bytes, source->path, FILE_SIZE_LIMIT, error) &&
+                format_read(format, source, model, error);
+    ARRAY_FREE(&source->bytes);
+    return done;
+}

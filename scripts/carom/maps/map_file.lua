@@ -1,0 +1,197 @@
+-- Map files: Lua that runs in a sandbox and returns a list of meshes, with what the formats cannot say.
+local args = require "carom.args"
+local description = require "carom.maps.description"
+local entry = require "carom.maps.entry"
+local failure = require "carom.failure"
+local files = require "carom.files"
+local model = require "carom.maps.model"
+local native = require "carom.native"
+local plan = require "carom.maps.plan"
+local system = require "carom.system"
+
+local SECTIONS = { "meshes", "rules", "materials", "markers", "regions", "openings" }
+local ENTRY_KEYS =
+  { "file", "box", "name", "layers", "material", "scale", "up", "position", "rotation_deg", "cell", "height" }
+
+local RULE_LIMIT, TRIANGLE_LIMIT, OBJECT_LIMIT = 1000, 50000000, 1000000
+
+local map_file = {}
+
+---@param path string
+---@return boolean
+function map_file.is_one(path)
+  return path:lower():sub(-#".map.lua") == ".map.lua"
+end
+
+---@param path string
+---@return table
+local function run(path)
+  local data, problem, was_read = native.run_sandboxed(path)
+  if data then return args.options(path, data, SECTIONS) end
+  local message = path .. (problem:find("^:%d") and "" or ": ") .. problem
+  local missing = problem:match("%(%a+ '([%w_]+)'%)$")
+  if missing and (_G[missing] or string[missing] or math[missing] or table[missing]) then
+    message = ("%s: a map file only returns data, and has no '%s'"):format(message, missing)
+  end
+  if not was_read then failure.refuse(message) end
+  error(message, 0)
+end
+
+---Visits a section that is a list.
+---@generic T
+---@param path string
+---@param data table
+---@param section string
+---@param check fun(place: string, item: any): T
+---@return T[]
+local function check_list(path, data, section, check)
+  local checked = {}
+  for number, item in ipairs(data[section] == nil and {} or entry.list(path, section, data[section])) do
+    checked[number] = check(("%s: %s[%d]"):format(path, section, number), item)
+  end
+  return checked
+end
+
+---Visits a section whose keys are names, in their order. Where names repeat, it can be a list of items with a `name`.
+---@param path string
+---@param data table
+---@param section string
+---@param check fun(place: string, item: table): table
+---@return table[]
+local function check_named(path, data, section, check)
+  local items, keys, checked = data[section], {}, {}
+  for key in pairs(items == nil and {} or args.typed(path, section, items, "table")) do
+    if type(key) ~= "string" and math.type(key) ~= "integer" then
+      args.fail(path, ("the keys of '%s' must be names"):format(section))
+    end
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, function(a, b) return type(a) == type(b) and a < b or type(a) < type(b) end)
+  for number, key in ipairs(keys) do
+    local label = (type(key) == "string" and "%s.%s" or "%s[%d]"):format(section, key)
+    local place, item, name = ("%s: %s"):format(path, label), args.typed(path, label, items[key], "table"), key
+    if type(key) ~= "string" then name, item.name = item.name, nil end
+    checked[number] = check(place, item)
+    checked[number].name = entry.name(place, "name", name)
+  end
+  return checked
+end
+
+---@param place string
+---@param item any
+---@return carom.MapRule
+local function check_rule(place, item)
+  item = args.options(place, item, { "match", "layers", "material" })
+  local rule = entry.check(place, { layers = item.layers, material = item.material }, { "layers", "material" })
+  return { match = entry.name(place, "match", item.match), layers = rule.layers, material = rule.material }
+end
+
+---@param place string
+---@param item table
+---@return table
+local function check_marker(place, item)
+  args.options(place, item, { "position", "yaw_deg", "properties" })
+  local yaw_deg = item.yaw_deg == nil and 0 or args.number(place, "yaw_deg", item.yaw_deg)
+  return {
+    position = args.vec3(place, "position", item.position),
+    yaw_deg = yaw_deg,
+    right = native.direction(yaw_deg - 90, 0),
+    properties = item.properties == nil and {} or args.typed(place, "properties", item.properties, "table"),
+  }
+end
+
+---@param place string
+---@param item any
+---@return table
+local function check_box(place, item)
+  return entry.corners(place, args.options(place, item, { "min", "max" }))
+end
+
+---@param _ string
+---@param item table
+---@return table
+local function check_material(_, item)
+  return { settings = item }
+end
+
+---@param place string
+---@param item any
+---@return carom.MapEntry
+local function check_mesh(place, item)
+  local checked = entry.check(place, item, ENTRY_KEYS)
+  if (checked.file == nil) == (checked.box == nil) then args.fail(place, "give either 'file' or 'box'") end
+  if checked.file and map_file.is_one(checked.file) then args.fail(place, "'file' cannot be another map file") end
+  entry.refuse_image_options(place, checked, checked.file)
+  return checked
+end
+
+---A file that many entries name is read once.
+---@class carom.SharedFile
+---@field path string
+---@field uses_left integer
+---@field model? carom.Model
+
+---@param path string
+---@param entries carom.MapEntry[]
+---@return table<carom.MapEntry, carom.SharedFile>
+local function share_files(path, entries)
+  local by_key, shared = {}, {}
+  for _, item in ipairs(entries) do
+    if item.file then
+      local file = files.join(files.folder_of(path), (item.file:gsub("\\", "/")))
+      local key = ("%s\0%a\0%a"):format(system.real_path(file) or file, item.cell or 0, item.height or math.huge)
+      by_key[key] = by_key[key] or { path = file, uses_left = 0 }
+      by_key[key].uses_left = by_key[key].uses_left + 1
+      shared[item] = by_key[key]
+    end
+  end
+  return shared
+end
+
+---Counts every use of the file at once, so that a map of a million copies is refused before the first is made.
+---@param map carom.MapDescription
+---@param file carom.SharedFile
+---@param item carom.MapEntry
+---@param totals { triangles: integer, objects: integer }
+local function read_shared(map, file, item, totals)
+  table.insert(map.files, file.path)
+  file.model = model.read(file.path, item.cell, item.height)
+  table.move(file.model.files, 1, #file.model.files, #map.files + 1, map.files)
+  totals.triangles = totals.triangles + file.uses_left * file.model.mesh:triangle_count()
+  totals.objects = totals.objects + file.uses_left * math.max(#file.model.nodes, #file.model.surfaces)
+  if totals.triangles > TRIANGLE_LIMIT or totals.objects > OBJECT_LIMIT then
+    args.fail(map.path, ("the map passes the limit of %d triangles or %d objects"):format(TRIANGLE_LIMIT, OBJECT_LIMIT))
+  end
+end
+
+---@param map carom.MapDescription
+---@param entries carom.MapEntry[]
+---@param rules carom.MapRule[]
+local function add_meshes(map, entries, rules)
+  local shared, totals = share_files(map.path, entries), { triangles = 0, objects = 0 }
+  for _, item in ipairs(entries) do
+    local file = shared[item] or { uses_left = 1, model = model.of_mesh(item.box, map.path) }
+    if not file.model then read_shared(map, file, item, totals) end
+    file.uses_left = file.uses_left - 1
+    local groups = plan.bodies(file.model, item, rules)
+    description.add_model(map, file.model, { entry = item, groups = groups, is_last = file.uses_left == 0 })
+  end
+end
+
+---@param map carom.MapDescription empty, but for its path
+function map_file.read(map)
+  local path = map.path
+  local data = run(path)
+  local entries, rules = check_list(path, data, "meshes", check_mesh), check_list(path, data, "rules", check_rule)
+  if #rules > RULE_LIMIT then args.fail(path, ("'rules' passes the limit of %d"):format(RULE_LIMIT)) end
+  map.materials = check_named(path, data, "materials", check_material)
+  map.markers = check_named(path, data, "markers", check_marker)
+  map.regions = check_named(path, data, "regions", check_box)
+  map.openings = check_list(path, data, "openings", check_box)
+  add_meshes(map, entries, rules)
+  for _, rule in ipairs(rules) do
+    if not rule.is_used then description.warn(map, path, ("the rule for '%s' matches nothing"):format(rule.match)) end
+  end
+end
+
+return map_file

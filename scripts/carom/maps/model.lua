@@ -1,0 +1,110 @@
+-- One mesh file, read and understood, before any option of the user's applies to it.
+local conventions = require "carom.maps.conventions"
+local failure = require "carom.failure"
+local files = require "carom.files"
+local progress = require "carom.maps.progress"
+local quake = require "carom.maps.quake"
+local system = require "carom.system"
+
+---@alias carom.Role
+---| "solid" drawn, and met by everything
+---| "collision" met by everything, and not drawn
+---| "scenery" only drawn
+---| "clip" met by actors alone
+---| "region" gives a region its bounds
+
+---An object, an empty, an entity or a brush. The reader sets the first fields, and its format's conventions the rest.
+---@class carom.Node
+---@field name? string
+---@field parent? carom.Node it comes earlier in the list
+---@field line? integer
+---@field properties? table<string, any>
+---@field position? carom.Vec3 only an empty has one
+---@field right? carom.Vec3 an empty's own X axis
+---@field role? carom.Role nil for what is left out
+---@field body? carom.Node the node that its triangles belong with, and are named after
+
+---@class carom.ModelSurface
+---@field node carom.Node
+---@field material? string
+---@field color? carom.Vec3
+
+---@class carom.Model
+---@field path string
+---@field family string
+---@field mesh carom.Mesh
+---@field nodes carom.Node[] the first is the file itself
+---@field surfaces carom.ModelSurface[] those of `mesh`, in order
+---@field warnings string[]
+---@field files string[] other files that it needs
+
+---@class carom.PlannedSurface
+---@field object? string
+---@field material? string
+---@field color? carom.Vec3
+---@field sources integer[] the model's surfaces that become this one
+
+---@class carom.Import
+---@field read fun(path: string, cell: number, height: number, progress: fun(done: number)): carom.Model?, string, integer
+---@field split fun(mesh: carom.Mesh, plan: carom.PlannedSurface[][]): carom.Mesh[], integer, table[] empties `mesh`
+---@field family_of fun(path: string): string?
+---@field extensions fun(): string[]
+---@field rotate fun(vector: carom.Vec3, rotation_deg: carom.Vec3): carom.Vec3
+---@field yaw_from_right fun(right: carom.Vec3): number
+local import = require("carom.native").import
+
+local DEFAULT_CELL, DEFAULT_HEIGHT = 1, 32
+
+local ADVICE = {
+  blend = "export it from Blender as .glb",
+  ma = "export it from Maya as .fbx",
+  mb = "export it from Maya as .fbx",
+  max = "export it from 3ds Max as .fbx",
+  mqoz = "save it from Metasequoia as .mqo",
+  bsp = "open the .map that it was compiled from",
+  mtl = "open the .obj that uses it",
+  lua = "the name of a map file ends in .map.lua",
+}
+
+local model = {}
+
+---@param path string
+local function refuse_format(path)
+  failure.unless(system.stat(path))
+  local advice = ADVICE[path:lower():match("%.(%w+)$")]
+    or "it reads .map.lua, ." .. table.concat(import.extensions(), ", .")
+  failure.refuse(("%s: Carom does not read this format: %s"):format(path, advice))
+end
+
+---@param path string
+---@param cell? number
+---@param height? number
+---@return carom.Model
+function model.read(path, cell, height)
+  local family = import.family_of(path) or refuse_format(path)
+  local read, problem, line = import.read(path, cell or DEFAULT_CELL, height or DEFAULT_HEIGHT, function(done)
+    progress.show(("Reading %s: %.0f%%"):format(files.name_of(path), 100 * done))
+  end)
+  progress.clear()
+  read = failure.unless(read, problem and ("%s%s: %s"):format(path, line > 0 and ":" .. line or "", problem))
+  read.path, read.family = path, family --[[@as string]]
+  if family == "quake" then
+    quake.interpret(read)
+  else
+    conventions.interpret(read)
+  end
+  return read
+end
+
+---A model of one nameless object.
+---@param mesh carom.Mesh
+---@param path string
+---@return carom.Model
+function model.of_mesh(mesh, path)
+  local node = { role = "solid" } ---@type carom.Node
+  node.body = node
+  local surfaces = { { node = node } }
+  return { path = path, family = "box", mesh = mesh, nodes = { node }, surfaces = surfaces, warnings = {}, files = {} }
+end
+
+return model

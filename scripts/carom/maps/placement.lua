@@ -1,0 +1,92 @@
+-- Moving a map's contents: by `scale` and `up`, which convert a file's units and axes, or to a `position`.
+local native = require "carom.native"
+
+---The options of `mesh:transformed`.
+---@class carom.Placement
+---@field scale? carom.Vec3
+---@field rotation_deg? carom.Vec3
+---@field position? carom.Vec3
+
+local ZERO, Z_UP_TO_Y_UP = native.new_vec3(0, 0, 0), native.new_vec3(-90, 0, 0)
+
+local placement = {}
+
+---@param entry carom.MapEntry
+---@return carom.Placement?
+function placement.conversion_of(entry)
+  if not entry.scale and entry.up ~= "z" then return nil end
+  return { scale = entry.scale, rotation_deg = entry.up == "z" and Z_UP_TO_Y_UP or nil }
+end
+
+---@param entry carom.MapEntry|carom.MapPart
+---@return carom.Placement?
+function placement.pose_of(entry)
+  if not entry.position and not entry.rotation_deg then return nil end
+  return { rotation_deg = entry.rotation_deg, position = entry.position }
+end
+
+---@param how carom.Placement
+---@param vector carom.Vec3
+---@return carom.Vec3
+local function turned(how, vector)
+  local scale = how.scale
+  if scale then vector = native.new_vec3(vector.x * scale.x, vector.y * scale.y, vector.z * scale.z) end
+  return how.rotation_deg and native.import.rotate(vector, how.rotation_deg) or vector
+end
+
+---@param how carom.Placement?
+---@param point carom.Vec3
+---@return carom.Vec3
+function placement.point(how, point)
+  return how and turned(how, point) + (how.position or ZERO) or point
+end
+
+---@param how carom.Placement?
+---@param marker carom.MapMarker
+function placement.move_marker(how, marker)
+  if not how then return end
+  marker.position = placement.point(how, marker.position)
+  if how.rotation_deg or how.scale then
+    local scale = how.scale or ZERO
+    local mirrors = scale.x * scale.y * scale.z < 0
+    marker.right = turned(how, mirrors and -marker.right or marker.right)
+    marker.yaw_deg = native.import.yaw_from_right(marker.right)
+  end
+end
+
+---@param how carom.Placement?
+---@param box { min: carom.Vec3, max: carom.Vec3 } becomes the bounds of the moved box
+function placement.move_box(how, box)
+  if not how then return end
+  box.min, box.max = native.new_box({ min = box.min, max = box.max }):transformed(how):bounds()
+end
+
+---@param how carom.Placement?
+---@param part carom.MapPart
+local function move_part(how, part)
+  local pose = placement.pose_of(part)
+  part.mesh = (pose and part.mesh:transformed(pose) or part.mesh):transformed(how)
+  part.position, part.rotation_deg = nil, nil
+end
+
+---@param how carom.Placement?
+---@param map carom.MapDescription
+function placement.move_map(how, map)
+  if not how then return end
+  for _, part in ipairs(map.parts) do
+    move_part(how, part)
+  end
+  for _, marker in ipairs(map.markers) do
+    placement.move_marker(how, marker)
+  end
+  for _, boxes in ipairs { map.regions, map.openings } do
+    for _, box in ipairs(boxes) do
+      placement.move_box(how, box)
+    end
+  end
+  for _, place in ipairs(map.degenerate.places) do
+    place.position = placement.point(how, place.position)
+  end
+end
+
+return placement

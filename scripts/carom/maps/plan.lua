@@ -1,0 +1,154 @@
+-- Decides which body each of a model's surfaces goes into, on which layers, and with what names.
+local files = require "carom.files"
+local rules = require "carom.maps.rules"
+
+---The triangles of one object that share their layers.
+---@class carom.Group
+---@field name? string
+---@field is_region boolean
+---@field layers string[]
+---@field surfaces carom.PlannedSurface[]
+---@field surface_by_key table<string, carom.PlannedSurface>
+
+local ALL_LAYERS = { "ground", "wall", "shot", "render" }
+
+---@type table<carom.Role, fun(layer: string): boolean>
+local ALLOWS = {
+  solid = function() return true end,
+  region = function() return true end,
+  collision = function(layer) return layer ~= "render" end,
+  scenery = function(layer) return layer == "render" end,
+  clip = function(layer) return layer == "ground" or layer == "wall" end,
+}
+
+local plan = {}
+
+---A node takes a property from the nearest of its ancestors that has it.
+---@param node carom.Node?
+---@param key string
+---@return any
+local function inherited(node, key)
+  while node do
+    local value = node.properties and node.properties[key]
+    if value ~= nil and value ~= "" then return value end
+    node = node.parent
+  end
+end
+
+---Editors offer text fields, so "wall, shot" stands for a list.
+---@param value any
+---@return string[]?
+local function layers_from_property(value)
+  local layers = {}
+  for _, text in ipairs(type(value) == "table" and value or { value }) do
+    for layer in (type(text) == "string" and text or ""):gmatch("[^%s,;|%[%]{}\"']+") do
+      layers[#layers + 1] = layer
+    end
+  end
+  return layers[1] and layers
+end
+
+---@param node carom.Node
+---@param entry carom.MapEntry
+---@return string[]
+local function layers_of(node, entry)
+  local layers = {}
+  for _, layer in ipairs(entry.layers or layers_from_property(inherited(node, "layers")) or ALL_LAYERS) do
+    layers[#layers + 1] = ALLOWS[node.role](layer) and layer or nil
+  end
+  return layers
+end
+
+---@param surface carom.ModelSurface
+---@param entry carom.MapEntry
+---@param map_rules carom.MapRule[]
+---@return string[] layers
+---@return carom.PlannedSurface
+local function resolve(surface, entry, map_rules)
+  local node = surface.node
+  local object, property = node.body.name or entry.name, inherited(node, "material")
+  local material = entry.material or type(property) == "string" and property or surface.material
+  local ruled_layers, ruled_material = rules.apply(map_rules, object, material, entry.name, surface.material)
+  local planned = { object = object, material = ruled_material or material, color = surface.color, sources = {} }
+  return ruled_layers or layers_of(node, entry), planned
+end
+
+---@param group carom.Group
+---@param planned carom.PlannedSurface
+---@param source integer
+local function add_surface(group, planned, source)
+  local key = ("%s\0%s\0%s"):format(planned.object or "", planned.material or "", planned.color)
+  if not group.surface_by_key[key] then
+    group.surface_by_key[key] = planned
+    table.insert(group.surfaces, planned)
+  end
+  table.insert(group.surface_by_key[key].sources, source)
+end
+
+---@param groups carom.Group[] those of one object
+---@param layers string[]
+---@param name string?
+---@param is_region boolean
+---@return carom.Group
+local function group_for(groups, layers, name, is_region)
+  local key = table.concat(layers, "\0")
+  if groups[key] then return groups[key] end
+  local group = { name = name, is_region = is_region, layers = layers, surfaces = {}, surface_by_key = {} }
+  groups[key] = group
+  -- The one on the most layers comes first, and so answers to the object's name.
+  table.insert(groups, groups[1] and #layers > #groups[1].layers and 1 or #groups + 1, group)
+  return group
+end
+
+---@param model carom.Model
+---@return string?
+local function name_of_file(model)
+  return model.family ~= "box" and files.name_of(model.path):match("^(.*)%.") or nil
+end
+
+---One body for each object, unless the entry has a name of its own: then they make one together.
+---@param model carom.Model
+---@param entry carom.MapEntry
+---@param map_rules carom.MapRule[]
+---@return carom.Group[]
+function plan.bodies(model, entry, map_rules)
+  local objects, by_owner = {}, {}
+  for number, surface in ipairs(model.surfaces) do
+    local node = surface.node
+    if node.role and (number > 1 or #model.surfaces == 1) then
+      local is_region = node.role == "region"
+      local owner = entry.name and not is_region and entry or node.body --[[@as table]]
+      local layers, planned = resolve(surface, entry, map_rules)
+      if not by_owner[owner] then
+        by_owner[owner] = {}
+        objects[#objects + 1] = by_owner[owner]
+      end
+      if layers[1] or is_region or node.role == "solid" then
+        local name = owner.name or name_of_file(model)
+        add_surface(group_for(by_owner[owner], is_region and {} or layers, name, is_region), planned, number)
+      end
+    end
+  end
+  local groups = {}
+  for _, object in ipairs(objects) do
+    table.move(object, 1, #object, #groups + 1, groups)
+  end
+  return groups
+end
+
+---One group of all that is solid.
+---@param model carom.Model
+---@return carom.Group[]
+function plan.solid(model)
+  local groups = {}
+  local group = group_for(groups, ALL_LAYERS, nil, false)
+  for number, surface in ipairs(model.surfaces) do
+    if surface.node.role and surface.node.role ~= "region" then
+      local layers, planned = resolve(surface, {}, {})
+      if layers[2] or (layers[1] or "render") ~= "render" then add_surface(group, planned, number) end
+    end
+  end
+  return groups
+end
+
+return plan
