@@ -11,7 +11,8 @@ static void destroy_model(void *model) {
     model_free(model);
 }
 
-static const ObjectType MODEL_TYPE = {.name = "model", .size = sizeof(Model), .destroy = destroy_model};
+static const ObjectType MODEL_TYPE = {
+    .name = "model", .size = sizeof(Model), .destroy = destroy_model};
 
 static void set_string(lua_State *L, const char *key, const char *text) {
     lua_pushstring(L, text);
@@ -164,7 +165,8 @@ static void plan_surface(Call call, Mesh *part, Destination destination, Destina
     lua_getfield(L, fields.index, "sources");
     check_type(call, -1, "sources", LUA_TTABLE);
     for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1))
-        destinations[check_integer(call, -1, "source", 1, (lua_Integer)source_count) - 1] = destination;
+        destinations[check_integer(call, -1, "source", 1, (lua_Integer)source_count) - 1] =
+            destination;
     lua_settop(L, fields.index - 1);
 }
 
@@ -250,8 +252,12 @@ static int yaw_from_right(lua_State *L) {
 
 void open_import(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"read", read_model},       {"split", split},          {"family_of", family_of},
-        {"extensions", extensions}, {"rotate", rotate_vector}, {"yaw_from_right", yaw_from_right},
+        {"read", read_model},
+        {"split", split},
+        {"family_of", family_of},
+        {"extensions", extensions},
+        {"rotate", rotate_vector},
+        {"yaw_from_right", yaw_from_right},
         {NULL, NULL},
     };
     define_object_type(L, &MODEL_TYPE);

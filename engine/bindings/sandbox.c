@@ -151,20 +151,22 @@ static bool copy_value(lua_State *L, Sandbox *sandbox, int index, int depth);
 static bool copy_table(lua_State *L, Sandbox *sandbox, int index, int depth) {
     lua_State *inner = sandbox->inner;
     if (depth == DEPTH_LIMIT)
-        return fail(&sandbox->error, "its tables hold themselves, or nest deeper than the limit of %d",
-                    DEPTH_LIMIT);
+        return fail(&sandbox->error,
+                    "its tables hold themselves, or nest deeper than the limit of %d", DEPTH_LIMIT);
     if (!lua_checkstack(inner, 2) || !lua_checkstack(L, 3)) return fail_memory_limit(sandbox);
     lua_newtable(L);
     for (lua_pushnil(inner); lua_next(inner, index); lua_pop(inner, 1)) {
         int value = lua_gettop(inner);
-        if (!copy_value(L, sandbox, value - 1, depth + 1) || !copy_value(L, sandbox, value, depth + 1))
+        if (!copy_value(L, sandbox, value - 1, depth + 1) ||
+            !copy_value(L, sandbox, value, depth + 1))
             return false;
         lua_rawset(L, -3);
     }
     return true;
 }
 
-/* A table or string that is mentioned many times is copied as often, so the copy has a limit too. */
+/* A table or string that is mentioned many times is copied as often, so the copy has a limit too.
+ */
 static bool copy_value(lua_State *L, Sandbox *sandbox, int index, int depth) {
     enum { BYTES_PER_VALUE = 16, BYTES_PER_TABLE = 64 };
     lua_State *inner = sandbox->inner;
@@ -190,8 +192,10 @@ static bool copy_value(lua_State *L, Sandbox *sandbox, int index, int depth) {
 }
 
 static bool copy_result(lua_State *L, Sandbox *sandbox) {
-    if (lua_istable(sandbox->inner, -1)) return copy_value(L, sandbox, lua_gettop(sandbox->inner), 0);
-    return fail(&sandbox->error, "it must return a table, not %s", luaL_typename(sandbox->inner, -1));
+    if (lua_istable(sandbox->inner, -1))
+        return copy_value(L, sandbox, lua_gettop(sandbox->inner), 0);
+    return fail(&sandbox->error, "it must return a table, not %s",
+                luaL_typename(sandbox->inner, -1));
 }
 
 /* Returns the data; or nil, a message without the path, and whether the file could be read. */

@@ -1,13 +1,15 @@
 /* A large box is cut down by one plane after another. The solid is kept as a graph in which every
  * corner has three edges; where more planes meet, several corners share a place. Cutting such a
- * graph leaves it closed however the arithmetic rounds, which clipping each face alone would not. */
+ * graph leaves it closed however the arithmetic rounds, which clipping each face alone would not.
+ */
 #include "import/brush.h"
 
 #include "geometry/triangulate.h"
 
 #define REACH 0x1p24      /* Half the side of the first box. */
 #define ON_PLANE 1e-6     /* A corner this near a plane is not cut off. */
-#define GRID_STEP 0x1p-26 /* Corners are rounded to this, so that abutting brushes agree on them. */
+#define GRID_STEP 0x1p-26 /* Corners are rounded to this, so that abutting brushes agree on them.  \
+                           */
 
 enum { NO_PLANE = BRUSH_PLANE_LIMIT };
 
@@ -129,7 +131,8 @@ static bool cut(Solid *solid, const BrushPlane *planes, uint32_t plane) {
             bool crosses = !is_cut_off(&solid->corners.items[far_end(solid, end).corner]);
             if (crosses && !split_edge(solid, end, plane)) return false;
         }
-    for (uint32_t i = first_new; i < solid->corners.count; i++) join_across_face(solid, i, first_new);
+    for (uint32_t i = first_new; i < solid->corners.count; i++)
+        join_across_face(solid, i, first_new);
     remove_lost_corners(solid);
     return true;
 }

@@ -74,7 +74,8 @@ static _Noreturn void be_child(const ChildJob *job, int pipe_end) {
     Reply reply = {0};
     reply.succeeded = job->run(job->context, &result, &reply.error);
     reply.size = reply.succeeded ? result.count : 0;
-    _exit(!send_all(pipe_end, &reply, sizeof reply) || !send_all(pipe_end, result.items, reply.size));
+    _exit(!send_all(pipe_end, &reply, sizeof reply) ||
+          !send_all(pipe_end, result.items, reply.size));
 }
 
 /* False if the child died before it had said everything. */
@@ -98,7 +99,8 @@ static bool fail_dead(const ChildJob *job, int status, Error *error) {
     return fail(error, "%s crashed on this file: it is damaged, or was cut short", job->name);
 }
 
-static bool await_child(const ChildJob *job, pid_t child, int pipe_end, Bytes *result, Error *error) {
+static bool await_child(const ChildJob *job, pid_t child, int pipe_end, Bytes *result,
+                        Error *error) {
     Reply reply;
     bool replied = receive_reply(job, pipe_end, &reply, result);
     close(pipe_end); /* A child that still writes dies of this. */

@@ -71,7 +71,8 @@ static bool convert(Span text, const char *encoding, Bytes *utf8, Error *error) 
 
 static bool convert_in_place(Bytes *text, size_t skipped, const char *encoding, Error *error) {
     Bytes utf8 = {0};
-    bool done = convert((Span){text->items + skipped, text->count - skipped}, encoding, &utf8, error);
+    bool done =
+        convert((Span){text->items + skipped, text->count - skipped}, encoding, &utf8, error);
     free(done ? text->items : utf8.items);
     if (done) *text = utf8;
     return done;
@@ -82,7 +83,7 @@ bool undo_byte_order_mark(Bytes *text, Error *error) {
         Span bytes;
         const char *encoding;
     } marks[] = {
-        {{"\xef\xbb\xbf", 3}, "UTF-8"}, {{"\xff\xfe\0\0", 4}, "UTF-32LE"},
+        {{"\xef\xbb\xbf", 3}, "UTF-8"},    {{"\xff\xfe\0\0", 4}, "UTF-32LE"},
         {{"\0\0\xfe\xff", 4}, "UTF-32BE"}, {{"\xff\xfe", 2}, "UTF-16LE"},
         {{"\xfe\xff", 2}, "UTF-16BE"},
     };

@@ -5,20 +5,13 @@
 #define FILE_SIZE_LIMIT ((size_t)4000 << 20)
 
 const Format FORMATS[] = {
-    {"obj", "obj", read_obj, true},
-    {"map", "quake", read_quake_map, true},
-    {"mqo", "mqo", read_mqo, true},
-    {"png", "image", read_heightmap, false},
-    {"pgm", "image", read_heightmap, false},
-    {"ppm", "image", read_heightmap, false},
-    {"pnm", "image", read_heightmap, false},
-    {"bmp", "image", read_heightmap, false},
-    {"tga", "image", read_heightmap, false},
-    {"psd", "image", read_heightmap, false},
-    {"gif", "image", read_heightmap, false},
-    {"jpg", "image", read_heightmap, false},
-    {"jpeg", "image", read_heightmap, false},
-    {0},
+    {"obj", "obj", read_obj, true},           {"map", "quake", read_quake_map, true},
+    {"mqo", "mqo", read_mqo, true},           {"png", "image", read_heightmap, false},
+    {"pgm", "image", read_heightmap, false},  {"ppm", "image", read_heightmap, false},
+    {"pnm", "image", read_heightmap, false},  {"bmp", "image", read_heightmap, false},
+    {"tga", "image", read_heightmap, false},  {"psd", "image", read_heightmap, false},
+    {"gif", "image", read_heightmap, false},  {"jpg", "image", read_heightmap, false},
+    {"jpeg", "image", read_heightmap, false}, {0},
 };
 
 const Format *format_of_path(const char *path) {

@@ -28,7 +28,8 @@ extern const Format FORMATS[];
 /* By the extension, in any letter case. NULL if it is none of them. */
 const Format *format_of_path(const char *path);
 
-/* Fills a zeroed model from the source's `bytes`, which may be changed. The error omits the path. */
+/* Fills a zeroed model from the source's `bytes`, which may be changed. The error omits the path.
+ */
 bool format_read(const Format *format, Source *source, Model *model, Error *error);
 
 /* The same, from the source's `path`. */

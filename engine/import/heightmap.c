@@ -145,7 +145,8 @@ typedef struct {
 static double height_at(const void *context, uint32_t column, uint32_t row) {
     const Samples *samples = context;
     uint16_t level;
-    memcpy(&level, samples->levels + (row * samples->columns + column) * sizeof level, sizeof level);
+    memcpy(&level, samples->levels + (row * samples->columns + column) * sizeof level,
+           sizeof level);
     return level * samples->height / WHITE;
 }
 
@@ -156,7 +157,8 @@ static bool build(const Source *source, Span decoded, Model *model, Error *error
         (decoded.length - sizeof extent) / sizeof(uint16_t) != (size_t)extent.columns * extent.rows)
         return fail(error, "the image is damaged");
     Samples samples = {decoded.start + sizeof extent, extent.columns, source->height};
-    Heightfield field = {extent.columns, extent.rows, vec3_splat(0), source->cell, height_at, &samples};
+    Heightfield field = {extent.columns, extent.rows, vec3_splat(0),
+                         source->cell,   height_at,   &samples};
     mesh_release(model->mesh);
     model->mesh = mesh_heightfield(&field, error);
     return model->mesh;
@@ -165,7 +167,8 @@ static bool build(const Source *source, Span decoded, Model *model, Error *error
 bool read_heightmap(Source *source, Model *model, Error *error) {
     ChildJob job = {"the image decoder", decode, &source->bytes, MEMORY_LIMIT, SECONDS_LIMIT};
     Bytes decoded = {0};
-    bool done = run_in_child(&job, &decoded, error) && build(source, bytes_span(&decoded), model, error);
+    bool done =
+        run_in_child(&job, &decoded, error) && build(source, bytes_span(&decoded), model, error);
     ARRAY_FREE(&decoded);
     return done;
 }

@@ -27,7 +27,8 @@ static bool add_copy(const Image *image, Error *error) {
     }
     for (size_t i = 0; i < image->face_count; i++) {
         Face face = original_face(image, i), reversed = face;
-        for (int k = 0; k < 3; k++) reversed.corners[(3 - k) % 3] = image_of(image, face.corners[k]);
+        for (int k = 0; k < 3; k++)
+            reversed.corners[(3 - k) % 3] = image_of(image, face.corners[k]);
         if (!mesh_add_face(image->mesh, reversed, error)) return false;
     }
     return true;

@@ -6,7 +6,8 @@
 typedef struct {
     size_t first_vertex, first_face; /* The object is everything in the mesh from these on. */
     int axis;                        /* Mirrored across the plane where this coordinate is 0. */
-    double bridge_reach; /* Open edges this near the plane are joined to their images. May be < 0. */
+    double
+        bridge_reach; /* Open edges this near the plane are joined to their images. May be < 0. */
 } Mirror;
 
 bool mesh_add_mirror_image(Mesh *mesh, const Mirror *mirror, Error *error);

@@ -5,7 +5,12 @@
 #include "geometry/mesh.h"
 #include "import/bytes.h"
 
-enum { NODE_LIMIT = 1000000, SURFACE_LIMIT = 2000000, PROPERTY_LIMIT = 4000000, NESTING_LIMIT = 256 };
+enum {
+    NODE_LIMIT = 1000000,
+    SURFACE_LIMIT = 2000000,
+    PROPERTY_LIMIT = 4000000,
+    NESTING_LIMIT = 256
+};
 
 /* An object, an empty, an entity or a brush. */
 typedef struct {

@@ -72,7 +72,8 @@ static bool read_raw_bytes(Scanner *text, Span line, Span *raw, Error *error) {
         return scan_fail_expected(&size_text, "a size in brackets", error);
     scan_next_line(text);
     if (size > text->end - text->at)
-        return fail(error, "the file ends within %lld bytes of data: it may have been cut short", size);
+        return fail(error, "the file ends within %lld bytes of data: it may have been cut short",
+                    size);
     *raw = (Span){text->at, size};
     text->at += size;
     return true;
@@ -165,7 +166,8 @@ static bool read_corners(Mqo *mqo, Error *error) {
         if (number < 0 || number >= available)
             return fail(error, "a face uses vertex %lld, but the object has %lld, numbered from 0",
                         number, available);
-        if (!ARRAY_PUSH(&mqo->corners, mqo->object.first_vertex + number)) return fail_memory(error);
+        if (!ARRAY_PUSH(&mqo->corners, mqo->object.first_vertex + number))
+            return fail_memory(error);
     }
     return declared == (long long)mqo->corners.count ||
            fail(error, "a face declares %lld corners, but lists %zu", declared, mqo->corners.count);
@@ -293,7 +295,8 @@ static bool read_top_line(Mqo *mqo, Error *error) {
     Span name = scan_word(mqo->text, "{\"");
     mqo->is_finished = span_is(name, "eof");
     if (span_is(name, "object")) return read_object(mqo, error);
-    if (span_is(name, "material")) return read_counted_chunk(mqo, read_material, "materials", error);
+    if (span_is(name, "material"))
+        return read_counted_chunk(mqo, read_material, "materials", error);
     if (span_is(name, "trialnoise"))
         return fail(error, "a trial version of Metasequoia saved this, with noise in its vertices");
     if (span_is(name, "codepage")) read_code_page(mqo);
@@ -311,8 +314,9 @@ static bool expect_words(Scanner *text, const char *first, const char *second, c
 
 bool read_mqo(Source *source, Model *model, Error *error) {
     Mqo mqo = {.text = &source->text, .model = model};
-    bool done = expect_words(mqo.text, "metasequoia", "document", "'Metasequoia Document'", error) &&
-                expect_words(mqo.text, "format", "text", "'Format Text'", error);
+    bool done =
+        expect_words(mqo.text, "metasequoia", "document", "'Metasequoia Document'", error) &&
+        expect_words(mqo.text, "format", "text", "'Format Text'", error);
     while (done && !mqo.is_finished)
         done = next_line(mqo.text, "'Eof'", error) && read_top_line(&mqo, error);
     model->encoding = NULL;

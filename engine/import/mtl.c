@@ -114,7 +114,8 @@ static bool follow_first_surfaces(Palette *palette, Error *error) {
 bool mtl_color_surfaces(Model *model, const char *obj_path, const Span *libraries, size_t count,
                         Error *error) {
     const char *slash = strrchr(obj_path, '/');
-    Palette palette = {.model = model, .folder = span_between(obj_path, slash ? slash + 1 : obj_path)};
+    Palette palette = {.model = model,
+                       .folder = span_between(obj_path, slash ? slash + 1 : obj_path)};
     bool done = follow_first_surfaces(&palette, error);
     for (size_t i = 0; done && palette.firsts.count && i < count; i++)
         done = read_statement(&palette, libraries[i], error);

@@ -3,6 +3,7 @@
 
 #include "import/model.h"
 
-/* `libraries` are the texts of the file's mtllib statements. One that cannot be read is a warning. */
+/* `libraries` are the texts of the file's mtllib statements. One that cannot be read is a warning.
+ */
 bool mtl_color_surfaces(Model *model, const char *obj_path, const Span *libraries, size_t count,
                         Error *error);

@@ -9,7 +9,8 @@ static bool matches(const NameEntry *entry, uint32_t scope, Span name) {
 
 static NameEntry *slot_for(const NameTable *table, uint32_t scope, Span name) {
     uint64_t hash = hash_scramble(scope);
-    for (size_t i = 0; i < name.length; i++) hash = hash_integer(hash, (unsigned char)name.start[i]);
+    for (size_t i = 0; i < name.length; i++)
+        hash = hash_integer(hash, (unsigned char)name.start[i]);
     for (;; hash++) {
         NameEntry *slot = &table->slots[hash & (table->capacity - 1)];
         if (!slot->name.start || matches(slot, scope, name)) return slot;
@@ -17,7 +18,8 @@ static NameEntry *slot_for(const NameTable *table, uint32_t scope, Span name) {
 }
 
 static bool grow(NameTable *table) {
-    NameTable grown = {.count = table->count, .capacity = table->capacity ? 2 * table->capacity : 16};
+    NameTable grown = {.count = table->count,
+                       .capacity = table->capacity ? 2 * table->capacity : 16};
     grown.slots = calloc(grown.capacity, sizeof *grown.slots);
     if (!grown.slots) return false;
     for (size_t i = 0; i < table->capacity; i++) {

@@ -123,8 +123,8 @@ static bool read_library(Obj *obj, Error *error) {
 
 static bool has_no_triangles(Span keyword) {
     static const char *const keywords[] = {
-        "vt", "vn", "s", "l", "p", "vp", "vc", "mg", "lod", "bevel", "maplib", "usemap", "c_interp",
-        "d_interp", "shadow_obj", "trace_obj"};
+        "vt",  "vn",    "s",      "l",      "p",        "vp",       "vc",         "mg",
+        "lod", "bevel", "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (span_is(keyword, keywords[i])) return true;
     return false;
@@ -172,8 +172,9 @@ static bool read_lines(Obj *obj, Error *error) {
 
 bool read_obj(Source *source, Model *model, Error *error) {
     Obj obj = {.source = source, .text = &source->text, .model = model};
-    bool done = read_lines(&obj, error) &&
-                mtl_color_surfaces(model, source->path, obj.libraries.items, obj.libraries.count, error);
+    bool done =
+        read_lines(&obj, error) &&
+        mtl_color_surfaces(model, source->path, obj.libraries.items, obj.libraries.count, error);
     name_table_free(&obj.nodes);
     name_table_free(&obj.surfaces);
     ARRAY_FREE(&obj.libraries);

@@ -1,5 +1,6 @@
 /* Quake's .map, in the standard and Valve 220 dialects, and as later games extended them. Each
- * entity is a node with properties, and each of its brushes a child whose materials are textures. */
+ * entity is a node with properties, and each of its brushes a child whose materials are textures.
+ */
 #include "import/brush.h"
 #include "import/formats.h"
 #include "import/name_table.h"
@@ -48,7 +49,8 @@ static bool read_bracketed(Scanner *text, const char *brackets, double *numbers,
            expect(text, brackets[1], error);
 }
 
-/* A backslash escapes a quote, unless that is the last on its line: Windows paths may end in one. */
+/* A backslash escapes a quote, unless that is the last on its line: Windows paths may end in one.
+ */
 static bool is_escaped(const char *quote) {
     return quote[-1] == '\\' && quote[1 + strcspn(quote + 1, "\"\r\n")] == '"';
 }
@@ -99,7 +101,8 @@ static bool add_plane(Quake *quake, const Triangle *points, Span texture, Error 
     if (quake->planes.count == BRUSH_PLANE_LIMIT)
         return fail(error, "a brush has more than the limit of %d faces", BRUSH_PLANE_LIMIT);
     uint32_t *surface = name_table_number(&quake->surfaces, 0, texture, error);
-    if (!surface || (!*surface && !model_add_surface(model, model_last_node(model), texture, error)))
+    if (!surface ||
+        (!*surface && !model_add_surface(model, model_last_node(model), texture, error)))
         return false;
     if (!*surface) *surface = model_last_surface(model);
     return ARRAY_PUSH(&quake->planes, (BrushPlane){normal, points->a, *surface}) ||
@@ -122,7 +125,8 @@ static bool read_faces(Quake *quake, bool has_matrix, Error *error) {
     quake->planes.count = 0;
     name_table_free(&quake->surfaces);
     while (!accept(quake->text, '}')) {
-        if (peek(quake->text) != '(') return scan_fail_expected(quake->text, "a face or '}'", error);
+        if (peek(quake->text) != '(')
+            return scan_fail_expected(quake->text, "a face or '}'", error);
         if (!read_face(quake, has_matrix, error)) return false;
     }
     return true;
@@ -184,7 +188,8 @@ static bool read_entity(Quake *quake, Error *error) {
 bool read_quake_map(Source *source, Model *model, Error *error) {
     Quake quake = {.text = &source->text, .model = model};
     bool done = true;
-    while (done && (peek(quake.text) || !scan_is_done(quake.text))) done = read_entity(&quake, error);
+    while (done && (peek(quake.text) || !scan_is_done(quake.text)))
+        done = read_entity(&quake, error);
     if (done && quake.patches)
         done = model_warn(model, error, "skipped curved patches (%zu): only brushes are read",
                           quake.patches);

@@ -63,7 +63,8 @@ static double decimal_value(Decimal decimal) {
     if (decimal.digits <= (uint64_t)1 << 53 && power < COUNT_OF(powers))
         return decimal.exponent < 0 ? digits / powers[power] : digits * powers[power];
     char plain[48];
-    snprintf(plain, sizeof plain, "%llue%lld", (unsigned long long)decimal.digits, decimal.exponent);
+    snprintf(plain, sizeof plain, "%llue%lld", (unsigned long long)decimal.digits,
+             decimal.exponent);
     return strtod(plain, NULL);
 }
 

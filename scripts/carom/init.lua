@@ -1,4 +1,5 @@
 -- The public module, assembled from the bindings and the parts written in Lua.
+local maps = require "carom.maps"
 local native = require "carom.native"
 
 local carom = {
@@ -9,6 +10,7 @@ local carom = {
     new = native.new_mesh,
     box = native.new_box,
     terrain = native.new_terrain,
+    load = maps.load_mesh,
   },
 }
 

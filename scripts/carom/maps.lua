@@ -139,4 +139,6 @@ function maps.load(world, path, options)
   return maps.add(args.typed("world:load", "self", world, "world"), maps.read(path, options))
 end
 
+if native.world then native.world.load = maps.load end
+
 return maps

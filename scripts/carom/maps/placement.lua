@@ -30,7 +30,7 @@ end
 ---@return carom.Vec3
 local function turned(how, vector)
   local scale = how.scale
-  if scale then vector = native.new_vec3(vector.x * scale.x, vector.y * scale.y, vector.z * scale.z) end
+  if scale then vector = vector * scale end
   return how.rotation_deg and native.import.rotate(vector, how.rotation_deg) or vector
 end
 
