@@ -12,6 +12,7 @@ typedef struct {
     double distance, fraction;
     uint32_t triangle; /* From 0. */
     bool front;
+    bool on_edge; /* Segments only: a neighbouring triangle may report the same crossing. */
 
     /* Sweeps only. */
     bool start_solid;

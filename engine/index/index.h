@@ -5,6 +5,7 @@
 
 #include "geometry/arc_contact.h"
 #include "geometry/mesh.h"
+#include "geometry/plumb.h"
 #include "geometry/segment.h"
 #include "geometry/sweep.h"
 
@@ -16,13 +17,39 @@ typedef struct {
     uint64_t queries, cells_visited, triangle_tests;
 } Tally;
 
+static inline void tally_add(Tally *total, Tally more) {
+    total->queries += more.queries;
+    total->cells_visited += more.cells_visited;
+    total->triangle_tests += more.triangle_tests;
+}
+
 typedef ARRAY(Hit) HitList;
 typedef ARRAY(uint32_t) TriangleList;
 
+typedef struct Strategy Strategy;
+
+extern const Strategy BRUTE_STRATEGY, QUADRANTS_STRATEGY, GRID_STRATEGY, OCTREE_STRATEGY,
+    BVH_STRATEGY;
+
+enum { GRID_SIDE_LIMIT = 4096, GRID_CELL_LIMIT = 1 << 24, OCTREE_DEPTH_LIMIT = 12 };
+
+/* Zeroed means the defaults. */
+typedef struct {
+    uint32_t cells[3]; /* The grid's, or zeros to fit the mesh. */
+    bool has_depth;    /* Without one, the octree adapts to the mesh. */
+    int depth;
+    int threads; /* 0 for the cores. */
+    bool plain;  /* Use plain C even where the processor has AVX2. */
+} IndexOptions;
+
+/* An index with one reference. It takes one of its own to the mesh. */
+Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *options, Error *error);
 Index *index_retain(Index *index);
 void index_release(Index *index);
 
 Mesh *index_mesh(const Index *index);
+size_t index_bytes(const Index *index);
+double index_build_seconds(const Index *index);
 
 /* The running totals that a script reads. */
 Tally *index_tally(Index *index);
@@ -39,9 +66,8 @@ bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit)
 /* The earliest contact by arc_meets_triangle; equal times go to the lower triangle number. */
 bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcContact *contact);
 
-/* The highest surface at or below the point. The first call may build an aid, so make one before
- * threads share the index. */
-bool index_ground(Index *index, Vec3 point, bool front_only, Tally *tally, Hit *hit);
+/* The highest surface at or below the point. */
+bool index_ground(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit);
 
 /* The rest append to a list, and are false when memory runs out. */
 

@@ -1,0 +1,149 @@
+/* The queries that answer with one hit. */
+#include "index/nearest.h"
+
+static bool comes_first(double place, uint32_t number, double best_place, uint32_t best_number) {
+    uint64_t rank = hit_rank(place), best_rank = hit_rank(best_place);
+    return rank < best_rank || (rank == best_rank && number < best_number);
+}
+
+static void keep(Nearest *nearest, const Hit *hit, uint32_t number, double fraction) {
+    *nearest->hit = *hit;
+    nearest->hit->triangle = number;
+    nearest->found = true;
+    nearest->search.limit = lesser(nearest->search.limit, fraction * HIT_RANK_SLACK);
+}
+
+static void test_ray(Search *search, uint32_t number, const Triangle *triangle) {
+    Nearest *nearest = (Nearest *)search;
+    const Hit *best = nearest->hit;
+    Hit hit;
+    if (!segment_hits_triangle(&nearest->segment, triangle, &hit)) return;
+    if (!nearest->found || comes_first(hit.fraction, number, best->fraction, best->triangle))
+        keep(nearest, &hit, number, hit.fraction);
+}
+
+void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment, Tally *tally,
+                       Hit *hit) {
+    Vec3 reach = vec3_splat(2 * segment->slack);
+    search_begin(&nearest->search, index, segment->from, segment->to, reach, tally);
+    nearest->search.test = test_ray;
+    nearest->segment = *segment;
+    nearest->hit = hit;
+    nearest->found = false;
+}
+
+bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
+    Nearest nearest;
+    nearest_begin_ray(&nearest, index, segment, tally, hit);
+    search_run(&nearest.search, index);
+    return nearest.found;
+}
+
+static void test_any(Search *search, uint32_t number, const Triangle *triangle) {
+    (void)number;
+    Nearest *nearest = (Nearest *)search;
+    if (segment_hits_triangle(&nearest->segment, triangle, nearest->hit)) search->limit = -1;
+}
+
+bool index_blocked(const Index *index, const Segment *segment, Tally *tally) {
+    Nearest nearest;
+    Hit hit;
+    nearest_begin_ray(&nearest, index, segment, tally, &hit);
+    nearest.search.test = test_any;
+    search_run(&nearest.search, index);
+    return nearest.search.limit < 0;
+}
+
+static void test_plumb(Search *search, uint32_t number, const Triangle *triangle) {
+    Nearest *nearest = (Nearest *)search;
+    const Hit *best = nearest->hit;
+    Hit hit;
+    if (!plumb_hits_triangle(&nearest->plumb, triangle, &hit)) return;
+    if (!nearest->found || comes_first(hit.distance, number, best->distance, best->triangle))
+        keep(nearest, &hit, number, hit.distance / (search->from.y - search->to.y));
+}
+
+void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plumb, Tally *tally,
+                         Hit *hit) {
+    Vec3 bottom = plumb->from;
+    bottom.y = lesser(bottom.y, index->mesh->bounds.min.y);
+    search_begin(&nearest->search, index, plumb->from, bottom, vec3_splat(2 * plumb->slack), tally);
+    nearest->search.test = test_plumb;
+    nearest->plumb = *plumb;
+    nearest->hit = hit;
+    nearest->found = false;
+}
+
+bool index_ground(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit) {
+    Nearest nearest;
+    nearest_begin_plumb(&nearest, index, plumb, tally, hit);
+    search_run(&nearest.search, index);
+    return nearest.found;
+}
+
+typedef struct {
+    Nearest nearest;
+    const Sweep *sweep;
+} SweepSearch;
+
+static bool sweep_comes_first(const Hit *hit, uint32_t number, const Hit *best) {
+    if (hit->start_solid != best->start_solid) return hit->start_solid;
+    if (hit_rank(hit->depth) != hit_rank(best->depth)) return hit->depth > best->depth;
+    return comes_first(hit->fraction, number, best->fraction, best->triangle);
+}
+
+static void test_sweep(Search *search, uint32_t number, const Triangle *triangle) {
+    Nearest *nearest = (Nearest *)search;
+    Hit hit;
+    if (!sweep_hits_triangle(((SweepSearch *)search)->sweep, triangle, &hit)) return;
+    if (!nearest->found || sweep_comes_first(&hit, number, nearest->hit))
+        keep(nearest, &hit, number, hit.fraction);
+}
+
+bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
+    SweepSearch sweeping;
+    Search *search = &sweeping.nearest.search;
+    Vec3 reach = vec3_add(capsule_reach(&sweep->shape), vec3_splat(ARC_SKIN));
+    search_begin(search, index, sweep->shape.center, sweep->to, reach, tally);
+    search->test = test_sweep;
+    sweeping.nearest.hit = hit;
+    sweeping.nearest.found = false;
+    sweeping.sweep = sweep;
+    search_run(search, index);
+    return sweeping.nearest.found;
+}
+
+typedef struct {
+    Search search;
+    ArcContact *contact;
+    bool found;
+} ArcSearch;
+
+static void test_arc(Search *search, uint32_t number, const Triangle *triangle) {
+    ArcSearch *flying = (ArcSearch *)search;
+    const ArcQuery *query = search->curve;
+    ArcContact contact, *best = flying->contact;
+    if (!arc_meets_triangle(query, triangle, &contact)) return;
+    if (flying->found &&
+        (contact.time > best->time || (contact.time == best->time && number >= best->triangle)))
+        return;
+    *best = contact;
+    best->triangle = number;
+    flying->found = true;
+    double fraction = (contact.time - query->begin) / (query->end - query->begin);
+    search->limit = lesser(fraction * HIT_RANK_SLACK, search->limit);
+}
+
+bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcContact *contact) {
+    ArcSearch flying;
+    const Arc *arc = &query->arc;
+    Vec3 reach = vec3_add(arc_sag(arc, query->end - query->begin), vec3_splat(arc_reach(query)));
+    search_begin(&flying.search, index, arc_position(arc, query->begin),
+                 arc_position(arc, query->end), reach, tally);
+    flying.search.test = test_arc;
+    flying.search.curve = query;
+    flying.contact = contact;
+    flying.found = false;
+    search_run(&flying.search, index);
+    return flying.found;
+}

@@ -1,0 +1,35 @@
+/* The inside of an index. A new strategy fills in a Strategy and keeps what it builds in `data`. */
+#pragma once
+
+#include "index/search.h"
+
+struct Strategy {
+    /* Adds what it keeps to `bytes`. After a failure, `destroy` is called all the same. */
+    bool (*build)(Index *index, const IndexOptions *options, Error *error);
+    void (*destroy)(Index *index);
+
+    void (*walk)(const Index *index, Search *search);
+
+    /* The cells that hold something, numbered from 0 as in a Trace. `cell` appends the cell's
+     * triangles, and is false when memory runs out. */
+    size_t (*cell_count)(const Index *index);
+    bool (*cell)(const Index *index, size_t number, Box *box, TriangleList *triangles);
+
+    bool calling_thread_only;
+};
+
+struct Index {
+    const Strategy *strategy;
+    Mesh *mesh;
+    double magnitude; /* Of the mesh's bounds. */
+    void *data;
+
+    size_t bytes;
+    double build_seconds;
+    Tally tally;
+    size_t references;
+};
+
+/* A raycast that records what it looked at. Both lists come back without repeats, the triangles in
+ * rising order and the cells as visited. */
+bool index_trace(const Index *index, const Segment *segment, Tally *tally, Trace *trace, Hit *hit);
