@@ -1,4 +1,5 @@
-/* Spreading a loop over the cores. Threads live for one loop, so nothing is shared between calls. */
+/* Spreading a loop over the cores. Threads live for one loop, so nothing is shared between calls.
+ */
 #pragma once
 
 #include <stddef.h>

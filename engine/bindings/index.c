@@ -193,7 +193,8 @@ static int new_built_in(lua_State *L) {
     Call call = {L, built_in->call_name};
     Mesh *mesh = check_mesh(call, 1, "mesh");
     Options options = check_options(call, 2, built_in->options);
-    IndexOptions wanted = {.depth = (int)option_integer(options, "depth", -1, 0, OCTREE_DEPTH_LIMIT)};
+    IndexOptions wanted = {.depth =
+                               (int)option_integer(options, "depth", -1, 0, OCTREE_DEPTH_LIMIT)};
     wanted.has_depth = wanted.depth >= 0;
     read_cell_counts(options, wanted.cells);
 

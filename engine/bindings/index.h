@@ -15,4 +15,3 @@ Index *check_index(Call call, int index, const char *what);
 
 /* Sets `queries`, `cells_visited` and `triangle_tests` in the table on top of the stack. */
 void set_tally_fields(lua_State *L, Tally tally);
-

@@ -25,12 +25,10 @@ Mesh *check_mesh(Call call, int index, const char *what) {
     return mesh;
 }
 
-/* The collector sees only the small object, so it is told what the mesh behind it weighs. */
 static int return_mesh(Call call, const Mesh *mesh, const Error *error) {
     if (!mesh) call_fail(call, "%s", error->message);
     size_t bytes = mesh->vertices.count * sizeof(Vec3) + mesh->faces.count * sizeof(Face);
-    if (bytes >= 1024 && lua_gc(call.L, LUA_GCISRUNNING) > 0)
-        lua_gc(call.L, LUA_GCSTEP, (int)(bytes / 1024));
+    report_memory(call.L, bytes);
     return 1;
 }
 

@@ -14,5 +14,8 @@ void open_args(lua_State *L);
 void open_system(lua_State *L);
 void open_vec3(lua_State *L);
 void open_mesh(lua_State *L);
+void open_scratch(lua_State *L);
+void open_batch(lua_State *L);
+void open_index(lua_State *L);
 void open_import(lua_State *L);
 void open_sandbox(lua_State *L);

@@ -82,6 +82,10 @@ void *push_object(lua_State *L, const ObjectType *type) {
     return header + 1;
 }
 
+void report_memory(lua_State *L, size_t bytes) {
+    if (bytes >= 1024 && lua_gc(L, LUA_GCISRUNNING) > 0) lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
+}
+
 void *check_object(Call call, int index, const char *what, const ObjectType *type) {
     void *object = test_object(call.L, index, type);
     if (object) return object;

@@ -29,6 +29,9 @@ void define_object_type(lua_State *L, const ObjectType *type);
  * between can leak that. */
 void *push_object(lua_State *L, const ObjectType *type);
 
+/* The collector sees only the small object, so tell it what the resource behind one weighs. */
+void report_memory(lua_State *L, size_t bytes);
+
 typedef struct {
     const ObjectType *type; /* NULL once destroyed, in case a finaliser revives the object. */
 } ObjectHeader;

@@ -5,5 +5,15 @@ static void walk(const Index *index, Search *search) {
     BRUTE_STRATEGY.walk(index, search);
 }
 
-const Strategy QUADRANTS_STRATEGY = {.walk = walk}, GRID_STRATEGY = {.walk = walk},
-               OCTREE_STRATEGY = {.walk = walk}, BVH_STRATEGY = {.walk = walk};
+static size_t cell_count(const Index *index) {
+    return BRUTE_STRATEGY.cell_count(index);
+}
+
+static bool cell(const Index *index, size_t number, Box *box, TriangleList *triangles) {
+    return BRUTE_STRATEGY.cell(index, number, box, triangles);
+}
+
+const Strategy QUADRANTS_STRATEGY = {.walk = walk, .cell_count = cell_count, .cell = cell},
+               GRID_STRATEGY = {.walk = walk, .cell_count = cell_count, .cell = cell},
+               OCTREE_STRATEGY = {.walk = walk, .cell_count = cell_count, .cell = cell},
+               BVH_STRATEGY = {.walk = walk, .cell_count = cell_count, .cell = cell};
