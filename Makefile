@@ -2,11 +2,14 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 LUA ?= lua5.4
+PREFIX ?= /usr/local
 
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
-# These follow CFLAGS so that they win: every build must round every operation alike.
+# Every build must round every operation alike. EXACT follows CFLAGS so that it wins, and the flags
+# that would link in code to flush tiny numbers to zero are dropped.
+override CFLAGS := $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations,$(CFLAGS)))
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine $(call package_cflags,lua5.4 stb sdl2) \
 	-Wall -Wextra -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) $(EXACT)
@@ -16,13 +19,13 @@ sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/bindings/window*.c)
-CORE := $(call objects,$(call sources,base math geometry index world import render))
+CORE := $(call objects,$(call sources,base math geometry index world audit import render))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,bindings))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
 
-.PHONY: all test clean
+.PHONY: all deps run test reference install uninstall dist compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -48,11 +51,55 @@ $(BUILD)/scripts.c: engine/tools/embed.lua $(SCRIPTS)
 $(BUILD)/scripts.o: $(BUILD)/scripts.c
 	$(CC) $(COMPILE_FLAGS) -c -o $@ $<
 
+deps:
+	@sh engine/tools/deps.sh
+
+# The other goals need what `deps` installs.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+run: all
+	$(BUILD)/carom scripts/examples/terrain.lua
+
+TEST_FLAGS ?= --exclude-tags window
+
 test: all $(C_TESTS)
-	@set -e; for program in $(C_TESTS); do $$program; done
-	$(BUILD)/carom test scripts
+	@CAROM=$(BUILD)/carom $(LUA) engine/tools/tally.lua \
+		'$(BUILD)/carom test scripts --pictures $(BUILD)/failures $(TEST_FLAGS)' $(C_TESTS)
+
+BIN_DIR = $(DESTDIR)$(PREFIX)/bin
+MODULE_DIR = $(DESTDIR)$(PREFIX)/lib/lua/5.4
+SHARE_DIR = $(DESTDIR)$(PREFIX)/share/carom
+SHARED := scripts/examples scripts/types maps docs
+
+install: all
+	install -d "$(BIN_DIR)" "$(MODULE_DIR)"
+	install -m 755 $(BUILD)/carom "$(BIN_DIR)"
+	install -m 644 $(BUILD)/carom.so "$(MODULE_DIR)"
+	find $(SHARED) -type d | while read -r path; do install -d "$(SHARE_DIR)/$$path" || exit; done
+	find $(SHARED) -type f | while read -r path; do install -m 644 "$$path" "$(SHARE_DIR)/$$path" || exit; done
+
+# Whatever else was put among the examples stays, and so do the folders that hold it.
+uninstall:
+	rm -f "$(BIN_DIR)/carom" "$(MODULE_DIR)/carom.so"
+	find $(SHARED) -type f | while read -r path; do rm -f "$(SHARE_DIR)/$$path"; done
+	[ ! -d "$(SHARE_DIR)" ] || find "$(SHARE_DIR)" -depth -type d -empty -delete
+
+RELEASE = carom-$(shell $(LUA) -e 'print(dofile "scripts/carom/version.lua")')
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/$(RELEASE).tar.gz --owner=0 --group=0 --sort=name --transform 's,^,$(RELEASE)/,' \
+		Makefile README.md engine scripts maps docs .ci .busted .clang-* .gitignore .luacheckrc .luarc.json
+
+reference: all
+	$(BUILD)/carom scripts/tools/reference.lua -- docs/reference.md
+
+compile-flags:
+	@echo $(COMPILE_FLAGS)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/engine/*.d $(BUILD)/engine/*/*.d)
+-include $(wildcard $(BUILD)/engine/*.d $(BUILD)/engine/*/*.d $(BUILD)/engine/*/*/*.d)

@@ -119,12 +119,12 @@ function checks.matches(pattern, actual, ...)
 end
 
 ---@param name string
----@param action function
+---@param action any a function or a callable table
 ---@return boolean raised
 ---@return any problem without the place where it was raised
 local function error_of(name, action)
   if not (type(action) == "table" and getmetatable(action)) then args.typed(name, "action", action, "function") end
-  local finished, problem = pcall(action)
+  local finished, problem = pcall(function() action() end)
   if type(problem) == "string" then problem = problem:gsub("^.-:%d+: ", "", 1) end
   return not finished, problem
 end

@@ -137,7 +137,7 @@ return function(name, body, listener)
       return
     end
     local outcome = attempt { node.body }
-    for _, child in ipairs(outcome and {} or node.children) do
+    for _, child in ipairs(not outcome and node.children or {}) do
       run(child)
     end
     outcome = outcome or node.set_up and attempt(node.hooks.teardown) or nil

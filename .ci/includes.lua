@@ -1,0 +1,62 @@
+-- Checks that includes point one way, in the files of engine/ that are named on the command line.
+
+---The folders that each folder may include, besides itself.
+local BELOW = {
+  base = "",
+  math = "base",
+  geometry = "base math",
+  index = "base math geometry",
+  world = "base math geometry index",
+  audit = "base math geometry index world",
+  import = "base math geometry",
+  render = "base math geometry index",
+  platform = "base math",
+  bindings = "base math geometry index world audit import render platform",
+}
+BELOW.main = BELOW.bindings .. " bindings"
+BELOW.tests = BELOW.main
+BELOW.bench = BELOW.main
+
+---The folders that may include each library, by a pattern for its headers.
+local LIBRARIES = {
+  ["^SDL"] = "platform",
+  ["^lua"] = "bindings main",
+  ["^lauxlib"] = "bindings main",
+  ["^assimp/"] = "import",
+}
+
+---@param words string
+---@param word string
+---@return boolean
+local function lists(words, word)
+  return (" " .. words .. " "):find(" " .. word .. " ", 1, true) ~= nil
+end
+
+---@param folder string
+---@param delimiter string
+---@param header string
+---@return boolean
+local function may_include(folder, delimiter, header)
+  if delimiter == '"' then
+    local target = header:match "^([^/]+)/"
+    return not header:find "%.%./" and (target == folder or lists(BELOW[folder] or "", target or "?"))
+  end
+  for pattern, folders in pairs(LIBRARIES) do
+    if header:find(pattern) then return lists(folders, folder) end
+  end
+  return not BELOW[header:match "^([^/]+)/" or ""]
+end
+
+local sound = true
+for _, path in ipairs(arg) do
+  local folder, number = path:match "^engine/([^/.]+)", 0
+  for line in io.lines(path) do
+    number = number + 1
+    local delimiter, header = line:match '^%s*#%s*include%s*(["<])([^">]+)'
+    if header and not may_include(folder, delimiter, header) then
+      print(("%s:%d: %s may not include %s"):format(path, number, folder, header))
+      sound = false
+    end
+  end
+end
+os.exit(sound)
