@@ -10,6 +10,7 @@ static int open_native(lua_State *L) {
     open_system(L);
     open_vec3(L);
     open_mesh(L);
+    open_geom(L);
     open_scratch(L);
     open_batch(L);
     open_index(L);

@@ -14,6 +14,7 @@ void open_args(lua_State *L);
 void open_system(lua_State *L);
 void open_vec3(lua_State *L);
 void open_mesh(lua_State *L);
+void open_geom(lua_State *L);
 void open_scratch(lua_State *L);
 void open_batch(lua_State *L);
 void open_index(lua_State *L);

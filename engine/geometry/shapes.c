@@ -1,5 +1,7 @@
 #include "geometry/shapes.h"
 
+#include "geometry/box_surface.h"
+
 static Mesh *keep_if(bool filled, Mesh *mesh) {
     if (filled) return mesh;
     mesh_release(mesh);
@@ -11,24 +13,11 @@ static bool reserve(Mesh *mesh, size_t vertices, size_t faces, Error *error) {
     return reserved || fail_memory(error);
 }
 
-/* The corners run counter-clockwise, and the cut joins the second to the fourth. */
-static bool add_quad(Mesh *mesh, const uint32_t corners[4], Error *error) {
-    return mesh_add_face(mesh, (Face){.corners = {corners[0], corners[1], corners[3]}}, error) &&
-           mesh_add_face(mesh, (Face){.corners = {corners[3], corners[1], corners[2]}}, error);
-}
-
-/* Bits 0, 1 and 2 of a corner's number say whether it is at the box's maximum in X, Y and Z. */
 static bool fill_box(Mesh *mesh, Box box, Error *error) {
-    static const uint32_t sides[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
-                                         {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
-    for (int corner = 0; corner < 8; corner++) {
-        Vec3 position = box.min;
-        for (int axis = 0; axis < 3; axis++)
-            if (corner >> axis & 1) position.axis[axis] = box.max.axis[axis];
-        if (!mesh_add_vertex(mesh, position, error)) return false;
-    }
-    for (size_t side = 0; side < COUNT_OF(sides); side++)
-        if (!add_quad(mesh, sides[side], error)) return false;
+    for (uint32_t corner = 0; corner < BOX_CORNER_COUNT; corner++)
+        if (!mesh_add_vertex(mesh, box_vertex(box, corner), error)) return false;
+    for (int face = 0; face < BOX_FACE_COUNT; face++)
+        if (!mesh_add_face(mesh, BOX_FACES[face], error)) return false;
     return true;
 }
 
@@ -45,6 +34,12 @@ static bool add_samples(Mesh *mesh, const Heightfield *field, Error *error) {
             if (!mesh_add_vertex(mesh, vec3_add(field->origin, offset), error)) return false;
         }
     return true;
+}
+
+/* The corners run counter-clockwise, and the cut joins the second to the fourth. */
+static bool add_quad(Mesh *mesh, const uint32_t corners[4], Error *error) {
+    return mesh_add_face(mesh, (Face){.corners = {corners[0], corners[1], corners[3]}}, error) &&
+           mesh_add_face(mesh, (Face){.corners = {corners[3], corners[1], corners[2]}}, error);
 }
 
 static bool add_cells(Mesh *mesh, const Heightfield *field, Error *error) {

@@ -178,7 +178,17 @@ static bool reach_plane(const Pass *pass, double *time) {
     return true;
 }
 
+static bool point_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hit *hit) {
+    Segment segment = {
+        .from = sweep->shape.center, .to = sweep->to, .front_only = sweep->front_only};
+    if (!segment_hits_triangle(&segment, triangle, hit)) return false;
+    hit->center = hit->point;
+    return true;
+}
+
 bool sweep_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hit *hit) {
+    if (sweep->shape.radius == 0 && vec3_is_zero(sweep->shape.half_axis))
+        return point_hits_triangle(sweep, triangle, hit);
     Pass pass;
     pass.capsule.radius = 0;
     Vec3 origin = triangle->a;

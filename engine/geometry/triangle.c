@@ -1,22 +1,9 @@
 #include "geometry/triangle.h"
 
-/* The squared ratio of width to length under which a triangle counts as a sliver. */
-#define SLIVER_RATIO 1e-3
-
-static Vec3 longer(Vec3 a, Vec3 b) {
-    return vec3_dot(a, a) >= vec3_dot(b, b) ? a : b;
-}
+#include "geometry/surface.h"
 
 Vec3 triangle_normal(const Triangle *triangle) {
-    Vec3 ab = vec3_sub(triangle->b, triangle->a), ac = vec3_sub(triangle->c, triangle->a);
-    Vec3 cross = vec3_cross(ab, ac), spine = longer(longer(ab, ac), vec3_sub(ac, ab));
-    double spine_squared = vec3_dot(spine, spine);
-
-    /* A sliver's cross product is partly noise. Noise that rolls the plane about the long side
-     * moves no corner far, so only the part that pitches it has to go. */
-    if (vec3_dot(cross, cross) < SLIVER_RATIO * spine_squared * spine_squared)
-        cross = vec3_reject(cross, vec3_normalized(spine));
-    return vec3_normalized(cross);
+    return vec3_normalized(surface_cross(triangle));
 }
 
 static bool left_of_edge(Vec3 from, Vec3 to, Vec3 normal, Vec3 point) {

@@ -16,8 +16,7 @@ static inline Vec3 triangle_cross(const Triangle *triangle) {
     return vec3_cross(vec3_sub(triangle->b, triangle->a), vec3_sub(triangle->c, triangle->a));
 }
 
-/* Unit and to the front, or zero if the triangle has no area. Even for a sliver, the plane that it
- * gives passes within rounding of all three corners. */
+/* Unit and to the front, or zero if the triangle is no wider than the rounding of its corners. */
 Vec3 triangle_normal(const Triangle *triangle);
 
 /* Whether the point, projected along `normal`, falls inside or on an edge, give or take rounding.

@@ -6,6 +6,7 @@ local carom = {
   beside = require("carom.script").beside,
   vec3 = native.new_vec3,
   direction = native.direction,
+  geom = native.geom,
   index = require "carom.index",
   batch = native.new_batch,
   mesh = {
