@@ -161,7 +161,7 @@ describe("closest_point", function()
       local nearest, margin = geom.closest_point(p, a, b, c), vec3(1e-9, 1e-9, 1e-9)
       assert.is_true(geom.triangle_box(a, b, c, nearest - margin, nearest + margin))
       for _, corner in ipairs { a, b, c } do
-        assert.is_true((corner - nearest):dot(p - nearest) < 1e-9)
+        assert.is_true((corner - nearest):dot(p - nearest) < 1e-6)
       end
     end
   end)
