@@ -52,7 +52,7 @@ static bool begin_encounter(Encounter *e, const ArcQuery *query, const Triangle 
         .query = query,
         .triangle = triangle,
         .corners = {triangle->a, triangle->b, triangle->c, triangle->a},
-        .normal = vec3_normalized(triangle_cross(triangle)),
+        .normal = triangle_normal(triangle),
         .vicinity = box_padded(triangle_bounds(triangle), vec3_splat(arc_reach(query))),
         .stop = query->radius + ARC_SKIN,
     };

@@ -112,6 +112,12 @@ static inline Vec3 vec3_reject(Vec3 v, Vec3 unit) {
     return vec3_add_scaled(v, unit, -vec3_dot(v, unit));
 }
 
+/* Some unit vector at right angles to `v`, or zero for zero. */
+static inline Vec3 vec3_perpendicular(Vec3 v) {
+    bool is_steep = fabs(v.y) > fabs(v.x);
+    return vec3_normalized(is_steep ? vec3(0, v.z, -v.y) : vec3(-v.z, 0, v.x));
+}
+
 static inline bool vec3_equal(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }

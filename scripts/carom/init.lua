@@ -8,6 +8,7 @@ local carom = {
   direction = native.direction,
   geom = native.geom,
   index = require "carom.index",
+  world = require("carom.world").new,
   batch = native.new_batch,
   mesh = {
     new = native.new_mesh,

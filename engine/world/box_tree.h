@@ -1,0 +1,40 @@
+/* An 8-wide tree of boxes that come, go and move: what finds the colliders near a query. Edits
+ * patch it in place, and it is rebuilt once enough of them have worn it. Zeroed, it is empty. */
+#pragma once
+
+#include "base/array.h"
+#include "math/box.h"
+#include "world/layers.h"
+
+/* Lives in the thing that it stands for, and must stay put while that is in a tree. */
+typedef struct {
+    Box box;
+    Layers layers;
+    uint32_t node, lane;
+} BoxEntry;
+
+typedef struct BoxNode BoxNode;
+
+typedef struct {
+    ARRAY(BoxNode) nodes;      /* The root first. There is always room to rebuild. */
+    ARRAY(BoxEntry *) scratch; /* For a rebuild. */
+    size_t count, wear;
+} BoxTree;
+
+/* False when memory runs out. */
+bool box_tree_insert(BoxTree *tree, BoxEntry *entry);
+void box_tree_remove(BoxTree *tree, BoxEntry *entry);
+void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box);
+void box_tree_free(BoxTree *tree);
+
+/* A box that slides along a segment. Embed it first in whatever `visit` needs. */
+typedef struct BoxProbe BoxProbe;
+struct BoxProbe {
+    Vec3 from, to, reach;
+    Layers layers;
+    double limit; /* The fraction past which nothing matters. `visit` lowers it; below 0 is done. */
+    void (*visit)(BoxProbe *probe, BoxEntry *entry);
+};
+
+/* Visits every entry that the probe may touch, roughly nearest first. */
+void box_tree_walk(const BoxTree *tree, BoxProbe *probe);

@@ -1,0 +1,166 @@
+#include "world/bullets/search.h"
+
+#include "world/actor.h"
+#include "world/body.h"
+#include "world/bullets/passage.h"
+#include "world/world.h"
+
+/* The search as one collider sees it: in its coordinates, with it standing still. */
+typedef struct {
+    ArcQuery query;
+    Sighting sighting;
+    double delay; /* From the start of the bullet's arc to the start of this one. */
+} View;
+
+static View view_from(const Search *search, const Collider *collider) {
+    View view = {.query = search->query};
+    ArcQuery *query = &view.query;
+    if (search->first.collider)
+        query->end = lesser(query->end, search->first.at.time * HIT_RANK_SLACK);
+
+    /* A mover's velocity holds for this tick only, so its arc cannot reach back any further. */
+    if (collider->moving && !search->stage->frozen) {
+        view.delay = query->begin;
+        query->arc = arc_from(&query->arc, view.delay);
+        query->begin = 0;
+        query->end -= view.delay;
+    }
+    view.sighting = stage_sight(search->stage, collider, search->start + view.delay);
+    const Placement *placement = &view.sighting.placement;
+    query->arc = (Arc){
+        point_to_local(placement, query->arc.origin),
+        direction_to_local(placement, vec3_sub(query->arc.velocity, view.sighting.velocity)),
+        direction_to_local(placement, query->arc.acceleration),
+    };
+    return view;
+}
+
+static bool beats(const Contact *first, const Collider *collider, double time) {
+    if (!first->collider) return true;
+    uint64_t rank = hit_rank(time), first_rank = hit_rank(first->at.time);
+    return rank != first_rank ? rank < first_rank : collider->serial < first->collider->serial;
+}
+
+static void offer(Search *search, Collider *collider, const View *view, ArcContact at) {
+    if (!beats(&search->first, collider, at.time + view->delay)) return;
+    const Placement *placement = &view->sighting.placement;
+    at.point =
+        vec3_add_scaled(point_to_world(placement, at.point), view->sighting.velocity, at.time);
+    at.normal = direction_to_world(placement, at.normal);
+    at.time += view->delay;
+    search->first = (Contact){collider, at};
+}
+
+static bool meets_body(const Search *search, const Body *body, const View *view, ArcContact *at) {
+    Tally work = {0};
+    bool met = index_arc(body->index, &view->query, &work, at);
+    stage_count_work(search->stage, body->index, work);
+    return met;
+}
+
+static void search_shape(Search *search, Collider *collider, bool from_outside_only) {
+    View view = view_from(search, collider);
+    ArcContact at;
+    bool met;
+    if (collider->kind == COLLIDER_BODY) {
+        met = meets_body(search, as_body(collider), &view, &at);
+    } else {
+        Capsule capsule = actor_capsule(as_actor(collider), vec3_splat(0));
+        met = from_outside_only ? arc_enters_capsule(&view.query, &capsule, &at)
+                                : arc_meets_capsule(&view.query, &capsule, &at);
+    }
+    if (met) offer(search, collider, &view, at);
+}
+
+void search_collider(Search *search, Collider *collider) {
+    search_shape(search, collider, false);
+}
+
+/* An actor that the bullet started in, or chose to ignore, can be hit again from outside. */
+static void search_unless_passing(Search *search, Collider *collider) {
+    const Passage *passage = passage_through(search->bullet, collider);
+    if (passage && (passage->pierced || collider->kind == COLLIDER_BODY)) return;
+    bool lenient = passage || collider == search->bullet->owner;
+    search_shape(search, collider, lenient && !search->query.any_touch);
+}
+
+void search_foreseen(Search *search) {
+    Collider *collider = search->bullet->foreseen;
+    if (!collider) return;
+    if (collider->kind == COLLIDER_ACTOR) {
+        search_unless_passing(search, collider);
+        return;
+    }
+    View view = view_from(search, collider);
+    uint32_t number = search->bullet->foreseen_triangle;
+    Triangle triangle = mesh_triangle(index_mesh(as_body(collider)->index), number);
+    ArcContact at;
+    if (!arc_meets_triangle(&view.query, &triangle, &at)) return;
+    at.triangle = number;
+    offer(search, collider, &view, at);
+}
+
+/* A chord of the arc, on its way through a tree of colliders. */
+typedef struct {
+    BoxProbe probe;
+    Search *search;
+} Chord;
+
+static bool is_wanted(const Search *search, const Collider *collider) {
+    if (search->spares_owner && collider == search->bullet->owner) return false;
+    if (search->stage->frozen) return search->still;
+    return collider->stance.present && (collider->moving ? search->moving : search->still);
+}
+
+static void visit(BoxProbe *probe, BoxEntry *entry) {
+    Search *search = ((Chord *)probe)->search;
+    Collider *collider = collider_of(entry);
+    if (is_wanted(search, collider)) search_unless_passing(search, collider);
+    const ArcQuery *query = &search->query;
+    if (search->first.collider && query->end > query->begin)
+        probe->limit =
+            lesser(1, 1e-6 + (search->first.at.time - query->begin) / (query->end - query->begin));
+}
+
+static void walk_chord(Search *search) {
+    const ArcQuery *query = &search->query;
+    Chord chord = {
+        .probe = {.from = arc_position(&query->arc, query->begin),
+                  .to = arc_position(&query->arc, query->end),
+                  .reach = vec3_add(arc_sag(&query->arc, query->end - query->begin),
+                                    vec3_splat(arc_reach(query))),
+                  .layers = search->bullet->rules->layers,
+                  .limit = 1,
+                  .visit = visit},
+        .search = search,
+    };
+    for (int kind = 0; kind < COLLIDER_KINDS; kind++)
+        box_tree_walk(&search->stage->world->colliders.trees[kind], &chord.probe);
+}
+
+/* One chord of a long lob sags over much of the map. That is cheaper than several chords only
+ * while there are few colliders to visit in vain. */
+static int chords_for(const Search *search) {
+    enum { FEW_COLLIDERS = 8, MOST_CHORDS = 16 };
+    const ColliderList *living = search->stage->world->colliders.living;
+    if (living[COLLIDER_BODY].count <= FEW_COLLIDERS) return 1;
+    const ArcQuery *query = &search->query;
+    double sag = vec3_magnitude(arc_sag(&query->arc, query->end - query->begin));
+    return 1 + (int)lesser(sqrt(sag / 2), MOST_CHORDS - 1);
+}
+
+void search_world(Search *search) {
+    if (!search->still && !search->moving) return;
+    if (search->still) stage_count_query(search->stage, search->bullet);
+    ArcQuery *query = &search->query;
+    Span whole = {query->begin, query->end};
+    int chords = chords_for(search);
+    for (int i = 1; i <= chords; i++) {
+        query->end = i == chords ? whole.end : whole.begin + (whole.end - whole.begin) * i / chords;
+        walk_chord(search);
+        if (search->first.collider && search->first.at.time * HIT_RANK_SLACK < query->end) break;
+        query->begin = query->end;
+    }
+    query->begin = whole.begin;
+    query->end = whole.end;
+}

@@ -1,0 +1,23 @@
+/* The first collider that a bullet meets along one arc. */
+#pragma once
+
+#include "world/bullets/stage.h"
+
+typedef struct {
+    const Stage *stage;
+    Bullet *bullet;
+    ArcQuery query;     /* In world coordinates. */
+    double start;       /* The world time at which the arc begins. */
+    bool still, moving; /* Which colliders to look at. On a frozen stage all are still. */
+    bool spares_owner;
+
+    Contact first; /* Its collider is NULL until something is found. */
+} Search;
+
+/* Looks through the world, less what the bullet is passing through. */
+void search_world(Search *search);
+
+/* Looks only at what the bullet foresaw. */
+void search_foreseen(Search *search);
+
+void search_collider(Search *search, Collider *collider);

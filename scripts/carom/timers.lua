@@ -1,0 +1,162 @@
+-- A world's timers. They go off as a tick ends, in order of their time and then of their making.
+local args = require "carom.args"
+
+-- Sums of seconds round, and a timer that is due on a tick must not slip to the next.
+local ROUNDING = 1e-9
+
+---@class carom.Timer
+---@field package action fun(world: carom.World)? nil once it is cancelled
+local Timer = { __name = "timer" }
+Timer.__index = Timer
+
+function Timer:cancel()
+  if getmetatable(self) ~= Timer then
+    args.fail("timer:cancel", "'self' must be a timer (call methods with ':')")
+  end
+  self.action = nil
+end
+
+---@class carom.Alarm
+---@field due number
+---@field order integer
+---@field timer carom.Timer
+---@field period number? for one that repeats
+---@field since number? when that one was set
+---@field count integer? how many periods after that it is due
+
+---@class carom.Timers
+---@field private heap carom.Alarm[]
+---@field private made integer
+local Timers = {}
+Timers.__index = Timers
+
+---@param a carom.Alarm
+---@param b carom.Alarm
+---@return boolean
+local function comes_first(a, b)
+  return a.due < b.due or (a.due == b.due and a.order < b.order)
+end
+
+---@param heap carom.Alarm[]
+---@param alarm carom.Alarm
+local function push(heap, alarm)
+  local hole = #heap + 1
+  while hole > 1 and comes_first(alarm, heap[hole // 2]) do
+    heap[hole], hole = heap[hole // 2], hole // 2
+  end
+  heap[hole] = alarm
+end
+
+---@param heap carom.Alarm[]
+---@return carom.Alarm
+local function pop(heap)
+  local first, last = heap[1], table.remove(heap)
+  local hole, child = 1, 2
+  while heap[child] do
+    if heap[child + 1] and comes_first(heap[child + 1], heap[child]) then
+      child = child + 1
+    end
+    if not comes_first(heap[child], last) then
+      break
+    end
+    heap[hole], hole, child = heap[child], child, 2 * child
+  end
+  if first ~= last then
+    heap[hole] = last
+  end
+  return first
+end
+
+---@private
+---@param alarm table all of an alarm but its order
+---@return carom.Timer
+function Timers:set(alarm)
+  self.made = self.made + 1
+  alarm.order = self.made
+  push(self.heap, alarm)
+  return alarm.timer
+end
+
+---@param due number the world's time
+---@param action function
+---@return carom.Timer
+function Timers:after(due, action)
+  return self:set { due = due, timer = setmetatable({ action = action }, Timer) }
+end
+
+---@param now number
+---@param period number
+---@param action function
+---@return carom.Timer
+function Timers:every(now, period, action)
+  local timer = setmetatable({ action = action }, Timer)
+  return self:set { due = now + period, timer = timer, period = period, since = now, count = 1 }
+end
+
+---Runs `script` at once, up to its first wait.
+---@param world carom.World
+---@param script fun(wait: fun(seconds: number?))
+---@return carom.Timer
+function Timers:start(world, script)
+  local thread, timer = coroutine.create(script), setmetatable({}, Timer)
+  local function wait(seconds)
+    seconds = seconds == nil and 0 or args.number("wait", "seconds", seconds, 0)
+    if coroutine.running() ~= thread or not coroutine.isyieldable() then
+      args.fail("wait", "only the function that world:start runs can wait, and not from within a hook")
+    end
+    coroutine.yield(seconds)
+  end
+  local function resume(...)
+    local ok, result = coroutine.resume(thread, ...)
+    if not ok then
+      error(result, 0)
+    elseif coroutine.status(thread) ~= "dead" then
+      self:set { due = world.time + (tonumber(result) or 0), timer = timer }
+    end
+  end
+  timer.action = function()
+    resume()
+  end
+  resume(wait)
+  return timer
+end
+
+---Runs all that are due. One that they set waits for a later tick, so that this ends.
+---@param world carom.World
+---@return boolean ok
+---@return any first_error
+function Timers:run(world)
+  local heap, now = self.heap, world.time + ROUNDING
+  if not heap[1] or heap[1].due > now then
+    return true
+  end
+  local last_made, too_young = self.made, {}
+  local all_ran, first_error = true, nil
+  while heap[1] and heap[1].due <= now do
+    local alarm = pop(heap)
+    if alarm.order > last_made then
+      too_young[#too_young + 1] = alarm
+    elseif alarm.timer.action then
+      local ran, problem = pcall(alarm.timer.action, world)
+      if all_ran and not ran then
+        all_ran, first_error = false, problem
+      end
+      if alarm.period then
+        alarm.count = alarm.count + 1
+        alarm.due = alarm.since + alarm.count * alarm.period
+        push(heap, alarm)
+      end
+    end
+  end
+  for _, alarm in ipairs(too_young) do
+    push(heap, alarm)
+  end
+  return all_ran, first_error
+end
+
+return {
+  ---@return carom.Timers
+  new = function()
+    return setmetatable({ heap = {}, made = 0 }, Timers)
+  end,
+}

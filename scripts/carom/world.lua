@@ -1,0 +1,182 @@
+-- The half of a world that is policy: which index a body gets, and what a step runs besides the core's tick.
+local args = require "carom.args"
+local native = require "carom.native"
+local strategies = require "carom.strategies"
+local timers = require "carom.timers"
+
+---What Carom's own scripts keep about a world.
+---@class carom.WorldState
+---@field data table
+---@field tweaks table
+---@field camera table
+---@field seed integer
+---@field index_name string
+---@field index_options table?
+---@field materials table<string, table> as `world:material` was given them
+---@field written table<string, table> each projectile's rules as the script wrote them
+---@field overrides table<string, table> by projectile: the rules that replace the written ones
+---@field timers carom.Timers
+---@field before_step fun(world: carom.World)? runs before each tick
+---@field stepping boolean
+
+local worlds = {}
+
+---@class carom.World
+local World = native.world
+
+---@param world carom.World
+---@param caller string? the method to blame if `world` is none
+---@return carom.WorldState
+function worlds.state(world, caller)
+  return native.world_state(caller or "world", world)
+end
+
+---@generic T: table
+---@param original T
+---@return T
+local function copy(original)
+  local result = {}
+  for key, value in pairs(original) do
+    result[key] = value
+  end
+  return result
+end
+
+---@param options carom.WorldOptions?
+---@return carom.World
+function worlds.new(options)
+  local world = native.new_world(options)
+  options = options or {}
+  local state = worlds.state(world)
+  state.index_name = args.choice("carom.world", "index", options.index or "bvh", strategies.names())
+  state.seed = options.seed or 1
+  state.data, state.tweaks, state.materials, state.written, state.overrides = {}, {}, {}, {}, {}
+  state.timers = timers.new()
+  state.stepping = false
+  return world
+end
+
+function World:add(mesh, options)
+  local state = worlds.state(self, "world:add")
+  args.typed("world:add", "mesh", mesh, "mesh")
+  return native.add_body(self, strategies.build("world:add", state.index_name, mesh, state.index_options), options)
+end
+
+function World:set_index(name, options)
+  local state = worlds.state(self, "world:set_index")
+  strategies.check("world:set_index", name, options)
+  options = options and copy(options)
+  local bodies = native.world_bodies(self)
+  -- All are built before any is used, so that an error changes nothing.
+  local built = {}
+  for number, body in ipairs(bodies) do
+    built[number] = strategies.build("world:set_index", name, body.mesh, options)
+  end
+  for number, body in ipairs(bodies) do
+    native.set_body_index(body, built[number])
+  end
+  state.index_name, state.index_options = name, options
+end
+
+function World:material(name, properties)
+  native.set_material(self, name, properties)
+  worlds.state(self).materials[name] = copy(properties or {})
+end
+
+---@param world carom.World
+---@param name string
+---@param written table
+---@param overrides table?
+local function define(world, name, written, overrides)
+  local rules = copy(written)
+  for rule, value in pairs(overrides or {}) do
+    rules[rule] = value
+  end
+  native.define(world, name, rules)
+end
+
+function World:define(name, rules)
+  local state = worlds.state(self, "world:define")
+  args.typed("world:define", "name", name, "string")
+  define(self, name, args.typed("world:define", "rules", rules, "table"), state.overrides[name])
+  state.written[name] = copy(rules)
+end
+
+---Replaces one rule of a projectile, now and whenever it is defined.
+---@param world carom.World
+---@param name string
+---@param rule string
+---@param value any false switches off a rule that has no default; nil ends the override
+function worlds.override(world, name, rule, value)
+  local state = worlds.state(world)
+  local overrides = copy(state.overrides[name] or {})
+  overrides[rule] = value
+  if state.written[name] then
+    define(world, name, state.written[name], overrides)
+  else
+    world:rules(overrides) -- Refuses a wrong one.
+  end
+  state.overrides[name] = overrides
+end
+
+local STEPPING = {
+  __close = function(guard)
+    guard.state.stepping = false
+  end,
+}
+
+---The tick always finishes. The first error, of a hook or a timer, is raised afterwards.
+---@param world carom.World
+---@param state carom.WorldState
+local function run_tick(world, state)
+  local stepped, step_error = pcall(native.step_once, world)
+  local fired, timer_error = state.timers:run(world)
+  if not stepped then
+    error(step_error, 0)
+  elseif not fired then
+    error(timer_error, 0)
+  end
+end
+
+function World:step(ticks)
+  local state = worlds.state(self, "world:step")
+  ticks = ticks == nil and 1 or args.integer("world:step", "ticks", ticks, 0, 1000000000)
+  native.check_can_step(self)
+  if state.stepping then
+    args.fail("world:step", "a step is under way already")
+  end
+  state.stepping = true
+  local _ <close> = setmetatable({ state = state }, STEPPING)
+  for _ = 1, ticks do
+    if state.before_step then
+      state.before_step(self)
+    end
+    run_tick(self, state)
+  end
+end
+
+---@param world carom.World
+---@param caller string
+---@param action any
+---@return carom.Timers
+local function timers_for(world, caller, action)
+  local state = worlds.state(world, caller)
+  args.typed(caller, "fn", action, "function")
+  return state.timers
+end
+
+function World:after(seconds, fn)
+  local pending = timers_for(self, "world:after", fn)
+  return pending:after(self.time + args.number("world:after", "seconds", seconds, 0), fn)
+end
+
+function World:every(seconds, fn)
+  local pending = timers_for(self, "world:every", fn)
+  return pending:every(self.time, args.number("world:every", "seconds", seconds, 1e-5), fn)
+end
+
+function World:start(fn)
+  return timers_for(self, "world:start", fn):start(self, fn)
+end
+
+return worlds
