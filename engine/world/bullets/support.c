@@ -88,7 +88,7 @@ static bool still_holds(Support *support, const Stage *stage, Bullet *bullet,
 /* The nearest vector to `free` that goes into no support, and how hard each pushed for it. */
 typedef struct {
     Vec3 vector;
-    double pushes[MAX_SUPPORTS];
+    Vec3 pushes;
 } Constrained;
 
 /* Solves for the pushes of just the supports in the mask. The others stand in the system as rows
@@ -109,35 +109,52 @@ static bool push_with(const Extras *extras, unsigned mask, Vec3 shortfall, Vec3 
     return true;
 }
 
+static Vec3 along_normals(const Extras *extras, Vec3 vector) {
+    Vec3 along = vec3_splat(0);
+    for (int i = 0; i < extras->support_count; i++)
+        along.axis[i] = vec3_dot(vector, extras->supports[i].normal);
+    return along;
+}
+
+static Vec3 pushed(const Extras *extras, Vec3 vector, Vec3 pushes) {
+    for (int i = 0; i < extras->support_count; i++)
+        vector = vec3_add_scaled(vector, extras->supports[i].normal, pushes.axis[i]);
+    return vector;
+}
+
 /* `least` is how far along its normal each support needs the vector to point. Tries every set of
  * supports for one in which none pulls and none is gone into; failing that, it is jammed. */
-static Constrained constrain(const Extras *extras, Vec3 free, Vec3 least, Vec3 jammed) {
-    Vec3 shortfall = vec3_splat(0), pushes;
-    for (int i = 0; i < extras->support_count; i++)
-        shortfall.axis[i] = least.axis[i] - vec3_dot(free, extras->supports[i].normal);
+static Constrained constrain(const Extras *extras, Vec3 free, Vec3 least) {
+    Vec3 shortfall = vec3_sub(least, along_normals(extras, free)), pushes;
     double tolerance = 1e-12 * (vec3_magnitude(free) + vec3_magnitude(least));
-
     for (unsigned mask = 0; mask < 1U << extras->support_count; mask++) {
         if (!push_with(extras, mask, shortfall, &pushes)) continue;
-        Constrained result = {free, {pushes.x, pushes.y, pushes.z}};
-        for (int i = 0; i < extras->support_count; i++)
-            result.vector =
-                vec3_add_scaled(result.vector, extras->supports[i].normal, pushes.axis[i]);
+        Vec3 vector = pushed(extras, free, pushes);
+        Vec3 excess = vec3_sub(along_normals(extras, vector), least);
         bool fits = true;
-        for (int i = 0; i < extras->support_count; i++) {
-            double along = vec3_dot(result.vector, extras->supports[i].normal);
-            fits &= pushes.axis[i] >= 0 && (mask >> i & 1 || along >= least.axis[i] - tolerance);
-        }
-        if (fits) return result;
+        for (int i = 0; i < extras->support_count; i++)
+            fits &= pushes.axis[i] >= 0 && (mask >> i & 1 || excess.axis[i] >= -tolerance);
+        if (fits) return (Constrained){vector, pushes};
     }
-    return (Constrained){.vector = jammed};
+    return (Constrained){0};
+}
+
+/* In a ditch a bullet would swing from side to side ever faster. Once it crosses the crease at
+ * less than the rest speed, it follows it instead. */
+static Vec3 settled_in_crease(const Extras *extras, Vec3 velocity, Vec3 least) {
+    Vec3 shortfall = vec3_sub(least, along_normals(extras, velocity)), pushes;
+    unsigned all = (1U << extras->support_count) - 1;
+    if (extras->support_count < 2 || !push_with(extras, all, shortfall, &pushes)) return velocity;
+    Vec3 settled = pushed(extras, velocity, pushes);
+    return vec3_distance(settled, velocity) < extras->supports[0].rest_speed ? settled : velocity;
 }
 
 static void constrain_velocity(Extras *extras, FlightState *state) {
     Vec3 least = vec3_splat(0);
     for (int i = 0; i < extras->support_count; i++)
         least.axis[i] = vec3_dot(extras->supports[i].velocity, extras->supports[i].normal);
-    state->velocity = constrain(extras, state->velocity, least, vec3_splat(0)).vector;
+    state->velocity =
+        settled_in_crease(extras, constrain(extras, state->velocity, least).vector, least);
     for (int i = extras->support_count - 1; i >= 0; i--)
         if (speed_away(&extras->supports[i], state->velocity) > HOLDING_SPEED) drop(extras, i);
 }
@@ -149,10 +166,10 @@ typedef struct {
 } Traction;
 
 static Traction traction_of(const Extras *extras, Vec3 pull) {
-    Constrained along = constrain(extras, pull, vec3_splat(0), vec3_splat(0));
+    Constrained along = constrain(extras, pull, vec3_splat(0));
     Traction traction = {along.vector, 0};
     for (int i = 0; i < extras->support_count; i++)
-        traction.grip += extras->supports[i].friction * along.pushes[i];
+        traction.grip += extras->supports[i].friction * along.pushes.axis[i];
     return traction;
 }
 
