@@ -15,11 +15,21 @@ COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine $(call package_cflag
 	-Wall -Wextra -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) $(EXACT)
 CORE_LIBS = $(call package_libs,stb) -lm -pthread
 
+# ASSIMP=no builds without it. It is never linked: a child process opens it when a file needs it.
+ASSIMP ?= $(if $(shell $(PKG_CONFIG) --modversion assimp 2>/dev/null),yes,no)
+ifeq ($(ASSIMP),yes)
+ASSIMP_LIBRARY ?= libassimp.so.$(firstword $(subst ., ,$(shell $(PKG_CONFIG) --modversion assimp)))
+COMPILE_FLAGS += $(call package_cflags,assimp) -DASSIMP_LIBRARY=\"$(ASSIMP_LIBRARY)\"
+# A sanitizer cannot pass on the exceptions of a C++ library that was loaded after it.
+CORE_LIBS += -ldl $(if $(findstring -fsanitize,$(CFLAGS)),-Xlinker --no-as-needed -lstdc++)
+endif
+ASSIMP_FOLDERS := import/assimp import/assimp/$(if $(filter yes,$(ASSIMP)),present,absent)
+
 sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/bindings/window*.c)
-CORE := $(call objects,$(call sources,base math geometry index world world/bullets audit import render))
+CORE := $(call objects,$(call sources,base math geometry index world world/bullets audit import $(ASSIMP_FOLDERS) render))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,bindings))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
@@ -50,6 +60,11 @@ $(BUILD)/scripts.c: engine/tools/embed.lua $(SCRIPTS)
 
 $(BUILD)/scripts.o: $(BUILD)/scripts.c
 	$(CC) $(COMPILE_FLAGS) -c -o $@ $<
+
+# Whichever way ASSIMP changes, something is then newer than the programs.
+$(call objects,$(call sources,$(lastword $(ASSIMP_FOLDERS)))): $(BUILD)/assimp-$(ASSIMP)
+$(BUILD)/assimp-%:
+	@mkdir -p $(@D) && rm -f $(BUILD)/assimp-* && touch $@
 
 deps:
 	@sh engine/tools/deps.sh
@@ -102,4 +117,4 @@ compile-flags:
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/engine/*.d $(BUILD)/engine/*/*.d $(BUILD)/engine/*/*/*.d)
+-include $(wildcard $(BUILD)/engine/*.d $(BUILD)/engine/*/*.d $(BUILD)/engine/*/*/*.d $(BUILD)/engine/*/*/*/*.d)

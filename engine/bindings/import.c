@@ -214,6 +214,7 @@ static int split(lua_State *L) {
         parts[part] = plan_part(call, part, destinations, source_count);
         lua_rawseti(L, -2, (lua_Integer)part + 1);
     }
+    report_memory(L, source->vertices.count * sizeof(Vec3) + source->faces.count * sizeof(Face));
     Degenerates degenerates = {0};
     Error error;
     if (!mesh_split(source, destinations, parts, part_count, &degenerates, &error))

@@ -6,10 +6,11 @@
 
 #include "geometry/triangulate.h"
 
-#define REACH 0x1p24      /* Half the side of the first box. */
-#define ON_PLANE 1e-6     /* A corner this near a plane is not cut off. */
-#define GRID_STEP 0x1p-26 /* Corners are rounded to this, so that abutting brushes agree on them.  \
-                           */
+#define REACH 0x1p24  /* Half the side of the first box. */
+#define ON_PLANE 1e-6 /* A corner this near a plane is not cut off. */
+#define GRID_STEP                                                                                  \
+    0x1p-26 /* Corners are rounded to this, so that abutting brushes agree on them.                \
+             */
 
 enum { NO_PLANE = BRUSH_PLANE_LIMIT };
 

@@ -1,6 +1,7 @@
 /* Runs of bytes: those that a file holds, and pieces of them. */
 #pragma once
 
+#include <stdint.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -33,6 +34,17 @@ static inline bool span_starts_with(Span span, const char *prefix) {
 
 /* Whether it is that word in any letter case. */
 bool span_is(Span span, const char *lower_case_word);
+
+static inline Span span_after(Span span, size_t count) {
+    return (Span){span.start + count, span.length - count};
+}
+
+/* An unsigned number of `size` <= 4 bytes, the lowest first. */
+static inline uint32_t little_endian(const char *bytes, int size) {
+    uint32_t value = 0;
+    while (size-- > 0) value = value << 8 | (unsigned char)bytes[size];
+    return value;
+}
 
 /* For printf's "%.*s": enough of a span to recognise it by. */
 #define EXCERPT(span) (int)((span).length < 40 ? (span).length : 40), (span).start

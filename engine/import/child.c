@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { FIRST_SECONDS = 8, FIRST_BYTES = 512 << 20 };
+
 /* What the child sends ahead of its result. */
 typedef struct {
     size_t size;
@@ -26,24 +28,31 @@ static size_t mapped_bytes(void) {
     return length > 0 ? strtoull(text, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
 }
 
-static void lower_limit(int resource, rlim_t value) {
+static void set_limit(int resource, rlim_t value) {
     struct rlimit limit;
-    if (getrlimit(resource, &limit) || limit.rlim_cur <= value) return;
-    limit.rlim_cur = value;
+    if (getrlimit(resource, &limit)) return;
+    limit.rlim_cur = value < limit.rlim_max ? value : limit.rlim_max;
     setrlimit(resource, &limit);
 }
 
+void child_allow(size_t bytes, unsigned seconds) {
+    alarm(alarm(0) + seconds);
+    struct rlimit limit;
+    if (!getrlimit(RLIMIT_AS, &limit) && limit.rlim_cur != RLIM_INFINITY)
+        set_limit(RLIMIT_AS, limit.rlim_cur + bytes);
+}
+
 /* The child keeps its own time, so that it ends even if Carom is killed meanwhile. */
-static void confine(const ChildJob *job) {
+static void confine(void) {
     static const int fatal_signals[] = {SIGALRM, SIGABRT, SIGSEGV, SIGINT, SIGTERM, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) signal(fatal_signals[i], SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    alarm(job->seconds_limit);
+    alarm(FIRST_SECONDS);
     size_t mapped = mapped_bytes();
-    if (mapped) lower_limit(RLIMIT_AS, mapped + job->memory_limit);
-    lower_limit(RLIMIT_CORE, 0);
+    if (mapped) set_limit(RLIMIT_AS, mapped + FIRST_BYTES);
+    set_limit(RLIMIT_CORE, 0);
     int nowhere = open("/dev/null", O_RDWR);
     for (int stream = 0; nowhere >= 0 && stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
 }
@@ -69,7 +78,7 @@ static bool receive_all(int pipe_end, void *data, size_t size) {
 /* Leaves through _exit, so that nothing of the parent's is flushed or finalised twice. */
 static _Noreturn void be_child(const ChildJob *job, int pipe_end) {
     pipe_end = fcntl(pipe_end, F_DUPFD, STDERR_FILENO + 1);
-    confine(job);
+    confine();
     Bytes result = {0};
     Reply reply = {0};
     reply.succeeded = job->run(job->context, &result, &reply.error);
@@ -79,9 +88,8 @@ static _Noreturn void be_child(const ChildJob *job, int pipe_end) {
 }
 
 /* False if the child died before it had said everything. */
-static bool receive_reply(const ChildJob *job, int pipe_end, Reply *reply, Bytes *result) {
-    if (!receive_all(pipe_end, reply, sizeof *reply) || reply->size > job->memory_limit)
-        return false;
+static bool receive_reply(int pipe_end, Reply *reply, Bytes *result) {
+    if (!receive_all(pipe_end, reply, sizeof *reply) || reply->size == SIZE_MAX) return false;
     reply->error.message[sizeof reply->error.message - 1] = 0;
     if (!ARRAY_RESERVE(result, reply->size + 1)) {
         reply->succeeded = fail_memory(&reply->error);
@@ -94,15 +102,14 @@ static bool receive_reply(const ChildJob *job, int pipe_end, Reply *reply, Bytes
 
 static bool fail_dead(const ChildJob *job, int status, Error *error) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        return fail(error, "%s did not finish within the limit of %d s: the file may be damaged",
-                    job->name, job->seconds_limit);
+        return fail(error, "%s passed its time limit: the file may be damaged", job->name);
     return fail(error, "%s crashed on this file: it is damaged, or was cut short", job->name);
 }
 
 static bool await_child(const ChildJob *job, pid_t child, int pipe_end, Bytes *result,
                         Error *error) {
     Reply reply;
-    bool replied = receive_reply(job, pipe_end, &reply, result);
+    bool replied = receive_reply(pipe_end, &reply, result);
     close(pipe_end); /* A child that still writes dies of this. */
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;

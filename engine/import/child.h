@@ -9,9 +9,11 @@ typedef struct {
     /* Runs in the child, on a copy of this process's memory. */
     bool (*run)(void *context, Bytes *result, Error *error);
     void *context;
-    size_t memory_limit; /* In bytes, beyond what this process has already. */
-    int seconds_limit;
 } ChildJob;
+
+/* A job starts with a few seconds and 512 MB. From within, it asks for more in proportion to the
+ * work that it has found to be real. */
+void child_allow(size_t bytes, unsigned seconds);
 
 /* Fills an empty `result`, which the caller frees in any case. */
 bool run_in_child(const ChildJob *job, Bytes *result, Error *error);

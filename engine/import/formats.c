@@ -2,16 +2,28 @@
 
 #include "import/encoding.h"
 
-#define FILE_SIZE_LIMIT ((size_t)4000 << 20)
-
 const Format FORMATS[] = {
-    {"obj", "obj", read_obj, true},           {"map", "quake", read_quake_map, true},
-    {"mqo", "mqo", read_mqo, true},           {"png", "image", read_heightmap, false},
-    {"pgm", "image", read_heightmap, false},  {"ppm", "image", read_heightmap, false},
-    {"pnm", "image", read_heightmap, false},  {"bmp", "image", read_heightmap, false},
-    {"tga", "image", read_heightmap, false},  {"psd", "image", read_heightmap, false},
-    {"gif", "image", read_heightmap, false},  {"jpg", "image", read_heightmap, false},
-    {"jpeg", "image", read_heightmap, false}, {0},
+    {"obj", "obj", read_obj, true},
+    {"map", "quake", read_quake_map, true},
+    {"mqo", "mqo", read_mqo, true},
+    {"x", "directx", read_directx, false},
+    {"gltf", "gltf", read_gltf, false},
+    {"glb", "gltf", read_gltf, false},
+    {"fbx", "fbx", read_fbx, false},
+    {"dae", "collada", read_collada, false},
+    {"stl", "stl", read_stl, false},
+    {"ply", "ply", read_ply, false},
+    {"png", "image", read_heightmap, false},
+    {"pgm", "image", read_heightmap, false},
+    {"ppm", "image", read_heightmap, false},
+    {"pnm", "image", read_heightmap, false},
+    {"bmp", "image", read_heightmap, false},
+    {"tga", "image", read_heightmap, false},
+    {"psd", "image", read_heightmap, false},
+    {"gif", "image", read_heightmap, false},
+    {"jpg", "image", read_heightmap, false},
+    {"jpeg", "image", read_heightmap, false},
+    {0},
 };
 
 const Format *format_of_path(const char *path) {
@@ -32,7 +44,7 @@ bool format_read(const Format *format, Source *source, Model *model, Error *erro
 }
 
 bool format_read_file(const Format *format, Source *source, Model *model, Error *error) {
-    bool done = bytes_read_file(&source->bytes, source->path, FILE_SIZE_LIMIT, error) &&
+    bool done = bytes_read_file(&source->bytes, source->path, MESH_FILE_SIZE_LIMIT, error) &&
                 format_read(format, source, model, error);
     ARRAY_FREE(&source->bytes);
     return done;

@@ -4,6 +4,8 @@
 #include "import/model.h"
 #include "import/scanner.h"
 
+#define MESH_FILE_SIZE_LIMIT ((size_t)4000 << 20)
+
 typedef struct {
     const char *path;
     Bytes bytes;
@@ -35,4 +37,5 @@ bool format_read(const Format *format, Source *source, Model *model, Error *erro
 /* The same, from the source's `path`. */
 bool format_read_file(const Format *format, Source *source, Model *model, Error *error);
 
-Reader read_obj, read_heightmap, read_quake_map, read_mqo, read_with_assimp;
+Reader read_obj, read_heightmap, read_quake_map, read_mqo;
+Reader read_directx, read_gltf, read_fbx, read_collada, read_stl, read_ply;

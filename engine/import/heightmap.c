@@ -6,9 +6,7 @@
 #include "import/child.h"
 #include "import/formats.h"
 
-enum { SECONDS_LIMIT = 30, WHITE = 0xffff };
-
-#define MEMORY_LIMIT ((size_t)1 << 30)
+enum { WHITE = 0xffff, BYTES_ALLOWED_PER_PIXEL = 32, PIXELS_PER_SECOND_ALLOWED = 1000000 };
 
 /* What the child sends: this, then a uint16_t for each pixel. */
 typedef struct {
@@ -30,7 +28,7 @@ typedef struct {
 static void stream_skip(void *context, int count) {
     Stream *stream = context;
     size_t step = (size_t)count < stream->rest.length ? (size_t)count : stream->rest.length;
-    stream->rest = (Span){stream->rest.start + step, stream->rest.length - step};
+    stream->rest = span_after(stream->rest, step);
 }
 
 static int stream_read(void *context, char *buffer, int wanted) {
@@ -67,7 +65,7 @@ static bool fail_decoding(Error *error) {
                 reason && *reason ? reason : "no reason given");
 }
 
-static bool check_extent(Span file, Error *error) {
+static bool admit(Span file, Error *error) {
     Image image;
     if (file.length > INT_MAX) return fail(error, "an image may be at most 2 GB");
     if (!stbi_info_from_memory((const stbi_uc *)file.start, (int)file.length, &image.columns,
@@ -79,6 +77,8 @@ static bool check_extent(Span file, Error *error) {
     if ((columns - 1) * (rows - 1) > MESH_TRIANGLE_LIMIT / 2)
         return fail(error, "%lldx%lld pixels are too many: the limit is %d triangles, two a pixel",
                     columns, rows, MESH_TRIANGLE_LIMIT);
+    child_allow(columns * rows * BYTES_ALLOWED_PER_PIXEL,
+                columns * rows / PIXELS_PER_SECOND_ALLOWED);
     return true;
 }
 
@@ -124,7 +124,7 @@ static uint16_t luminance(const uint16_t *rgb) {
 static bool decode(void *context, Bytes *result, Error *error) {
     Span file = bytes_span(context);
     Image image;
-    if (!check_extent(file, error) || !load_image(file, &image, error)) return false;
+    if (!admit(file, error) || !load_image(file, &image, error)) return false;
     int channel = height_channel(&image);
     for (size_t i = 0; i < pixel_count(&image); i++) {
         const uint16_t *pixel = &image.values[i * image.channels];
@@ -165,7 +165,7 @@ static bool build(const Source *source, Span decoded, Model *model, Error *error
 }
 
 bool read_heightmap(Source *source, Model *model, Error *error) {
-    ChildJob job = {"the image decoder", decode, &source->bytes, MEMORY_LIMIT, SECONDS_LIMIT};
+    ChildJob job = {"the image decoder", decode, &source->bytes};
     Bytes decoded = {0};
     bool done =
         run_in_child(&job, &decoded, error) && build(source, bytes_span(&decoded), model, error);

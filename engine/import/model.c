@@ -79,6 +79,12 @@ bool model_add_file(Model *model, const char *path, Error *error) {
     return add_string(&model->files, path, error);
 }
 
+bool model_has_file(const Model *model, const char *path) {
+    for (size_t i = 0; i < model->files.count; i++)
+        if (!strcmp(model->files.items[i], path)) return true;
+    return false;
+}
+
 bool model_warn(Model *model, Error *error, const char *format, ...) {
     if (model->warnings.count > WARNING_LIMIT) return true;
     if (model->warnings.count == WARNING_LIMIT)

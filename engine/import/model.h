@@ -54,6 +54,8 @@ bool model_add_property(Model *model, Span key, Span text, Property property, Er
 bool model_add_surface(Model *model, uint32_t node, Span material, Error *error);
 bool model_add_file(Model *model, const char *path, Error *error);
 
+bool model_has_file(const Model *model, const char *path);
+
 /* Only the first few are kept. */
 bool model_warn(Model *model, Error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

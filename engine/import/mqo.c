@@ -130,8 +130,7 @@ static bool read_vertex(Mqo *mqo, Error *error) {
 }
 
 static double little_endian_float(const char *bytes) {
-    uint32_t bits = 0;
-    for (int i = 3; i >= 0; i--) bits = bits << 8 | (unsigned char)bytes[i];
+    uint32_t bits = little_endian(bytes, 4);
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;

@@ -64,9 +64,7 @@ static bool locate(Palette *palette, Span written, Error *error) {
 
 static bool read_located(Palette *palette, Error *error) {
     const char *path = palette->path.items;
-    const Strings *seen = &palette->model->files;
-    for (size_t i = 0; i < seen->count; i++)
-        if (!strcmp(seen->items[i], path)) return true;
+    if (model_has_file(palette->model, path)) return true;
     if (!model_add_file(palette->model, path, error)) return false;
     Error cause;
     if (bytes_read_file(&palette->text, path, LIBRARY_SIZE_LIMIT, &cause))
@@ -90,7 +88,7 @@ static bool read_statement(Palette *palette, Span names, Error *error) {
         if (!locate(palette, (Span){names.start, length}, error) || !read_located(palette, error))
             return false;
         while (length < names.length && is_blank(names.start[length])) length++;
-        names = (Span){names.start + length, names.length - length};
+        names = span_after(names, length);
     }
     return true;
 }

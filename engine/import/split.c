@@ -1,8 +1,10 @@
 #include "import/split.h"
 
+#include "geometry/surface.h"
+
 static bool is_degenerate(const Mesh *mesh, uint32_t face, Degenerates *degenerates) {
     Triangle triangle = mesh_triangle(mesh, face);
-    if (!vec3_is_zero(triangle_cross(&triangle))) return false;
+    if (!vec3_is_zero(surface_cross(&triangle))) return false;
     if (degenerates->count < COUNT_OF(degenerates->first)) {
         degenerates->first[degenerates->count].position = box_center(triangle_bounds(&triangle));
         degenerates->first[degenerates->count].surface = mesh->faces.items[face].surface;

@@ -5,7 +5,6 @@ local entry = require "carom.maps.entry"
 local failure = require "carom.failure"
 local files = require "carom.files"
 local map_file = require "carom.maps.map_file"
-local model = require "carom.maps.model"
 local native = require "carom.native"
 local placement = require "carom.maps.placement"
 local plan = require "carom.maps.plan"
@@ -18,6 +17,10 @@ local MAP_FILE_KEYS = { "scale", "up", "position", "rotation_deg" }
 local TRIANGLES_WORTH_PROGRESS = 200000
 
 local maps = {}
+
+---Told of each file that a map needs, even if the reading then fails: a live reload watches them.
+---@type fun(path: string)?
+maps.on_read = nil
 
 ---Whether the name is that of a map file, or of a mesh format that Carom knows.
 ---@param path string
@@ -37,8 +40,7 @@ end
 ---@param options carom.MapEntry
 ---@param choose_groups fun(model: carom.Model, entry: carom.MapEntry, rules: carom.MapRule[]): carom.Group[]
 local function read_mesh_file(map, options, choose_groups)
-  local read = model.read(map.path, options.cell, options.height)
-  table.move(read.files, 1, #read.files, #map.files + 1, map.files)
+  local read = description.read_model(map, map.path, options)
   local use = { entry = options, groups = choose_groups(read, options, {}), is_whole_map = true, is_last = true }
   description.add_model(map, read, use)
 end
@@ -46,11 +48,9 @@ end
 ---Raises an error for a bad map: a refusal (see failure.lua) where a file is missing or cannot be understood.
 ---@param path string
 ---@param options? carom.LoadOptions
----@param files_read? string[] filled as the reading goes, so that it tells which files to watch after an error too
 ---@return carom.MapDescription
-function maps.read(path, options, files_read)
-  local map = description.new(entry.name("world:load", "path", path), files_read or {})
-  table.insert(map.files, path)
+function maps.read(path, options)
+  local map = description.new(entry.name("world:load", "path", path), maps.on_read)
   local checked = entry.check("world:load", options, map_file.is_one(path) and MAP_FILE_KEYS or FILE_KEYS)
   entry.refuse_image_options("world:load", checked, path)
   if map_file.is_one(path) then
@@ -69,7 +69,7 @@ end
 ---@return string[] warnings
 function maps.load_mesh(path, options)
   local name = "carom.mesh.load"
-  local map = description.new(entry.name(name, "path", path), {})
+  local map = description.new(entry.name(name, "path", path), maps.on_read)
   local checked = entry.check(name, options, MESH_KEYS)
   entry.refuse_image_options(name, checked, path)
   if map_file.is_one(path) then args.fail(name, path .. " is a map file, which world:load opens") end
@@ -139,6 +139,6 @@ function maps.load(world, path, options)
   return maps.add(args.typed("world:load", "self", world, "world"), maps.read(path, options))
 end
 
-if native.world then native.world.load = maps.load end
+native.world.load = maps.load
 
 return maps

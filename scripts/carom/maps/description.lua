@@ -2,6 +2,7 @@
 local failure = require "carom.failure"
 local hints = require "carom.maps.hints"
 local import = require("carom.native").import ---@type carom.Import
+local models = require "carom.maps.model"
 local placement = require "carom.maps.placement"
 
 ---What becomes a body.
@@ -27,15 +28,16 @@ local placement = require "carom.maps.placement"
 ---@field warnings string[] each begins with a file's path
 ---@field degenerate { count: integer, places: { position: carom.Vec3, object: string?, file: string }[] }
 ---@field files string[] every file that was read or looked for
+---@field on_read? fun(path: string)
 
 local DEGENERATE_PLACE_LIMIT = 100
 
 local description = {}
 
 ---@param path string
----@param files_read string[]
+---@param on_read? fun(path: string)
 ---@return carom.MapDescription
-function description.new(path, files_read)
+function description.new(path, on_read)
   return {
     path = path,
     parts = {},
@@ -45,8 +47,29 @@ function description.new(path, files_read)
     materials = {},
     warnings = {},
     degenerate = { count = 0, places = {} },
-    files = files_read,
+    files = {},
+    on_read = on_read,
   }
+end
+
+---@param map carom.MapDescription
+---@param path string
+function description.note_file(map, path)
+  table.insert(map.files, path)
+  if map.on_read then map.on_read(path) end
+end
+
+---@param map carom.MapDescription
+---@param path string
+---@param entry carom.MapEntry
+---@return carom.Model
+function description.read_model(map, path, entry)
+  description.note_file(map, path)
+  local read = models.read(path, entry.cell, entry.height)
+  for _, other in ipairs(read.files) do
+    description.note_file(map, other)
+  end
+  return read
 end
 
 ---A file that is used many times gives each warning once.

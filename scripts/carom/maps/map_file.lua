@@ -107,10 +107,14 @@ local function check_box(place, item)
   return entry.corners(place, args.options(place, item, { "min", "max" }))
 end
 
----@param _ string
+---A world of no other use judges the settings, so that they cannot fail halfway through a real one.
+---@param judge carom.World
+---@param place string
 ---@param item table
 ---@return table
-local function check_material(_, item)
+local function check_material(judge, place, item)
+  local is_valid, problem = pcall(native.set_material, judge, "material", item)
+  if not is_valid then args.fail(place, problem:match("world:material: (.*)") or problem) end
   return { settings = item }
 end
 
@@ -154,9 +158,7 @@ end
 ---@param item carom.MapEntry
 ---@param totals { triangles: integer, objects: integer }
 local function read_shared(map, file, item, totals)
-  table.insert(map.files, file.path)
-  file.model = model.read(file.path, item.cell, item.height)
-  table.move(file.model.files, 1, #file.model.files, #map.files + 1, map.files)
+  file.model = description.read_model(map, file.path, item)
   totals.triangles = totals.triangles + file.uses_left * file.model.mesh:triangle_count()
   totals.objects = totals.objects + file.uses_left * math.max(#file.model.nodes, #file.model.surfaces)
   if totals.triangles > TRIANGLE_LIMIT or totals.objects > OBJECT_LIMIT then
@@ -181,10 +183,12 @@ end
 ---@param map carom.MapDescription empty, but for its path
 function map_file.read(map)
   local path = map.path
+  description.note_file(map, path)
   local data = run(path)
   local entries, rules = check_list(path, data, "meshes", check_mesh), check_list(path, data, "rules", check_rule)
   if #rules > RULE_LIMIT then args.fail(path, ("'rules' passes the limit of %d"):format(RULE_LIMIT)) end
-  map.materials = check_named(path, data, "materials", check_material)
+  local judge = native.new_world()
+  map.materials = check_named(path, data, "materials", function(place, item) return check_material(judge, place, item) end)
   map.markers = check_named(path, data, "markers", check_marker)
   map.regions = check_named(path, data, "regions", check_box)
   map.openings = check_list(path, data, "openings", check_box)

@@ -1,0 +1,110 @@
+#include "import/assimp/dialect.h"
+
+#include "import/assimp/directx.h"
+#include "import/encoding.h"
+
+bool read_directx(Source *source, Model *model, Error *error) {
+    static const Dialect directx = {directx_mend, directx_real_name, .root_is_designers = true};
+    return read_with_assimp(&directx, source, model, error);
+}
+
+static Span gltf_name(char *name) {
+    Span text = span_of(name);
+    bool is_numbered =
+        span_starts_with(text, "nodes") && name[5] && strchr("[_", name[5]) && is_digit(name[6]);
+    return is_numbered || !strcmp(name, "ROOT") ? span_of("") : text;
+}
+
+bool read_gltf(Source *source, Model *model, Error *error) {
+    static const Dialect gltf = {undo_byte_order_mark, gltf_name, .root_is_designers = true,
+                                 .has_linear_colors = true};
+    return read_with_assimp(&gltf, source, model, error);
+}
+
+/* Assimp adds a chain of nodes above each one that has pivots. */
+static Span fbx_name(char *name) {
+    return span_of(strstr(name, "$AssimpFbx$") ? "" : name);
+}
+
+bool read_fbx(Source *source, Model *model, Error *error) {
+    static const Dialect fbx = {undo_byte_order_mark, fbx_name, .has_fbx_settings = true};
+    return read_with_assimp(&fbx, source, model, error);
+}
+
+static Span collada_name(char *name) {
+    return span_of(strstr(name, "$ColladaAutoName$") ? "" : name);
+}
+
+bool read_collada(Source *source, Model *model, Error *error) {
+    static const Dialect collada = {.prepare = undo_byte_order_mark, .real_name = collada_name};
+    return read_with_assimp(&collada, source, model, error);
+}
+
+/* Returns the first word of the last line that has one. */
+static Span last_keyword(const Bytes *file) {
+    Span last = {0};
+    for (Scanner text = scanner_of(file); !scan_is_done(&text); scan_next_line(&text))
+        if (!ends_line(scan_blanks(&text))) last = scan_word(&text, "");
+    return last;
+}
+
+/* Assimp takes what there is of a text STL that was cut short. */
+static bool prepare_stl(Bytes *file, Error *error) {
+    enum { HEADER_SIZE = 84, TRIANGLE_SIZE = 50 };
+    size_t declared =
+        file->count < HEADER_SIZE ? 0 : little_endian(file->items + HEADER_SIZE - 4, 4);
+    size_t binary_size = HEADER_SIZE + declared * TRIANGLE_SIZE;
+    if (file->count == binary_size) return true;
+    if (!undo_byte_order_mark(file, error)) return false;
+    if (strlen(file->items) < file->count)
+        return fail(error, "its header declares %zu triangles, in %zu bytes, but the file has %zu",
+                    declared, binary_size, file->count);
+    return span_is(last_keyword(file), "endsolid") ||
+           fail(error, "expected 'endsolid' on the last line: the file may have been cut short");
+}
+
+static Span stl_name(char *name) {
+    return span_of(span_starts_with(span_of(name), "<STL_") ? "" : name);
+}
+
+bool read_stl(Source *source, Model *model, Error *error) {
+    static const Dialect stl = {.prepare = prepare_stl, .real_name = stl_name};
+    return read_with_assimp(&stl, source, model, error);
+}
+
+/* Leaves `text` on the line after the header. */
+static bool read_ply_header(Scanner *text, double *elements, bool *is_text) {
+    for (; !scan_is_done(text); scan_next_line(text)) {
+        Span keyword = scan_word(text, ""), operand = scan_word(text, "");
+        long long count;
+        if (span_is(keyword, "format")) *is_text = span_is(operand, "ascii");
+        if (span_is(keyword, "element") && scan_integer(text, &count))
+            *elements += fabs((double)count);
+        if (span_is(keyword, "end_header")) {
+            scan_next_line(text);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Assimp believes a PLY's counts, and hangs on a header that never ends. */
+static bool prepare_ply(Bytes *file, Error *error) {
+    if (!undo_byte_order_mark(file, error)) return false;
+    Scanner text = scanner_of(file);
+    double declared = 0;
+    bool is_text = false;
+    if (!read_ply_header(&text, &declared, &is_text))
+        return fail(error, "found no 'end_header': the file was cut short, or is not PLY");
+    size_t room = is_text ? 0 : text.end - text.at;
+    for (; is_text && !scan_is_done(&text); scan_next_line(&text))
+        room += !ends_line(scan_blanks(&text));
+    return declared <= (double)room ||
+           fail(error, "its header declares %.0f elements, but only %zu %s follow", declared, room,
+                is_text ? "lines" : "bytes");
+}
+
+bool read_ply(Source *source, Model *model, Error *error) {
+    static const Dialect ply = {.prepare = prepare_ply};
+    return read_with_assimp(&ply, source, model, error);
+}

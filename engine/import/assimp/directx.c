@@ -1,0 +1,183 @@
+#include "import/assimp/directx.h"
+
+#include "import/assimp/directx_outline.h"
+#include "import/assimp/mszip.h"
+#include "import/encoding.h"
+#include "import/model.h"
+#include "import/name_table.h"
+
+enum { KIND_OFFSET = 8, LONGEST_NAME = 500 };
+
+static const char NAME_MARK = '_', HEX_DIGITS[] = "0123456789abcdef";
+
+typedef struct {
+    bool is_binary;
+    XOutline outline;
+    NameTable placeables; /* The meshes and frames, by name. */
+    NameTable placed;     /* Those that a frame refers to. */
+    Bytes result;
+    Error *error;
+} Mender;
+
+static bool put(Mender *mender, Span span) {
+    return bytes_append(&mender->result, span, mender->error);
+}
+
+static bool put_brace(Mender *mender, char brace) {
+    char token[] = {brace == '{' ? 10 : 11, 0}, text[] = {brace, ' '};
+    return put(mender, (Span){mender->is_binary ? token : text, 2});
+}
+
+static bool put_word(Mender *mender, Span word) {
+    char token[] = {1, 0, (char)word.length, (char)(word.length >> 8), 0, 0};
+    if (mender->is_binary) return put(mender, (Span){token, sizeof token}) && put(mender, word);
+    return put(mender, word) && put(mender, span_of(" "));
+}
+
+static bool put_name(Mender *mender, Span name) {
+    char spelt[1 + 2 * LONGEST_NAME] = {NAME_MARK}, *end = spelt + 1;
+    for (size_t i = 0; i < name.length && i < LONGEST_NAME; i++) {
+        *end++ = HEX_DIGITS[(unsigned char)name.start[i] >> 4];
+        *end++ = HEX_DIGITS[name.start[i] & 15];
+    }
+    return !name.length || put_word(mender, span_between(spelt, end));
+}
+
+Span directx_real_name(char *name) {
+    size_t length = name[0] == NAME_MARK ? strspn(name + 1, HEX_DIGITS) / 2 : 0;
+    for (size_t i = 0; i < length; i++) {
+        long high = strchr(HEX_DIGITS, name[1 + 2 * i]) - HEX_DIGITS;
+        name[i] = (char)(high << 4 | (strchr(HEX_DIGITS, name[2 + 2 * i]) - HEX_DIGITS));
+    }
+    return (Span){name, length};
+}
+
+static bool is_frame(const XObject *object) {
+    return span_is(object->type, "frame");
+}
+
+static bool is_mesh(const XObject *object) {
+    return span_is(object->type, "mesh");
+}
+
+static bool is_reference_in_frame(const Mender *mender, const XObject *object) {
+    return !object->type.length && is_frame(&mender->outline.items[object->parent]);
+}
+
+static bool note_names(Mender *mender) {
+    for (uint32_t i = 1; i < mender->outline.count; i++) {
+        const XObject *object = &mender->outline.items[i];
+        bool is_placeable = is_frame(object) || is_mesh(object);
+        if (!object->name.length || !(is_placeable || is_reference_in_frame(mender, object)))
+            continue;
+        NameTable *table = is_placeable ? &mender->placeables : &mender->placed;
+        uint32_t *number = name_table_number(table, 0, object->name, mender->error);
+        if (!number) return false;
+        if (!*number || (is_mesh(object) && is_frame(&mender->outline.items[*number]))) *number = i;
+    }
+    return true;
+}
+
+static bool put_object(Mender *mender, uint32_t number, const XObject *holder, int depth);
+
+/* A mesh at the top that frames refer to is only their pattern. */
+static bool is_left_out(const Mender *mender, const XObject *object) {
+    bool is_pattern =
+        object->parent == 0 && is_mesh(object) && name_table_find(&mender->placed, 0, object->name);
+    return is_pattern || span_is(object->type, "animationset");
+}
+
+/* Keeps the lines of what is left out, so that those in Assimp's messages stay right. */
+static bool put_line_ends(Mender *mender, Span span) {
+    for (size_t i = 0; !mender->is_binary && i < span.length; i++)
+        if (span.start[i] == '\n' && !put(mender, span_of("\n"))) return false;
+    return true;
+}
+
+/* Everything from `at` to the end of the object. */
+static bool put_contents(Mender *mender, uint32_t number, const char *at, int depth) {
+    const XObject *objects = mender->outline.items, *object = &objects[number];
+    for (uint32_t inner = number + 1; inner < object->next; inner = objects[inner].next) {
+        Span whole = objects[inner].whole;
+        if (!put(mender, span_between(at, whole.start))) return false;
+        if (!(is_left_out(mender, &objects[inner]) ? put_line_ends(mender, whole)
+                                                   : put_object(mender, inner, object, depth + 1)))
+            return false;
+        at = whole.start + whole.length;
+    }
+    return put(mender, span_between(at, object->whole.start + object->whole.length));
+}
+
+static bool put_reference(Mender *mender, const XObject *reference, const XObject *holder,
+                          int depth) {
+    if (!is_frame(holder))
+        return put_brace(mender, '{') && put_name(mender, reference->name) &&
+               put_brace(mender, '}');
+    uint32_t target = name_table_find(&mender->placeables, 0, reference->name);
+    if (target) return put_object(mender, target, holder, depth + 1);
+    return fail(mender->error, "a frame refers to '%.*s', which is no mesh or frame in the file",
+                EXCERPT(reference->name));
+}
+
+static bool put_object(Mender *mender, uint32_t number, const XObject *holder, int depth) {
+    const XObject *object = &mender->outline.items[number];
+    if (depth > NESTING_LIMIT)
+        return fail(mender->error, "frames hold themselves, or nest deeper than the limit of %d",
+                    NESTING_LIMIT);
+    if (!object->type.length) return put_reference(mender, object, holder, depth);
+    if (span_is(object->type, "template")) return put(mender, object->whole);
+    bool needs_frame = is_mesh(object) && !holder->name.length;
+    if (needs_frame && !(put_word(mender, span_of("Frame")) && put_name(mender, object->name) &&
+                         put_brace(mender, '{')))
+        return false;
+    return put_word(mender, object->type) && put_name(mender, object->name) &&
+           put_contents(mender, number, object->opener, depth) &&
+           (!needs_frame || put_brace(mender, '}'));
+}
+
+static bool is_kind(const Bytes *file, const char *kind) {
+    return !memcmp(file->items + KIND_OFFSET, kind, 4);
+}
+
+static void replace(Bytes *file, Bytes *replacement) {
+    free(file->items);
+    *file = *replacement;
+    *replacement = (Bytes){0};
+}
+
+static bool uncompress(Bytes *file, Error *error) {
+    if (!is_kind(file, "tzip") && !is_kind(file, "bzip")) return true;
+    memcpy(file->items + KIND_OFFSET, is_kind(file, "tzip") ? "txt " : "bin ", 4);
+    Bytes plain = {0};
+    bool done = bytes_append(&plain, (Span){file->items, DIRECTX_HEADER_SIZE}, error) &&
+                mszip_unpack(span_after(bytes_span(file), DIRECTX_HEADER_SIZE), &plain, error);
+    if (done) replace(file, &plain);
+    ARRAY_FREE(&plain);
+    return done;
+}
+
+/* Assimp skips the whole first line of text. */
+static bool put_header(Mender *mender, const Bytes *file) {
+    const char *rest = file->items + DIRECTX_HEADER_SIZE;
+    bool has_own_line = mender->is_binary || strchr("\r\n", rest[strspn(rest, " \t")]);
+    return put(mender, (Span){file->items, DIRECTX_HEADER_SIZE}) &&
+           (has_own_line || put(mender, span_of("\n")));
+}
+
+bool directx_mend(Bytes *file, Error *error) {
+    if (!undo_byte_order_mark(file, error)) return false;
+    if (file->count < DIRECTX_HEADER_SIZE || !span_starts_with(bytes_span(file), "xof "))
+        return fail(error, "expected a header such as 'xof 0303txt 0032' at the start");
+    if (!uncompress(file, error)) return false;
+    Mender mender = {.is_binary = is_kind(file, "bin "), .error = error};
+    bool done = (mender.is_binary || convert_to_utf8(file, error)) &&
+                directx_outline(file, mender.is_binary, &mender.outline, error) &&
+                note_names(&mender) && put_header(&mender, file) &&
+                put_contents(&mender, 0, mender.outline.items[0].whole.start, 0);
+    if (done) replace(file, &mender.result);
+    ARRAY_FREE(&mender.result);
+    ARRAY_FREE(&mender.outline);
+    name_table_free(&mender.placeables);
+    name_table_free(&mender.placed);
+    return done;
+}

@@ -1,0 +1,18 @@
+/* What Assimp reports as metadata: custom properties, and an FBX file's axes and units. */
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "import/model.h"
+#include "math/affine.h"
+
+/* Gives them to the model's last node. `metadata` may be NULL. */
+bool add_custom_properties(Model *model, const struct aiMetadata *metadata, bool is_fbx,
+                           Error *error);
+
+/* From the file's axes and units to Carom's. */
+Affine fbx_conversion(const struct aiScene *scene);
+
+static inline Span span_of_assimp(const struct aiString *text) {
+    return (Span){text->data, strnlen(text->data, sizeof text->data)};
+}

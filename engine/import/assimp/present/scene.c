@@ -1,0 +1,218 @@
+/* Turns Assimp's scene into a model. */
+#include <assimp/material.h>
+
+#include "geometry/triangulate.h"
+#include "import/assimp/dialect.h"
+#include "import/assimp/parcel.h"
+#include "import/assimp/present/library.h"
+#include "import/assimp/present/metadata.h"
+#include "import/child.h"
+#include "import/name_table.h"
+
+enum { PREPARATION_COPIES = 8, BYTES_ALLOWED_PER_ITEM = 100, ITEMS_PER_SECOND_ALLOWED = 200000 };
+
+typedef struct {
+    const Dialect *dialect;
+    Source *source;
+    const struct aiScene *scene;
+    Model *model;
+    NameTable fixtures; /* The names of cameras, lights and bones, which are no empties. */
+    ARRAY(uint32_t) corners;
+    double triangle_count, vertex_count;
+    Error *error;
+} Walk;
+
+/* `copy` holds the result. */
+static Span real_name(const Walk *walk, Span name, struct aiString *copy) {
+    *copy = (struct aiString){0};
+    memcpy(copy->data, name.start,
+           name.length < sizeof copy->data ? name.length : sizeof copy->data - 1);
+    return walk->dialect->real_name ? walk->dialect->real_name(copy->data) : span_of(copy->data);
+}
+
+static Span material_value(const struct aiMaterial *material, const char *key) {
+    for (unsigned i = 0; i < material->mNumProperties; i++) {
+        const struct aiMaterialProperty *property = material->mProperties[i];
+        if (!strcmp(property->mKey.data, key))
+            return (Span){property->mData, property->mDataLength};
+    }
+    return span_of("");
+}
+
+static double srgb_from_linear(double value) {
+    return value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
+}
+
+static void set_color(const Walk *walk, Span diffuse) {
+    float rgb[3];
+    if (diffuse.length < sizeof rgb) return;
+    memcpy(rgb, diffuse.start, sizeof rgb);
+    Vec3 color;
+    for (int i = 0; i < 3; i++)
+        color.axis[i] = walk->dialect->has_linear_colors ? srgb_from_linear(rgb[i]) : rgb[i];
+    surface_set_color(&walk->model->mesh->surfaces.items[model_last_surface(walk->model)], color);
+}
+
+/* A stored string is its length, its characters and a zero. */
+static Span material_name(const struct aiMaterial *material) {
+    Span stored = material_value(material, "?mat.name");
+    if (stored.length <= sizeof(uint32_t)) return span_of("");
+    return (Span){stored.start + sizeof(uint32_t), stored.length - sizeof(uint32_t) - 1};
+}
+
+/* Where the file gives no material Assimp appends one, which is nameless or has its default name.
+ */
+static bool add_surface(Walk *walk, unsigned number) {
+    Model *model = walk->model;
+    bool exists = number < walk->scene->mNumMaterials;
+    const struct aiMaterial *material = exists ? walk->scene->mMaterials[number] : NULL;
+    Span name = material ? material_name(material) : span_of("");
+    bool is_default = !material || span_is(name, "defaultmaterial") ||
+                      (!name.length && number + 1 == walk->scene->mNumMaterials);
+    struct aiString copy;
+    name = is_default ? span_of("") : real_name(walk, name, &copy);
+    if (!model_add_surface(model, model_last_node(model), name, walk->error)) return false;
+    if (!is_default) set_color(walk, material_value(material, "$clr.diffuse"));
+    return true;
+}
+
+static bool add_face(Walk *walk, const struct aiFace *face, size_t first_vertex, bool is_mirrored) {
+    Mesh *mesh = walk->model->mesh;
+    if (face->mNumIndices < 3) return true;
+    if (!ARRAY_RESERVE(&walk->corners, face->mNumIndices)) return fail_memory(walk->error);
+    for (unsigned i = 0; i < face->mNumIndices; i++) {
+        if (face->mIndices[i] >= mesh->vertices.count - first_vertex)
+            return fail(walk->error, "a face uses vertex %u of a mesh that has only %zu",
+                        face->mIndices[i], mesh->vertices.count - first_vertex);
+        walk->corners.items[i] = first_vertex + face->mIndices[i];
+    }
+    if (is_mirrored) reverse_polygon(walk->corners.items, face->mNumIndices);
+    return mesh_add_polygon(mesh, walk->corners.items, face->mNumIndices,
+                            model_last_surface(walk->model), walk->error);
+}
+
+static bool add_mesh(Walk *walk, const struct aiMesh *part, const Affine *placement) {
+    Mesh *mesh = walk->model->mesh;
+    size_t first_vertex = mesh->vertices.count;
+    if (!add_surface(walk, part->mMaterialIndex)) return false;
+    for (unsigned i = 0; i < part->mNumVertices; i++) {
+        struct aiVector3D local = part->mVertices[i];
+        if (!mesh_add_vertex(mesh, affine_point(placement, vec3(local.x, local.y, local.z)),
+                             walk->error))
+            return false;
+    }
+    for (unsigned i = 0; i < part->mNumFaces; i++)
+        if (!add_face(walk, &part->mFaces[i], first_vertex, affine_mirrors(placement)))
+            return false;
+    return true;
+}
+
+static Affine placement_of(const struct aiNode *node, const Affine *parent) {
+    struct aiMatrix4x4 m = node->mTransformation;
+    return (Affine){affine_direction(parent, vec3(m.a1, m.b1, m.c1)),
+                    affine_direction(parent, vec3(m.a2, m.b2, m.c2)),
+                    affine_direction(parent, vec3(m.a3, m.b3, m.c3)),
+                    affine_point(parent, vec3(m.a4, m.b4, m.c4))};
+}
+
+static bool add_node(Walk *walk, const struct aiNode *from, const Affine *placement,
+                     uint32_t parent) {
+    struct aiString copy;
+    Span own_name = span_of_assimp(&from->mName);
+    bool is_designers = from != walk->scene->mRootNode || walk->dialect->root_is_designers;
+    Span name = is_designers ? real_name(walk, own_name, &copy) : span_of("");
+    Node node = {.parent = parent,
+                 .is_empty = !from->mNumMeshes && !name_table_find(&walk->fixtures, 0, own_name),
+                 .position = placement->offset,
+                 .right = vec3_normalized(placement->x)};
+    if (affine_mirrors(placement)) node.right = vec3_negate(node.right);
+    if (!model_add_node(walk->model, name, node, walk->error) ||
+        !add_custom_properties(walk->model, from->mMetaData, walk->dialect->has_fbx_settings,
+                               walk->error))
+        return false;
+    uint32_t number = model_last_node(walk->model);
+    for (unsigned i = 0; i < from->mNumMeshes; i++)
+        if (!add_mesh(walk, walk->scene->mMeshes[from->mMeshes[i]], placement)) {
+            Error cause = *walk->error;
+            return name.length &&
+                   fail(walk->error, "in the object '%.*s': %s", EXCERPT(name), cause.message);
+        }
+    for (unsigned i = 0; i < from->mNumChildren; i++) {
+        Affine inner = placement_of(from->mChildren[i], placement);
+        if (!add_node(walk, from->mChildren[i], &inner, number)) return false;
+    }
+    return true;
+}
+
+/* A small file can place one mesh a great many times, so this comes before anything is built. */
+static bool measure(Walk *walk, const struct aiNode *node, int depth) {
+    if (depth > NESTING_LIMIT)
+        return fail(walk->error, "objects nest deeper than the limit of %d", NESTING_LIMIT);
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = node->mMeshes[i] < walk->scene->mNumMeshes
+                                        ? walk->scene->mMeshes[node->mMeshes[i]]
+                                        : NULL;
+        if (!mesh || (mesh->mNumVertices && !mesh->mVertices) || (mesh->mNumFaces && !mesh->mFaces))
+            return fail(walk->error, "the file is damaged or cut short: a mesh lacks its data");
+        walk->triangle_count += mesh->mNumFaces;
+        walk->vertex_count += mesh->mNumVertices;
+    }
+    if (walk->triangle_count > MESH_TRIANGLE_LIMIT || walk->vertex_count > MESH_VERTEX_LIMIT)
+        return fail(walk->error, "its objects pass the limit of %d triangles or %d vertices",
+                    MESH_TRIANGLE_LIMIT, MESH_VERTEX_LIMIT);
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        if (!measure(walk, node->mChildren[i], depth + 1)) return false;
+    return true;
+}
+
+static bool note_fixture(Walk *walk, const struct aiString *name) {
+    uint32_t *is_fixture = name_table_number(&walk->fixtures, 0, span_of_assimp(name), walk->error);
+    if (is_fixture) *is_fixture = true;
+    return is_fixture;
+}
+
+static bool note_fixtures(Walk *walk) {
+    const struct aiScene *scene = walk->scene;
+    bool done = true;
+    for (unsigned i = 0; done && i < scene->mNumCameras; i++)
+        done = note_fixture(walk, &scene->mCameras[i]->mName);
+    for (unsigned i = 0; done && i < scene->mNumLights; i++)
+        done = note_fixture(walk, &scene->mLights[i]->mName);
+    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+        for (unsigned k = 0; done && k < scene->mMeshes[i]->mNumBones; k++)
+            done = note_fixture(walk, &scene->mMeshes[i]->mBones[k]->mName);
+    return done;
+}
+
+/* Newer versions of Assimp put their own idea of an FBX file's axes on the root. */
+static Affine placement_of_root(const Walk *walk) {
+    Affine unmoved = affine_from_parts(vec3_splat(1), vec3_splat(0), vec3_splat(0));
+    return walk->dialect->has_fbx_settings ? fbx_conversion(walk->scene)
+                                           : placement_of(walk->scene->mRootNode, &unmoved);
+}
+
+static bool convert(void *context, Bytes *parcel, Error *error) {
+    Walk *walk = context;
+    walk->error = error;
+    child_allow(PREPARATION_COPIES * walk->source->bytes.count, 0);
+    if (walk->dialect->prepare && !walk->dialect->prepare(&walk->source->bytes, error))
+        return false;
+    walk->scene = assimp_import(walk->source, walk->model, error);
+    if (!walk->scene) return false;
+    if (!walk->scene->mRootNode) return fail(error, "the file holds no scene");
+    if (!measure(walk, walk->scene->mRootNode, 0)) return false;
+    size_t items = (size_t)(walk->triangle_count + walk->vertex_count);
+    child_allow(items * BYTES_ALLOWED_PER_ITEM, items / ITEMS_PER_SECOND_ALLOWED);
+    Affine placement = placement_of_root(walk);
+    return note_fixtures(walk) && add_node(walk, walk->scene->mRootNode, &placement, 0) &&
+           model_pack(walk->model, parcel, error);
+}
+
+bool read_with_assimp(const Dialect *dialect, Source *source, Model *model, Error *error) {
+    Walk walk = {.dialect = dialect, .source = source, .model = model};
+    Bytes parcel = {0};
+    bool done = run_in_child(&(ChildJob){"Assimp", convert, &walk}, &parcel, error) &&
+                model_unpack(bytes_span(&parcel), model, error);
+    ARRAY_FREE(&parcel);
+    return done;
+}
