@@ -35,7 +35,7 @@ HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
 
-.PHONY: all deps run test reference install uninstall dist compile-flags clean
+.PHONY: fuzz all deps run test reference install uninstall dist compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -82,6 +82,21 @@ TEST_FLAGS ?= --exclude-tags window
 test: all $(C_TESTS)
 	@CAROM=$(BUILD)/carom $(LUA) engine/tools/tally.lua \
 		'$(BUILD)/carom test scripts --pictures $(BUILD)/failures $(TEST_FLAGS)' $(C_TESTS)
+
+# engine/fuzz/NAME.c is a libFuzzer target, which starts from the files in engine/fuzz/NAME/.
+# `make fuzz FUZZ=obj FUZZ_SECONDS=600` runs one. What it finds is left in build/fuzz/.
+FUZZ ?= $(basename $(notdir $(wildcard engine/fuzz/*.c)))
+FUZZ_SECONDS ?= 60
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+
+fuzz:
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' ASSIMP=no $(FUZZ:%=$(BUILD)/fuzz/%-fuzzer)
+	set -e; for name in $(FUZZ); do mkdir -p $(BUILD)/fuzz/$$name-corpus; \
+		$(BUILD)/fuzz/$$name-fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 \
+		-artifact_prefix=$(BUILD)/fuzz/$$name- $(BUILD)/fuzz/$$name-corpus engine/fuzz/$$name; done
+
+$(BUILD)/%-fuzzer: $(BUILD)/engine/fuzz/%.o $(CORE)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
 
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 MODULE_DIR = $(DESTDIR)$(PREFIX)/lib/lua/5.4
