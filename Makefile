@@ -29,7 +29,7 @@ sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/bindings/window*.c)
-CORE := $(call objects,$(call sources,base math geometry index world world/bullets audit import $(ASSIMP_FOLDERS) render))
+CORE := $(call objects,$(call sources,base math geometry index world world/bullets world/walk audit import $(ASSIMP_FOLDERS) render))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,bindings))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))

@@ -4,12 +4,32 @@
 #include "bindings/collider.h"
 #include "bindings/module.h"
 #include "bindings/vec3.h"
+#include "world/walk/reason.h"
 
-static int move(lua_State *L) {
-    Call call = {L, "actor:move"};
+static Actor *actor_to_edit(Call call) {
+    return as_actor(begin_edit(call, &ACTOR_TYPE).collider);
+}
+
+static int apply_velocity(Call call, void (*apply)(Actor *actor, Vec3 velocity)) {
     check_object(call, 1, "self", &ACTOR_TYPE);
     Vec3 velocity = check_velocity(call, 2, "velocity");
-    as_actor(begin_edit(call, &ACTOR_TYPE).collider)->wanted_velocity = velocity;
+    apply(actor_to_edit(call), velocity);
+    return 0;
+}
+
+static int move(lua_State *L) {
+    return apply_velocity((Call){L, "actor:move"}, actor_move);
+}
+
+static int push(lua_State *L) {
+    return apply_velocity((Call){L, "actor:push"}, actor_push);
+}
+
+static int jump(lua_State *L) {
+    Call call = {L, "actor:jump"};
+    check_object(call, 1, "self", &ACTOR_TYPE);
+    double speed = check_range(call, 2, "speed", -SPEED_LIMIT, SPEED_LIMIT);
+    actor_jump(actor_to_edit(call), speed);
     return 0;
 }
 
@@ -18,7 +38,7 @@ static int place(lua_State *L) {
     check_object(call, 1, "self", &ACTOR_TYPE);
     Vec3 feet = check_vec3(call, 2, "feet");
     Edit edit = begin_edit(call, &ACTOR_TYPE);
-    collider_place(edit.world, edit.collider, (Placement){.position = feet});
+    actor_place(edit.world, as_actor(edit.collider), feet);
     return 0;
 }
 
@@ -26,24 +46,81 @@ static int remove_actor(lua_State *L) {
     return remove_collider((Call){L, "actor:remove"}, &ACTOR_TYPE);
 }
 
-enum { NAME, POSITION, VELOCITY, ALIVE, RADIUS, HEIGHT, DATA };
-static const char *const FIELDS[] = {"name",   "position", "velocity", "alive",
-                                     "radius", "height",   "data",     NULL};
+/* Pushes the hit or nil, and says which. The actor is at index 1. */
+static bool push_touch(lua_State *L, const Touch *touch) {
+    World *world = push_world_of((Call){L, "actor"}, 1);
+    WorldHit hit = {touch->hit, touched_collider(world, touch)};
+    if (hit.collider)
+        push_world_hit(L, lua_gettop(L), &hit);
+    else
+        lua_pushnil(L);
+    return hit.collider;
+}
+
+static void push_blocker(lua_State *L, const Actor *actor) {
+    const Touch *touch = &actor->gait.blocked_by;
+    const Collider *blocker = touched_collider(push_world_of((Call){L, "actor"}, 1), touch);
+    char reason[REASON_SIZE];
+    if (blocker) word_refusal(actor, blocker, reason);
+    if (!push_touch(L, touch)) return;
+    lua_pushstring(L, reason);
+    lua_setfield(L, -2, "reason");
+}
+
+enum {
+    POSITION,
+    VELOCITY,
+    GROUNDED,
+    ALIVE,
+    GROUND,
+    BLOCKED_BY,
+    NAME,
+    RADIUS,
+    HEIGHT,
+    STEP_HEIGHT,
+    MAX_SLOPE_DEG,
+    KINEMATIC,
+    LAYERS,
+    ON_HIT,
+    DATA,
+    FIELD_COUNT
+};
+
+static const char *const FIELDS[FIELD_COUNT + 1] = {
+    "position",      "velocity",  "grounded", "alive",  "ground",
+    "blocked_by",    "name",      "radius",   "height", "step_height",
+    "max_slope_deg", "kinematic", "layers",   "on_hit", "data"};
+
+static void get_setting(lua_State *L, const Actor *actor, int field) {
+    const ActorDef *def = &actor->def;
+    if (field == NAME) lua_pushstring(L, actor->collider.name);
+    if (field == RADIUS) lua_pushnumber(L, def->radius);
+    if (field == HEIGHT) lua_pushnumber(L, def->height);
+    if (field == STEP_HEIGHT) lua_pushnumber(L, def->step_height);
+    if (field == MAX_SLOPE_DEG) lua_pushnumber(L, def->max_slope_deg);
+    if (field == KINEMATIC) lua_pushboolean(L, def->kinematic);
+    if (field == LAYERS) push_layer_names(L, push_world_of((Call){L, "actor"}, 1), def->layers);
+    if (field == ON_HIT) lua_getiuservalue(L, 1, ACTOR_ON_HIT);
+    if (field == DATA) lua_getiuservalue(L, 1, ACTOR_DATA);
+}
 
 static void get_field(lua_State *L, void *object, int field) {
     const Collider *collider = ((ColliderObject *)object)->collider;
     const Actor *actor = as_actor(collider);
-    if (field == NAME) lua_pushstring(L, collider->name);
+    const Gait *gait = &actor->gait;
     if (field == POSITION) push_vec3(L, collider->placement.position);
-    if (field == VELOCITY) push_vec3(L, collider->stance.velocity);
+    if (field == VELOCITY) push_vec3(L, gait->velocity);
+    if (field == GROUNDED) lua_pushboolean(L, gait->grounded);
     if (field == ALIVE) lua_pushboolean(L, collider->alive);
-    if (field == RADIUS) lua_pushnumber(L, actor->def.radius);
-    if (field == HEIGHT) lua_pushnumber(L, actor->def.height);
-    if (field == DATA) lua_getiuservalue(L, 1, ACTOR_DATA);
+    if (field == GROUND) push_touch(L, gait->grounded ? &gait->ground : &(Touch){0});
+    if (field == BLOCKED_BY) push_blocker(L, actor);
+    if (field >= NAME) get_setting(L, actor, field);
 }
 
 static const luaL_Reg METHODS[] = {
-    {"move", move}, {"place", place}, {"remove", remove_actor}, {NULL, NULL}};
+    {"move", move},   {"push", push},           {"jump", jump},
+    {"place", place}, {"remove", remove_actor}, {NULL, NULL},
+};
 
 const ObjectType ACTOR_TYPE = {
     .name = "actor",

@@ -3,6 +3,7 @@
 
 #include "geometry/sweep.h"
 #include "world/collider.h"
+#include "world/walk/gait.h"
 
 enum { ACTOR_LIMIT = 100000 };
 
@@ -15,11 +16,25 @@ typedef struct {
 typedef struct {
     Collider collider;
     ActorDef def;
+    double slope_cosine; /* The least Y that the normal of a slope it walks on may have. */
     Vec3 wanted_velocity;
+    Gait gait;
 } Actor;
 
 /* The world owns the actor: retain its collider to keep it past its removal. */
 Actor *actor_add(World *world, const ActorDef *def, Vec3 feet, const char *name, Error *error);
+
+/* These do nothing to an actor that was removed, and the last two nothing to a kinematic one. */
+void actor_move(Actor *actor, Vec3 velocity);
+void actor_place(World *world, Actor *actor, Vec3 feet);
+void actor_jump(Actor *actor, double speed);
+void actor_push(Actor *actor, Vec3 velocity);
+
+/* NULL if nothing was touched, or if it has been removed since. */
+Collider *touched_collider(const World *world, const Touch *touch);
+
+/* Adds what decides the actor's next moves. */
+uint64_t hash_actor(uint64_t hash, const Actor *actor);
 
 /* Moves every actor through this tick. Bodies have moved already. */
 void actors_advance(World *world);

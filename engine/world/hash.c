@@ -13,7 +13,7 @@ static uint64_t hash_collider(uint64_t hash, const Collider *collider) {
     if (!box_is_empty(collider->bounds))
         hash = hash_vec3(hash_vec3(hash, collider->bounds.min), collider->bounds.max);
     const Body *body = as_body(collider);
-    if (!body) return hash;
+    if (!body) return hash_actor(hash, as_actor(collider));
     hash = hash_integer(hash, index_mesh(body->index)->faces.count);
     return hash_vec3(hash_vec3(hash, body->rotation_deg), body->velocity);
 }

@@ -2,6 +2,8 @@
 local maps = require "carom.maps"
 local native = require "carom.native"
 
+require "carom.follow_camera"
+
 local carom = {
   beside = require("carom.script").beside,
   vec3 = native.new_vec3,

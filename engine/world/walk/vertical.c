@@ -1,0 +1,91 @@
+/* Vertical movement, which slides over whatever cannot hold the actor. */
+#include "world/walk/planes.h"
+#include "world/walk/walker.h"
+
+static void stand(Walker *walker, const Bump *support, Floor floor, Vec3 slope) {
+    Gait *gait = &walker->gait;
+    gait->grounded = true;
+    gait->rise = 0;
+    gait->support = touch_of(support);
+    gait->floor = floor;
+    gait->slope = slope;
+}
+
+/* The edge of a step holds an actor that is climbing it, or whose feet have ground close below.
+ * From the edge of a drop it slips. In the air, the floor is the ground below. */
+static bool stand_on_step(Walker *walker, const Bump *bump) {
+    const Gait *gait = &walker->gait;
+    Bump below;
+    bool has_ground =
+        ground_under(walker->nearby, walker->feet, walker->actor->def.step_height, &below) &&
+        is_gentle(walker->actor, below.hit.normal);
+    bool is_climbing = gait->grounded && vec3_dot(walker->heading, bump->hit.normal) < 0;
+    if (!has_ground && !is_climbing) return false;
+    Floor floor = gait->grounded ? gait->floor : (Floor){below.hit.point, below.hit.normal};
+    Footing footing = footing_at(walker->nearby, bump, &floor);
+    if (footing.kind != FOOTING_LEDGE) return false;
+    stand(walker, &footing.ground, footing.floor, vec3(0, 1, 0));
+    return true;
+}
+
+static bool stand_on(Walker *walker, const Bump *bump) {
+    if (!is_gentle(walker->actor, bump->hit.normal)) return stand_on_step(walker, bump);
+    Footing footing = footing_at(walker->nearby, bump, NULL);
+    if (footing.kind != FOOTING_FIRM) return false;
+    stand(walker, &footing.ground, footing.floor, bump->hit.normal);
+    return true;
+}
+
+typedef enum { DESCENT_FREE, DESCENT_CAUGHT, DESCENT_GROUNDED } Descent;
+
+/* Steep faces hold an actor between them where the way down that they leave is gentle, as at the
+ * bottom of a ditch. */
+static Descent descend(Walker *walker, double distance) {
+    Planes planes;
+    planes.count = 0;
+    Vec3 way = vec3(0, -1, 0);
+    Bump bump, bank = {0};
+    while (walker_advance(walker, vec3_scale(way, distance), &bump)) {
+        if (stand_on(walker, &bump)) return DESCENT_GROUNDED;
+        if (is_ground(bump.collider) && bump.hit.normal.y > bank.hit.normal.y) bank = bump;
+        distance *= 1 - bump.hit.fraction;
+        planes_add(&planes, bump.hit.normal, 0);
+        planes_allow(&planes, vec3(0, -1, 0), &way);
+
+        /* The way is gravity's share along the slide, so this is the normal of that slope. */
+        Vec3 slope = vec3_normalized(vec3_add(way, vec3(0, 1, 0)));
+        if (!is_gentle(walker->actor, slope) && planes.count < PLANE_LIMIT) continue;
+        if (!bank.collider || !is_gentle(walker->actor, slope)) return DESCENT_CAUGHT;
+        stand(walker, &bank, (Floor){walker->feet, slope}, slope);
+        return DESCENT_GROUNDED;
+    }
+    return DESCENT_FREE;
+}
+
+bool walker_fall(Walker *walker, double distance) {
+    return descend(walker, distance) == DESCENT_FREE;
+}
+
+bool walker_settle(Walker *walker, double depth) {
+    Vec3 start = walker->feet;
+    walker->gait.grounded = descend(walker, depth) == DESCENT_GROUNDED;
+    if (!walker->gait.grounded) walker->feet = start;
+    return walker->gait.grounded;
+}
+
+bool walker_leap(Walker *walker, double distance) {
+    Planes planes;
+    planes.count = 0;
+    Vec3 way = vec3(0, 1, 0);
+    Bump bump;
+    while (walker_advance(walker, vec3_scale(way, distance), &bump)) {
+        distance *= 1 - bump.hit.fraction;
+        planes_add(&planes, bump.hit.normal, 0);
+        planes_allow(&planes, vec3(0, 1, 0), &way);
+        if (way.y > 0.5 && planes.count < PLANE_LIMIT) continue;
+        walker->gait.blocked_by = touch_of(&bump);
+        walker->gait.refusal.kind = as_actor(bump.collider) ? REFUSED_ACTOR : REFUSED_CEILING;
+        return false;
+    }
+    return true;
+}

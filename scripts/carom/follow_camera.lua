@@ -1,0 +1,19 @@
+-- world:follow_camera.
+local args = require "carom.args"
+
+local NAME, PAST_ACTORS = "world:follow_camera", { actors = false }
+
+---@class carom.World
+local World = require("carom.native").world
+
+function World:follow_camera(target, wanted, radius)
+  args.typed(NAME, "self", self, "world")
+  target, wanted = args.vec3(NAME, "target", target), args.vec3(NAME, "wanted", wanted)
+  radius = radius == nil and 0.2 or args.number(NAME, "radius", radius, 0, 1e6)
+  local hit = self:sweep(target, wanted, radius, PAST_ACTORS)
+  if hit and hit.start_solid then
+    -- The camera keeps the room that the target has, or it could never leave the target.
+    hit = self:sweep(target, wanted, math.max(radius - hit.depth, 0), PAST_ACTORS)
+  end
+  return hit and hit.center or wanted
+end

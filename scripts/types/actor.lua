@@ -1,0 +1,77 @@
+---@meta
+
+---@class carom.World
+local world = {}
+
+---What an actor is made with.
+---@class carom.ActorOptions
+---@field position? carom.Vector its feet: the origin
+---@field name? string for hits and `blocked_by`
+---@field radius? number metres: 0.4
+---@field height? number metres, at least twice the radius: 1.8
+---@field step_height? number the highest ledge that it walks onto, measured from the floor: 0.3
+---@field max_slope_deg? number the steepest ground that it walks on: 45
+---@field kinematic? boolean true to follow `move` exactly, through the map and without gravity
+---@field layers? string|string[] where it is hit: `"shot"`. With `"wall"` it blocks other actors.
+---@field on_hit? fun(actor: carom.Actor, bullet: carom.Bullet, hit: carom.Hit) runs after the bullet's own
+---@field data? table the script's own values
+
+---Adds an actor. If it is inside geometry, the next step moves it out.
+---@param options? carom.ActorOptions
+---@return carom.Actor
+function world:actor(options) end
+
+---A new list of the living actors, oldest first.
+---@return carom.Actor[]
+function world:actors() end
+
+---The point that a camera reaches on its way from `target` to `wanted`, keeping `radius` from the `"shot"` layer.
+---Actors do not stop it. If the target has less room than `radius`, the camera keeps that much.
+---@param target carom.Vector
+---@param wanted carom.Vector
+---@param radius? number 0.2 if left out
+---@return carom.Vec3
+function world:follow_camera(target, wanted, radius) end
+
+---The hit that stopped an actor.
+---@class carom.Blocker: carom.Hit
+---@field reason string such as `"wall"` or `"step 0.35 m is over step_height 0.30 m"`
+
+---An upright capsule that walks. Its fields are read-only, and calls on a removed actor do nothing.
+---@class carom.Actor
+---@field position carom.Vec3 its feet
+---@field velocity carom.Vec3 how it really moves, with walls, platforms and pushes
+---@field grounded boolean whether it stands on the `"ground"` layer
+---@field ground carom.Hit? what lies under its feet, while it is grounded
+---@field blocked_by carom.Blocker? what stopped it or turned it aside in the last tick
+---@field alive boolean false once it is removed
+---@field name string? as it was made
+---@field radius number as it was made
+---@field height number as it was made
+---@field step_height number as it was made
+---@field max_slope_deg number as it was made
+---@field kinematic boolean as it was made
+---@field layers string[] as it was made
+---@field on_hit function? as it was made
+---@field data table the script's own values
+local actor = {}
+
+---Sets the velocity that it tries to keep, on the ground and in the air, until the next call.
+---Only a kinematic actor heeds the Y component.
+---@param velocity carom.Vector
+function actor:move(velocity) end
+
+---Sets its upward speed, whether it is grounded or not.
+---@param speed number
+function actor:jump(speed) end
+
+---Adds a knock on top of `move`. It lasts in the air, and fades at 15 m/s² on the ground.
+---@param velocity carom.Vector
+function actor:push(velocity) end
+
+---Puts it there at once, and ends any fall or knock. It keeps its `move`.
+---@param feet carom.Vector
+function actor:place(feet) end
+
+---Takes it out of the world.
+function actor:remove() end
