@@ -24,10 +24,11 @@ typedef struct {
     void *context;
 } Hooks;
 
-typedef enum { NEWS_LAUNCH, NEWS_CONTACT, NEWS_END } NewsKind;
+typedef enum { NEWS_LAUNCH, NEWS_ARRIVAL, NEWS_CONTACT, NEWS_END } NewsKind;
 
 /* A launch is any change of course, the first included: the bullet's `flight` is the new one. A
- * contact is told after the launch that it caused, or before the end that it caused. */
+ * contact is told twice: as an arrival, before on_hit, and unless that destroys the bullet again
+ * with its outcome, after the launch that it caused or before the end that it caused. */
 typedef struct {
     NewsKind kind;
     const Bullet *bullet;

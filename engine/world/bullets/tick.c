@@ -18,6 +18,8 @@ static void handle_contact(const Stage *stage, Bullet *bullet, const Incident *i
     World *world = stage->world;
     BulletRef ref = bullet_ref(bullet);
     world->hits++;
+    News news = {.bullet = bullet, .contact = &incident->contact, .arrival = incident->state};
+    report(world, NEWS_ARRIVAL, &news);
     Response asked = run_contact_hook(world, HOOK_HIT, bullet, incident);
     if (!ref_is_alive(ref)) return;
 

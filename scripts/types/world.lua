@@ -1,0 +1,135 @@
+---@meta
+
+---@class carom
+local carom = {}
+
+---The options of `carom.world`.
+---@class carom.WorldOptions
+---@field index? string the strategy that bodies are indexed with: "bvh"
+---@field tick_rate? number ticks in a second: 60
+---@field gravity? carom.Vector in m/s²: { 0, -9.81, 0 }
+---@field seed? integer for `world:random` and for spread: 1
+
+---Makes an empty world. Two worlds share nothing.
+---@param options? carom.WorldOptions
+---@return carom.World
+function carom.world(options) end
+
+---Bodies, actors and bullets, and the clock that moves them.
+---@class carom.World: carom.Queries
+---@field tick integer how many ticks are done
+---@field time number seconds; inside a hook, the time of its event
+---@field tick_rate number ticks in a second
+---@field gravity carom.Vec3 in m/s²
+---@field data table for the script's own use
+---@field tweaks table<string, any> the present values of a scenario's tweaks
+---@field camera carom.Camera a scenario's camera, whose fields a script may write
+local world = {}
+
+---The options of `world:add`.
+---@class carom.BodyOptions
+---@field layers? string|string[] "ground", "wall", "shot" and "render" if left out; any other name makes a new layer
+---@field material? string replaces the materials of the mesh
+---@field name? string also a hit's `object`, where the mesh names none
+---@field position? carom.Vector of the mesh's origin
+---@field rotation_deg? carom.Vector about X, then Y, then Z
+
+---Puts a mesh in the world, and indexes it.
+---@param mesh carom.Mesh
+---@param options? carom.BodyOptions
+---@return carom.Body
+function world:add(mesh, options) end
+
+---What a world knows about a material. Each contact rule that is given replaces the projectile's there.
+---@class carom.Material: carom.ContactRules
+---@field hardness? number what a metre of it takes from a bullet's `penetration`: 1
+---@field color? carom.Color in the viewer
+
+---Describes a material. Describing it again replaces all that was said of it.
+---@param name string
+---@param properties? carom.Material
+function world:material(name, properties) end
+
+---Indexes every body again, and those added later, with another strategy. No answer changes.
+---@param name string
+---@param options? table as that strategy takes them
+function world:set_index(name, options) end
+
+---Advances the world. If a hook or a timer fails, the tick finishes, and then the first error is raised.
+---@param ticks? integer 1 if left out
+function world:step(ticks) end
+
+---A real number from the world's seed. With no arguments it lies between 0 and 1.
+---@param min? number
+---@param max? number
+---@return number
+function world:random(min, max) end
+
+---A hexadecimal digest of the simulated state, and of how and where bullets have ended. It is the same for every index
+---and detection mode.
+---@return string
+function world:hash() end
+
+---What `world:stats` returns. All but `bullets` add up until `world:reset_stats`.
+---@class carom.WorldStats
+---@field bullets integer how many are alive
+---@field queries integer by scripts, bullets and actors
+---@field cells_visited integer in the bodies' indexes
+---@field triangle_tests integer in the bodies' indexes
+---@field hits integer contacts of bullets
+
+---The world's counters.
+---@return carom.WorldStats
+function world:stats() end
+
+---Sets the counters back to zero.
+function world:reset_stats() end
+
+---Calls `fn` once, at the end of the tick in which so many seconds have passed.
+---@param seconds number
+---@param fn fun(world: carom.World)
+---@return carom.Timer
+function world:after(seconds, fn) end
+
+---Calls `fn` each time that so many seconds have passed, which may be several times in one tick.
+---@param seconds number
+---@param fn fun(world: carom.World)
+---@return carom.Timer
+function world:every(seconds, fn) end
+
+---Runs `fn` at once. Each `wait` in it lets so many seconds pass, and at least the rest of a tick.
+---@param fn fun(wait: fun(seconds?: number))
+---@return carom.Timer
+function world:start(fn) end
+
+---Something that a world will do later.
+---@class carom.Timer
+local timer = {}
+
+---Stops it for good.
+function timer:cancel() end
+
+---A mesh in a world. Calls on a removed body do nothing.
+---@class carom.Body
+---@field name string? as it was added
+---@field position carom.Vec3 of the mesh's origin
+---@field rotation_deg carom.Vec3 about X, then Y, then Z
+---@field velocity carom.Vec3 as `move` set it
+---@field mesh carom.Mesh in its own coordinates
+---@field index carom.Index over that mesh
+---@field layers string[] a new list
+---@field material string? if it replaces the mesh's own
+---@field alive boolean false once it is removed
+local body = {}
+
+---Moves it on every tick until this is changed. It carries and pushes actors.
+---@param velocity carom.Vector
+function body:move(velocity) end
+
+---Puts it there at once, meeting nothing on the way.
+---@param position carom.Vector
+---@param rotation_deg? carom.Vector about the mesh's origin; unchanged if left out
+function body:place(position, rotation_deg) end
+
+---Takes it out of the world at once.
+function body:remove() end
