@@ -18,7 +18,7 @@ void bullet_end(World *world, Bullet *bullet, EndReason reason) {
     Bullets *all = &world->bullets;
     if (reason == END_DESTROYED) bullet_arrive(bullet, bullet_state(world, bullet));
     all->history += hash_of_end(bullet, reason);
-    report(world, (News){.kind = NEWS_END, .bullet = bullet, .reason = reason});
+    report_bullet(world, NEWS_END, bullet, reason);
     wheel_remove(bullet);
     Bullet ended = *bullet;
     pool_return(&all->pool, bullet);

@@ -10,12 +10,13 @@ bool run_hook(World *world, Hook hook, Bullet *bullet) {
     return ref_is_alive(ref);
 }
 
-void report(World *world, News news) {
+void report(World *world, NewsKind kind, News *news) {
     const Observer *observer = &world->bullets.observer;
-    if (observer->notify) observer->notify(observer->context, &news);
+    news->kind = kind;
+    if (observer->notify) observer->notify(observer->context, news);
 }
 
-void report_launch(World *world, const Bullet *bullet) {
+void report_bullet(World *world, NewsKind kind, const Bullet *bullet, EndReason reason) {
     if (world->bullets.observer.notify)
-        report(world, (News){.kind = NEWS_LAUNCH, .bullet = bullet});
+        report(world, kind, &(News){.bullet = bullet, .reason = reason});
 }

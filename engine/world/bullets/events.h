@@ -49,5 +49,7 @@ typedef struct {
 /* False if the bullet did not outlive the hook. */
 bool run_hook(World *world, Hook hook, Bullet *bullet);
 
-void report(World *world, News news);
-void report_launch(World *world, const Bullet *bullet);
+void report(World *world, NewsKind kind, News *news);
+
+/* Of a launch or an end. */
+void report_bullet(World *world, NewsKind kind, const Bullet *bullet, EndReason reason);

@@ -63,7 +63,7 @@ void bullet_launch(const Stage *stage, Bullet *bullet, FlightState state) {
     bullet->flight = flight_from(&state, &forces);
     bullet->due = 0;
     bullet->trusts_foresight = bullet->unannounced = false;
-    if (!stage->frozen) report_launch(stage->world, bullet);
+    if (!stage->frozen) report_bullet(stage->world, NEWS_LAUNCH, bullet, END_NOT_YET);
 }
 
 void bullet_relaunch(const Stage *stage, Bullet *bullet) {

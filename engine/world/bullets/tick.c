@@ -24,8 +24,8 @@ static void handle_contact(const Stage *stage, Bullet *bullet, const Incident *i
     if (!ref_is_alive(ref)) return;
 
     Outcome outcome = respond_to_contact(stage, bullet, &incident->contact, asked);
-    report(world,
-           (News){NEWS_CONTACT, bullet, &incident->contact, incident->state, outcome, END_NOT_YET});
+    news.outcome = outcome;
+    report(world, NEWS_CONTACT, &news);
     if (outcome.response == RESPONSE_STOP) bullet_end(world, bullet, END_HIT);
     if (outcome.response == RESPONSE_BOUNCE) run_contact_hook(world, HOOK_BOUNCE, bullet, incident);
     if (outcome.response == RESPONSE_PIERCE) run_contact_hook(world, HOOK_PIERCE, bullet, incident);
