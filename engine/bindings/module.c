@@ -7,6 +7,7 @@
 static int open_native(lua_State *L) {
     lua_newtable(L);
     open_args(L);
+    open_audit(L);
     open_system(L);
     open_vec3(L);
     open_mesh(L);
