@@ -39,12 +39,12 @@ static double sunk_distance(const Encounter *e) {
     const ArcQuery *query = e->query;
     double usual = e->stop - SINK, height = fabs(e->height.value);
     if (query->any_touch || height - NOISE >= usual) return usual;
-    if (height >= query->radius) return height - NOISE;
+    if (height >= 0.99999 * query->radius) return height - NOISE;
 
     /* The plane cuts the ball. Unless it was fired from well inside, the rim still stops it. */
     Vec3 origin = query->arc.origin;
     double distance = vec3_distance(origin, triangle_closest_point(e->triangle, origin));
-    return (distance < 0.999 * query->radius ? height : lesser(query->radius, distance)) - NOISE;
+    return lesser(usual, (distance < 0.999 * query->radius ? height : distance) - NOISE);
 }
 
 static bool begin_encounter(Encounter *e, const ArcQuery *query, const Triangle *triangle) {
