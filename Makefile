@@ -12,7 +12,7 @@ package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 override CFLAGS := $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations,$(CFLAGS)))
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine $(call package_cflags,lua5.4 stb sdl2) \
-	-Wall -Wextra -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) $(EXACT)
+	-Wall -Wextra -Wno-psabi -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) $(EXACT)
 CORE_LIBS = $(call package_libs,stb) -lm -pthread
 
 # ASSIMP=no builds without it. It is never linked: a child process opens it when a file needs it.
@@ -29,7 +29,7 @@ sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/bindings/window*.c)
-CORE := $(call objects,$(call sources,base math geometry index world world/bullets world/walk audit import $(ASSIMP_FOLDERS) render))
+CORE := $(call objects,$(call sources,base math geometry index index/kernels world world/bullets world/walk audit import $(ASSIMP_FOLDERS) render))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,bindings))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))

@@ -1,6 +1,7 @@
 #include "index/batch.h"
 
 #include "base/parallel.h"
+#include "index/nearest.h"
 
 /* A thread takes so many slots at a time, and is worth starting for so many. */
 enum { GRAIN = 1024, SLOTS_PER_THREAD = 4096 };
@@ -70,17 +71,54 @@ typedef struct {
     BatchQuery query;
 } IndexBatch;
 
+/* Lists the slots that the occupancy cannot rule out, without a branch that would be a guess. */
+static size_t sift_slots(const IndexBatch *job, size_t begin, size_t end, uint32_t kept[]) {
+    const Occupancy *occupancy = job->query.ground ? NULL : job->index->occupancy;
+    const Ends *ends = job->batch->ends;
+    size_t count = 0;
+    for (size_t slot = begin; slot < end; slot++) {
+        kept[count] = (uint32_t)slot;
+        count +=
+            !occupancy || occupancy_touches(occupancy, box_between(ends[slot].from, ends[slot].to));
+    }
+    return count;
+}
+
+static void begin_slot(const IndexBatch *job, uint32_t slot, Tally *tally, Nearest *nearest) {
+    const Ends *ends = &job->batch->ends[slot];
+    Hit *hit = &job->batch->hits[slot];
+    bool front_only = job->query.front_only;
+    if (job->query.ground)
+        nearest_begin_plumb(nearest, job->index, &(Plumb){ends->from, front_only, 0}, tally, hit);
+    else
+        nearest_begin_ray(nearest, job->index, &(Segment){ends->from, ends->to, front_only, 0},
+                          tally, hit);
+}
+
+static void answer_group(const IndexBatch *job, const uint32_t slots[], int count, Tally *tally) {
+    const Strategy *strategy = job->index->strategy;
+    Nearest group[WALK_GROUP];
+    Search *searches[WALK_GROUP];
+    for (int i = 0; i < count; i++) {
+        begin_slot(job, slots[i], tally, &group[i]);
+        searches[i] = &group[i].search;
+    }
+    if (strategy->walk_many)
+        strategy->walk_many(job->index, searches, count);
+    else
+        for (int i = 0; i < count; i++) strategy->walk(job->index, searches[i]);
+    for (int i = 0; i < count; i++) job->batch->found[slots[i]] = group[i].found;
+}
+
 static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) {
     const IndexBatch *job = context;
-    for (size_t slot = begin; slot < end; slot++) {
-        Ends ends = job->batch->ends[slot];
-        Hit *hit = &job->batch->hits[slot];
-        Plumb plumb = {ends.from, job->query.front_only, 0};
-        Segment segment = {ends.from, ends.to, job->query.front_only, 0};
-        job->batch->found[slot] = job->query.ground
-                                      ? index_ground(job->index, &plumb, tally, hit)
-                                      : index_raycast(job->index, &segment, tally, hit);
-    }
+    tally->queries += end - begin;
+    memset(job->batch->found + begin, 0, (end - begin) * sizeof *job->batch->found);
+    uint32_t slots[GRAIN];
+    size_t count = job->index->mesh->faces.count ? sift_slots(job, begin, end, slots) : 0;
+    for (size_t done = 0; done < count; done += WALK_GROUP)
+        answer_group(job, slots + done,
+                     count - done < WALK_GROUP ? (int)(count - done) : WALK_GROUP, tally);
 }
 
 size_t index_batch(const Index *index, Batch *batch, const BatchQuery *query, Tally *tally) {

@@ -1,5 +1,9 @@
 #include "base/clock.h"
+#include "base/parallel.h"
 #include "index/strategy.h"
+
+/* Below so many triangles a thread costs more than it saves, and so does an Occupancy. */
+enum { THREADED_BUILD = 8192, WORTH_OCCUPANCY = 256 };
 
 Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *options, Error *error) {
     Index *index = malloc(sizeof *index);
@@ -12,13 +16,23 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
                      .magnitude = mesh->faces.count ? box_magnitude(mesh->bounds) : 0,
                      .bytes = sizeof *index,
                      .references = 1};
+    IndexOptions settled = *options;
+    if (mesh->faces.count < THREADED_BUILD) settled.threads = 1;
+    if (!settled.threads) settled.threads = parallel_cores();
     double start = clock_seconds();
-    if (strategy->build && !strategy->build(index, options, error)) {
+    if (strategy->build && !strategy->build(index, &settled, error)) {
         index_release(index);
         return NULL;
     }
     index->build_seconds = clock_seconds() - start;
     return index;
+}
+
+bool index_add_occupancy(Index *index, int threads) {
+    if (index->mesh->faces.count < WORTH_OCCUPANCY) return true;
+    index->occupancy = occupancy_new(index->mesh, threads);
+    if (index->occupancy) index->bytes += index->occupancy->bytes;
+    return index->occupancy;
 }
 
 Index *index_retain(Index *index) {
@@ -29,6 +43,7 @@ Index *index_retain(Index *index) {
 void index_release(Index *index) {
     if (!index || --index->references > 0) return;
     if (index->strategy->destroy) index->strategy->destroy(index);
+    free(index->occupancy);
     mesh_release(index->mesh);
     free(index);
 }

@@ -33,6 +33,7 @@ static inline void search_begin(Search *search, const Index *index, Vec3 from, V
 
 static inline void search_run(Search *search, const Index *index) {
     search->tally->queries++;
+    if (index->occupancy && !occupancy_touches(index->occupancy, search_bounds(search))) return;
     if (index->mesh->faces.count) index->strategy->walk(index, search);
 }
 

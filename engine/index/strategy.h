@@ -1,14 +1,22 @@
 /* The inside of an index. A new strategy fills in a Strategy and keeps what it builds in `data`. */
 #pragma once
 
+#include "index/occupancy.h"
 #include "index/search.h"
 
+enum { WALK_GROUP = 32 };
+
 struct Strategy {
-    /* Adds what it keeps to `bytes`. After a failure, `destroy` is called all the same. */
+    /* Its options name a number of threads. It adds what it keeps to `bytes`. After a failure,
+     * `destroy` is called all the same. */
     bool (*build)(Index *index, const IndexOptions *options, Error *error);
     void (*destroy)(Index *index);
 
     void (*walk)(const Index *index, Search *search);
+
+    /* May be NULL. Does up to WALK_GROUP searches, none with a curve or a trace, faster than `walk`
+     * would one by one. They share one tally. */
+    void (*walk_many)(const Index *index, Search *const searches[], int count);
 
     /* The cells that hold something, numbered from 0 as in a Trace. `cell` appends the cell's
      * triangles, and is false when memory runs out. */
@@ -23,12 +31,16 @@ struct Index {
     Mesh *mesh;
     double magnitude; /* Of the mesh's bounds. */
     void *data;
+    Occupancy *occupancy; /* If set, it is asked before the strategy. */
 
     size_t bytes;
     double build_seconds;
     Tally tally;
     size_t references;
 };
+
+/* For a strategy that is meant to be fast. False when memory runs out. */
+bool index_add_occupancy(Index *index, int threads);
 
 /* A raycast that records what it looked at. Both lists come back without repeats, the triangles in
  * rising order and the cells as visited. */

@@ -1,0 +1,84 @@
+/* A bounding volume hierarchy. Each triangle is in one leaf, and boxes fit what they hold. */
+#include "index/bvh_split.h"
+#include "index/tree.h"
+
+typedef struct {
+    Cells *cells;
+    Splits splits;
+    NodePlanList plans;
+    LeafList leaves;
+} Builder;
+
+/* Below this level a node takes the shallowest groups instead of the largest, and so descends
+ * three splits at a time. */
+enum { FREE_NODE_DEPTH = TREE_DEPTH_LIMIT - SPLIT_DEPTH_LIMIT / 3 - 1 };
+
+/* Which of the children to replace with its halves, or -1. */
+static int child_to_open(const Group *const children[], int count, int depth) {
+    int best = -1;
+    float best_claim = -INFINITY;
+    for (int slot = 0; slot < count; slot++) {
+        const Group *child = children[slot];
+        float claim =
+            depth < FREE_NODE_DEPTH ? float_box_half_area(child->box) : -(float)child->depth;
+        if (!child->halves || claim <= best_claim) continue;
+        best = slot;
+        best_claim = claim;
+    }
+    return best;
+}
+
+static int choose_children(const Builder *builder, const Group *children[], int depth) {
+    int count = 1;
+    for (int slot; count < NODE_WIDTH && (slot = child_to_open(children, count, depth)) >= 0;) {
+        children[slot] = &builder->splits.groups[children[slot]->halves];
+        children[count++] = children[slot] + 1;
+    }
+    return count;
+}
+
+static bool plan_node(Builder *builder, const Group *group, int depth, uint32_t *number);
+
+static bool plan_child(Builder *builder, const Group *group, int depth, uint32_t *child) {
+    if (group->halves) return plan_node(builder, group, depth, child);
+    bool added = cells_add(builder->cells, &builder->leaves, group->triangles, NULL, child);
+    *child += TREE_LEAF;
+    return added;
+}
+
+static bool plan_node(Builder *builder, const Group *group, int depth, uint32_t *number) {
+    const Group *children[NODE_WIDTH] = {group};
+    NodePlan plan = {.count = choose_children(builder, children, depth)};
+    *number = (uint32_t)builder->plans.count;
+    if (!ARRAY_RESERVE(&builder->plans, builder->plans.count + 1)) return false;
+    builder->plans.count++;
+    for (int slot = 0; slot < plan.count; slot++) {
+        for (int axis = 0; axis < 3; axis++) {
+            plan.planes[axis][slot] = children[slot]->box.min[axis];
+            plan.planes[axis + 3][slot] = children[slot]->box.max[axis];
+        }
+        if (!plan_child(builder, children[slot], depth + 1, &plan.children[slot])) return false;
+    }
+    builder->plans.items[*number] = plan;
+    return true;
+}
+
+static bool build(Index *index, const IndexOptions *options, Error *error) {
+    Builder builder = {.cells = cells_new(index, sizeof(Tree), options, error)};
+    if (!builder.cells) return false;
+    if (!index->mesh->faces.count) return true;
+    uint32_t root;
+    int threads = options->threads;
+    bool built = split_mesh(&builder.splits, index->mesh, &builder.cells->frame, threads) &&
+                 plan_node(&builder, builder.splits.groups, 0, &root) &&
+                 tree_fill(index, &builder.plans, threads) &&
+                 cells_fill(index, &builder.leaves, builder.splits.triangles, threads) &&
+                 index_add_occupancy(index, threads);
+    free(builder.splits.groups);
+    free(builder.splits.triangles);
+    ARRAY_FREE(&builder.plans);
+    ARRAY_FREE(&builder.leaves);
+    return built || fail_memory(error);
+}
+
+const Strategy BVH_STRATEGY = TREE_STRATEGY(build);

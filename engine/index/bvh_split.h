@@ -1,0 +1,35 @@
+/* The first half of building a BVH: halving the triangles again and again, by the surface area
+ * heuristic, until each group fits a packet. */
+#pragma once
+
+#include "index/cells.h"
+
+/* X, Y, Z and a lane that is ignored. */
+typedef float Float4 __attribute__((vector_size(16)));
+
+typedef struct {
+    Float4 min, max;
+} FloatBox;
+
+static inline float float_box_half_area(FloatBox box) {
+    Float4 size = box.max - box.min;
+    return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
+}
+
+typedef struct {
+    FloatBox box; /* In the frame. */
+    Leaf triangles;
+    uint32_t halves; /* The number of the first, which the second follows. 0 if it has none. */
+    uint32_t depth;
+} Group;
+
+/* Past this depth groups are cut in the middle, so that no mesh makes the tree much deeper. */
+enum { FREE_SPLIT_DEPTH = 40, SPLIT_DEPTH_LIMIT = FREE_SPLIT_DEPTH + 23 };
+
+typedef struct {
+    Group *groups;       /* The first holds every triangle. Threads change the numbering alone. */
+    uint32_t *triangles; /* Each group is a stretch of these. */
+} Splits;
+
+/* The mesh has triangles. The caller frees both lists, after a failure too. */
+bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, int threads);

@@ -1,0 +1,16 @@
+/* Equal cells over the mesh's bounds. Each lists the triangles that touch it. */
+#pragma once
+
+#include "index/cells.h"
+
+typedef struct {
+    Cells cells;
+    int counts[3];
+    float origin[3], step[3], per_step[3]; /* In the frame. */
+    uint32_t *entries; /* 0 for an empty cell, or else 1 more than its first packet. */
+} Grid;
+
+/* How far apart in `entries` the neighbours along an axis are. */
+static inline int grid_stride(const Grid *grid, int axis) {
+    return axis == 1 ? 1 : grid->counts[1] * (axis == 0 ? 1 : grid->counts[0]);
+}

@@ -1,0 +1,314 @@
+/* Every index, with vector and plain kernels, gives the bits of brute force for every query. */
+#include "geometry/shapes.h"
+#include "index/batch.h"
+#include "math/random.h"
+#include "tests/check.h"
+
+#ifndef ROUNDS
+#define ROUNDS 120
+#endif
+
+typedef struct {
+    const Strategy *strategy;
+    IndexOptions options;
+} Variant;
+
+static const Variant VARIANTS[] = {
+    {&QUADRANTS_STRATEGY, {.plain = false}},
+    {&GRID_STRATEGY, {.plain = false}},
+    {&GRID_STRATEGY, {.cells = {8, 4, 16}}},
+    {&GRID_STRATEGY, {.plain = true}},
+    {&OCTREE_STRATEGY, {.plain = false}},
+    {&OCTREE_STRATEGY, {.has_depth = true, .depth = 3, .plain = true}},
+    {&BVH_STRATEGY, {.plain = false}},
+    {&BVH_STRATEGY, {.plain = true}},
+};
+
+/* A mesh is made between -8 and 8, and then scaled and moved. */
+typedef struct {
+    Random random;
+    double scale;
+    Vec3 offset;
+    Mesh *mesh;
+    Index *brute, *indexes[COUNT_OF(VARIANTS)];
+} Scene;
+
+static uint32_t pick(Scene *scene, size_t count) {
+    return (uint32_t)(random_bits(&scene->random) % count);
+}
+
+static Vec3 scatter(Scene *scene, double reach) {
+    Vec3 point;
+    for (int axis = 0; axis < 3; axis++)
+        point.axis[axis] = random_between(&scene->random, -reach, reach);
+    return point;
+}
+
+static Vec3 rounded(Vec3 point) {
+    return vec3(round(point.x), round(point.y), round(point.z));
+}
+
+static Vec3 placed(const Scene *scene, Vec3 point) {
+    return vec3_add_scaled(scene->offset, point, scene->scale);
+}
+
+static Triangle loose_triangle(Scene *scene) {
+    Vec3 a = scatter(scene, 7), b = vec3_add(a, scatter(scene, 1));
+    return (Triangle){a, b, vec3_add(a, scatter(scene, 1))};
+}
+
+/* Many lie in the planes between cells, many coincide, and some have no area. */
+static Triangle lattice_triangle(Scene *scene) {
+    Triangle loose = loose_triangle(scene);
+    return (Triangle){rounded(loose.a), rounded(loose.b), rounded(loose.c)};
+}
+
+static Triangle sliver(Scene *scene) {
+    Vec3 a = scatter(scene, 8), b = scatter(scene, 8);
+    double width = ldexp(1, -(int)pick(scene, 60));
+    return (Triangle){a, b, vec3_add(vec3_lerp(a, b, 0.3), scatter(scene, width))};
+}
+
+static Triangle flat_triangle(Scene *scene) {
+    Triangle triangle = lattice_triangle(scene);
+    triangle.a.y = triangle.b.y = triangle.c.y = 0;
+    return triangle;
+}
+
+/* Ever smaller towards the middle, which makes trees deep. */
+static Triangle nested_triangle(Scene *scene) {
+    Triangle loose = loose_triangle(scene);
+    double scale = ldexp(1, -(int)pick(scene, 40));
+    return (Triangle){vec3_scale(loose.a, scale), vec3_scale(loose.b, scale),
+                      vec3_scale(loose.c, scale)};
+}
+
+static void add_triangles(Scene *scene, Triangle (*make)(Scene *), uint32_t count) {
+    Error error;
+    scene->mesh = mesh_new(&error);
+    for (uint32_t i = 0; i < count; i++) {
+        Triangle triangle = make(scene);
+        CHECK(mesh_add_vertex(scene->mesh, placed(scene, triangle.a), &error) &&
+              mesh_add_vertex(scene->mesh, placed(scene, triangle.b), &error) &&
+              mesh_add_vertex(scene->mesh, placed(scene, triangle.c), &error) &&
+              mesh_add_face(scene->mesh, (Face){{3 * i, 3 * i + 1, 3 * i + 2}, 0}, &error));
+    }
+}
+
+/* Anywhere, or on the lattice, or on a vertex, an edge or a face. */
+static Vec3 some_point(Scene *scene) {
+    Triangle triangle = mesh_triangle(scene->mesh, pick(scene, scene->mesh->faces.count));
+    Vec3 on_edge = vec3_lerp(triangle.a, triangle.b, 0.5), loose = scatter(scene, 9);
+    const Vec3 points[] = {placed(scene, loose), placed(scene, rounded(loose)), triangle.c, on_edge,
+                           vec3_lerp(on_edge, triangle.c, 0.25)};
+    return points[pick(scene, COUNT_OF(points))];
+}
+
+static Segment some_segment(Scene *scene) {
+    Vec3 point = some_point(scene), other = some_point(scene), move = vec3_sub(other, point);
+    Vec3 step = vec3_scale(scatter(scene, 1), scene->scale), along_axis = point;
+    along_axis.axis[pick(scene, 3)] += step.x * 16;
+    Vec3 far = vec3_scale(vec3_normalized(move), ldexp(1, (int)pick(scene, 39)));
+    const Segment segments[] = {
+        {.from = point, .to = other},
+        {.from = other, .to = vec3_sub(point, move)},
+        {.from = vec3_add(point, step), .to = point},
+        {.from = point, .to = vec3_add_scaled(point, step, 1e-6)},
+        {.from = along_axis, .to = vec3_lerp(along_axis, point, 2)},
+        {.from = vec3_add(point, far), .to = vec3_sub(point, far)},
+        {.from = point, .to = point},
+    };
+    Segment segment = segments[pick(scene, COUNT_OF(segments))];
+    segment.front_only = pick(scene, 4) == 0;
+    return segment;
+}
+
+static bool same_hit(const Hit *a, const Hit *b) {
+    return a->triangle == b->triangle && a->fraction == b->fraction && a->front == b->front &&
+           a->distance == b->distance && vec3_equal(a->point, b->point) &&
+           vec3_equal(a->normal, b->normal) && a->depth == b->depth;
+}
+
+/* All that the queries answer to one random set of arguments. Misses leave their part zeroed. */
+typedef struct {
+    bool found[5];
+    Hit ray, ground, sweep;
+    ArcContact contact;
+    HitList crossings;
+    TriangleList overlaps;
+} Answers;
+
+static Answers ask(const Index *index, const Segment *segment, const Sweep *sweep,
+                   const ArcQuery *arc) {
+    Answers answers = {0};
+    Tally tally = {0};
+    Plumb plumb = {segment->to, segment->front_only, 0};
+    answers.found[0] = index_raycast(index, segment, &tally, &answers.ray);
+    answers.found[1] = index_blocked(index, segment, &tally);
+    answers.found[2] = index_ground(index, &plumb, &tally, &answers.ground);
+    answers.found[3] = index_sweep(index, sweep, &tally, &answers.sweep);
+    answers.found[4] = index_arc(index, arc, &tally, &answers.contact);
+    CHECK(index_raycast_all(index, segment, &tally, &answers.crossings));
+    Box box = box_between(segment->from, segment->to);
+    CHECK(index_overlap_box(index, box, &tally, &answers.overlaps));
+    CHECK(index_overlap_capsule(index, &sweep->shape, &tally, &answers.overlaps));
+    CHECK(tally.queries == 8);
+    return answers;
+}
+
+static void compare(const Answers *a, const Answers *b) {
+    for (size_t i = 0; i < COUNT_OF(a->found); i++) CHECK(a->found[i] == b->found[i]);
+    CHECK(same_hit(&a->ray, &b->ray));
+    CHECK(same_hit(&a->ground, &b->ground));
+    CHECK(same_hit(&a->sweep, &b->sweep));
+    CHECK(a->contact.time == b->contact.time && a->contact.triangle == b->contact.triangle);
+    if (CHECK(a->crossings.count == b->crossings.count))
+        for (size_t i = 0; i < a->crossings.count; i++)
+            CHECK(same_hit(&a->crossings.items[i], &b->crossings.items[i]));
+    if (CHECK(a->overlaps.count == b->overlaps.count))
+        for (size_t i = 0; i < a->overlaps.count; i++)
+            CHECK(a->overlaps.items[i] == b->overlaps.items[i]);
+}
+
+static void forget(Answers *answers) {
+    ARRAY_FREE(&answers->crossings);
+    ARRAY_FREE(&answers->overlaps);
+}
+
+/* It passes through a point of interest, under a pull that is mostly straight down. */
+static ArcQuery some_arc(Scene *scene, double radius) {
+    Arc arc = {.origin = some_point(scene)};
+    arc.velocity = vec3_scale(scatter(scene, pick(scene, 2) ? 2 : 40), scene->scale);
+    arc.acceleration =
+        vec3_scale(pick(scene, 3) ? vec3(0, -10, 0) : scatter(scene, 20), scene->scale);
+    double lead = ldexp(1, 4 - (int)pick(scene, 10));
+    return (ArcQuery){.arc = arc_from(&arc, -lead),
+                      .begin = lead * pick(scene, 2) / 2,
+                      .end = 2 * lead,
+                      .radius = radius};
+}
+
+static bool compare_round(Scene *scene) {
+    Segment segment = some_segment(scene);
+    double radius = scene->scale * pick(scene, 3) / 4;
+    Capsule shape = {segment.from, vec3(0, scene->scale * pick(scene, 2), 0), radius};
+    Sweep sweep = {.shape = shape, .to = segment.to, .front_only = segment.front_only};
+    ArcQuery arc = some_arc(scene, radius);
+    Answers expected = ask(scene->brute, &segment, &sweep, &arc);
+    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
+        Answers actual = ask(scene->indexes[i], &segment, &sweep, &arc);
+        compare(&expected, &actual);
+        forget(&actual);
+    }
+    forget(&expected);
+    return expected.found[0];
+}
+
+static void compare_batch(Index *index, Index *reference, Batch *batch, BatchQuery query) {
+    Tally tally = {0};
+    size_t found = index_batch(index, batch, &query, &tally);
+    CHECK(tally.queries == query.count);
+    for (size_t slot = 0; slot < query.count; slot++) {
+        Ends ends = batch->ends[slot];
+        Hit hit;
+        bool expected = query.ground
+                            ? index_ground(reference, &(Plumb){.from = ends.from}, &tally, &hit)
+                            : index_raycast(reference, &(Segment){.from = ends.from, .to = ends.to},
+                                            &tally, &hit);
+        if (CHECK(expected == batch->found[slot]) && expected)
+            CHECK(same_hit(&hit, &batch->hits[slot]));
+        found -= expected;
+    }
+    CHECK(found == 0);
+}
+
+static Batch some_batch(Scene *scene, size_t size) {
+    Batch batch = {0};
+    CHECK(batch_init(&batch, size, &(Error){0}));
+    for (size_t slot = 0; slot < batch.size; slot++) {
+        Segment segment = some_segment(scene);
+        batch.ends[slot] = (Ends){segment.from, segment.to};
+    }
+    return batch;
+}
+
+static void compare_scene(Scene *scene) {
+    Error error;
+    scene->brute = index_new(&BRUTE_STRATEGY, scene->mesh, &(IndexOptions){0}, &error);
+    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++)
+        scene->indexes[i] =
+            index_new(VARIANTS[i].strategy, scene->mesh, &VARIANTS[i].options, &error);
+    int hits = 0;
+    for (int round = 0; round < ROUNDS; round++) hits += compare_round(scene);
+    CHECK(hits > ROUNDS / 20);
+
+    Batch batch = some_batch(scene, ROUNDS);
+    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
+        for (int ground = 0; ground < 2; ground++)
+            compare_batch(scene->indexes[i], scene->brute, &batch,
+                          (BatchQuery){.ground = ground, .count = batch.size});
+        index_release(scene->indexes[i]);
+    }
+    batch_free(&batch);
+    index_release(scene->brute);
+    mesh_release(scene->mesh);
+}
+
+static void compare_everywhere(Triangle (*make)(Scene *)) {
+    const Scene places[] = {{random_seeded(1), 1, {{0, 0, 0}}, NULL, NULL, {0}},
+                            {random_seeded(2), 12.5, {{1e5, -300, -1e5}}, NULL, NULL, {0}},
+                            {random_seeded(3), 1e-4, {{3, 1, 4}}, NULL, NULL, {0}},
+                            {random_seeded(4), 1e6, {{0, 1e9, 0}}, NULL, NULL, {0}}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Scene scene = places[i];
+        add_triangles(&scene, make, 300);
+        compare_scene(&scene);
+    }
+}
+
+static void agree_on_loose_triangles(void) {
+    compare_everywhere(loose_triangle);
+}
+
+static void agree_on_a_lattice(void) {
+    compare_everywhere(lattice_triangle);
+}
+
+static void agree_on_slivers(void) {
+    compare_everywhere(sliver);
+}
+
+static void agree_on_a_flat_mesh(void) {
+    compare_everywhere(flat_triangle);
+}
+
+static void agree_across_scales(void) {
+    compare_everywhere(nested_triangle);
+}
+
+static void threads_change_nothing(void) {
+    Error error;
+    Scene scene = {.random = random_seeded(5), .scale = 1};
+    scene.mesh = mesh_terrain(&(TerrainDef){.cells = 100, .size = 16, .height = 4}, &error);
+    Index *alone = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){.threads = 1}, &error);
+    Index *shared = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){.threads = 4}, &error);
+    CHECK(index_bytes(alone) == index_bytes(shared));
+    Batch batch = some_batch(&scene, 20000);
+    for (int ground = 0; ground < 2; ground++)
+        compare_batch(shared, alone, &batch,
+                      (BatchQuery){.ground = ground, .count = batch.size, .threads = 4});
+    batch_free(&batch);
+    index_release(alone);
+    index_release(shared);
+    mesh_release(scene.mesh);
+}
+
+int main(void) {
+    RUN(agree_on_loose_triangles);
+    RUN(agree_on_a_lattice);
+    RUN(agree_on_slivers);
+    RUN(agree_on_a_flat_mesh);
+    RUN(agree_across_scales);
+    RUN(threads_change_nothing);
+    return report();
+}
