@@ -102,7 +102,7 @@ bool convert_to_utf8(Bytes *text, Error *error) {
 }
 
 char *decode_name(Span name, const char *encoding, Error *error) {
-    if (!encoding) encoding = guess_encoding(name);
+    if (!encoding || is_utf8(name)) encoding = guess_encoding(name);
     if (name.length > NAME_LIMIT) name.length = NAME_LIMIT;
     Bytes utf8 = {0};
     if (convert(name, encoding, &utf8, error))

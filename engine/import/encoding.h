@@ -1,5 +1,4 @@
-/* Text from files, whatever it was saved as, turned into UTF-8. An `encoding` is a name that iconv
- * knows, or NULL to tell UTF-8, Shift-JIS and Windows-1252 apart by their bytes. */
+/* Text from files, whatever it was saved as, turned into UTF-8. */
 #pragma once
 
 #include "import/bytes.h"
@@ -12,7 +11,8 @@ bool undo_byte_order_mark(Bytes *text, Error *error);
 /* Converts a whole file in place. */
 bool convert_to_utf8(Bytes *text, Error *error);
 
-/* A new string of at most about NAME_LIMIT characters, made printable. NULL on failure. */
+/* A new, printable string of the first NAME_LIMIT bytes, or NULL. A name that is not UTF-8 is in
+ * `encoding`, as iconv calls it; if that is NULL its bytes tell Shift-JIS from Windows-1252. */
 char *decode_name(Span name, const char *encoding, Error *error);
 
 /* Replaces control characters and broken UTF-8, which could steer a terminal or spoil a report. */

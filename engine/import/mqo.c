@@ -280,14 +280,11 @@ static bool read_object(Mqo *mqo, Error *error) {
     return read_chunk(mqo, read_object_line, &lines, error) && finish_object(mqo, error);
 }
 
-/* UTF-8 and Shift-JIS are told by their bytes, which also holds for a file that a text editor has
- * converted without changing this line. */
+/* UTF-8 needs no mention, since it is told by its bytes. */
 static void read_code_page(Mqo *mqo) {
-    enum { SHIFT_JIS = 932, UTF_8 = 65001 };
     long long number;
-    if (!scan_integer(mqo->text, &number) || number == SHIFT_JIS || number == UTF_8) return;
-    snprintf(mqo->code_page, sizeof mqo->code_page, "CP%d", (int)(number % 100000));
-    mqo->model->encoding = mqo->code_page;
+    if (scan_integer(mqo->text, &number))
+        snprintf(mqo->code_page, sizeof mqo->code_page, "CP%d", (int)(number % 100000));
 }
 
 static bool read_top_line(Mqo *mqo, Error *error) {
@@ -305,14 +302,15 @@ static bool read_top_line(Mqo *mqo, Error *error) {
 static bool expect_words(Scanner *text, const char *first, const char *second, const char *what,
                          Error *error) {
     if (ends_line(scan_blanks(text)) && !next_line(text, what, error)) return false;
-    Scanner start = *text;
-    bool matches = span_is(scan_word(text, ""), first) && span_is(scan_word(text, ""), second);
-    scan_rest_of_line(text);
-    return matches || scan_fail_expected(&start, what, error);
+    Scanner words = *text;
+    Span line = scan_rest_of_line(text);
+    return (span_is(scan_word(&words, ""), first) && span_is(scan_word(&words, ""), second)) ||
+           fail(error, "expected %s, found '%.*s'", what, EXCERPT(line));
 }
 
 bool read_mqo(Source *source, Model *model, Error *error) {
-    Mqo mqo = {.text = &source->text, .model = model};
+    Mqo mqo = {.text = &source->text, .model = model, .code_page = "CP932"};
+    model->encoding = mqo.code_page;
     bool done =
         expect_words(mqo.text, "metasequoia", "document", "'Metasequoia Document'", error) &&
         expect_words(mqo.text, "format", "text", "'Format Text'", error);

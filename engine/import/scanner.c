@@ -80,8 +80,10 @@ static const char *take_integer(const char *at, long long *number) {
     return at;
 }
 
-static bool ends_number(char c) {
-    return is_blank(c) || ends_line(c) || strchr(")]}#\\", c);
+/* "1.#INF" is how Microsoft's printf used to spell infinity, and no number before a comment. */
+static bool ends_number(const char *at) {
+    if (*at == '#') return at[-1] != '.' && at[-1] != ',';
+    return is_blank(*at) || ends_line(*at) || strchr(")]}\\", *at);
 }
 
 bool scan_number(Scanner *text, double *number) {
@@ -95,7 +97,7 @@ bool scan_number(Scanner *text, double *number) {
 
     long long exponent = 0;
     if (*at == 'e' || *at == 'E') at = take_integer(at + 1, &exponent);
-    if (!at || !ends_number(*at)) return false;
+    if (!at || !ends_number(at)) return false;
     decimal.exponent += exponent;
     double size = decimal_value(decimal);
     if (!isfinite(size)) return false;

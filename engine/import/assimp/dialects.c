@@ -88,6 +88,17 @@ static bool read_ply_header(Scanner *text, double *elements, bool *is_text) {
     return false;
 }
 
+/* After the header's last byte Assimp skips one more if that is LF, though it may be data. So the
+ * header is made to end in CRLF. */
+static bool end_header_in_crlf(Bytes *file, size_t header_size, Error *error) {
+    if (file->items[header_size - 1] != '\n' || file->items[header_size - 2] == '\r') return true;
+    if (!bytes_append(file, span_of(" "), error)) return false;
+    char *last = file->items + header_size - 1;
+    memmove(last + 1, last, file->count - header_size);
+    *last = '\r';
+    return true;
+}
+
 /* Assimp believes a PLY's counts, and hangs on a header that never ends. */
 static bool prepare_ply(Bytes *file, Error *error) {
     if (!undo_byte_order_mark(file, error)) return false;
@@ -96,12 +107,13 @@ static bool prepare_ply(Bytes *file, Error *error) {
     bool is_text = false;
     if (!read_ply_header(&text, &declared, &is_text))
         return fail(error, "found no 'end_header': the file was cut short, or is not PLY");
-    size_t room = is_text ? 0 : text.end - text.at;
+    size_t header_size = text.at - file->items, room = is_text ? 0 : text.end - text.at;
     for (; is_text && !scan_is_done(&text); scan_next_line(&text))
         room += !ends_line(scan_blanks(&text));
-    return declared <= (double)room ||
-           fail(error, "its header declares %.0f elements, but only %zu %s follow", declared, room,
-                is_text ? "lines" : "bytes");
+    if (declared > (double)room)
+        return fail(error, "its header declares %.0f elements, but only %zu %s follow", declared,
+                    room, is_text ? "lines" : "bytes");
+    return is_text || end_header_in_crlf(file, header_size, error);
 }
 
 bool read_ply(Source *source, Model *model, Error *error) {

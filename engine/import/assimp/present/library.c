@@ -77,12 +77,31 @@ static bool read_other_file(Model *model, const char *path, Bytes *bytes) {
     return bytes_read_file(bytes, path, MESH_FILE_SIZE_LIMIT, &ignored);
 }
 
+/* A glTF names its buffers by URI. The folder's own name is not escaped. */
+static bool read_escaped_file(const Folder *folder, const char *path, Bytes *bytes) {
+    size_t plain = 0;
+    for (size_t i = 0; path[i] && path[i] == folder->source->path[i]; i++)
+        if (path[i] == '/') plain = i + 1;
+    char *decoded = strdup(path);
+    if (!decoded) return false;
+    char *to = decoded + plain;
+    for (const char *from = path + plain; (*to = *from); to++, from++)
+        if (from[0] == '%' && strspn(from + 1, "0123456789abcdefABCDEF") >= 2) {
+            *to = (char)strtol((char[]){from[1], from[2], 0}, NULL, 16);
+            from += 2;
+        }
+    bool done = read_other_file(folder->model, decoded, bytes);
+    free(decoded);
+    return done;
+}
+
 static struct aiFile *open_file(struct aiFileIO *system, const char *path, const char *mode) {
     Folder *folder = (Folder *)system->UserData;
     OpenFile *file = mode[0] == 'r' ? calloc(1, sizeof *file) : NULL;
     if (!file) return NULL;
     bool is_main = !strcmp(path, folder->source->path);
-    if (!is_main && !read_other_file(folder->model, path, &file->own_bytes)) {
+    if (!is_main && !read_other_file(folder->model, path, &file->own_bytes) &&
+        !read_escaped_file(folder, path, &file->own_bytes)) {
         close_file(system, &file->callbacks);
         return NULL;
     }

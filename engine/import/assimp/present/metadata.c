@@ -80,9 +80,13 @@ static bool add_entry(Model *model, Span key, const struct aiMetadataEntry *entr
                                               (Property){.kind = VALUE_TEXT}, depth, error);
 }
 
-/* 3ds Max keeps an object's properties in one text, as lines of `key = value`. */
-static bool add_max_properties(Model *model, Span lines, Error *error) {
-    Scanner text = {lines.start, lines.start + lines.length, 1};
+/* 3ds Max keeps an object's properties in one text, as lines of `key = value`. A text FBX spells
+ * their ends out. */
+static bool add_max_properties(Model *model, struct aiString lines, Error *error) {
+    Span all = span_of_assimp(&lines);
+    for (char *at = lines.data; (at = strstr(at, "&cr;"));) memset(at, '\n', 4);
+    for (char *at = lines.data; (at = strstr(at, "&lf;"));) memset(at, '\n', 4);
+    Scanner text = {all.start, all.start + all.length, 1};
     for (; !scan_is_done(&text); scan_next_line(&text)) {
         Span key = scan_word(&text, "=");
         if (key.length && scan_character(&text, '=') &&
@@ -108,7 +112,7 @@ bool add_custom_properties(Model *model, const struct aiMetadata *metadata, bool
         Span key = span_of_assimp(&metadata->mKeys[i]);
         const struct aiMetadataEntry *entry = &metadata->mValues[i];
         if (is_fbx && span_is(key, "userproperties") && entry->mType == AI_AISTRING)
-            done = add_max_properties(model, span_of_assimp(entry->mData), error);
+            done = add_max_properties(model, *(const struct aiString *)entry->mData, error);
         else if (key.length && !(is_fbx && is_fbx_bookkeeping(key)))
             done = add_entry(model, key, entry, 0, error);
     }
