@@ -54,4 +54,16 @@ function text.number(number)
   return math.type(number) == "integer" and tostring(number) or ("%.17g"):format(number)
 end
 
+---The table's keys that are strings, in order.
+---@param subject table
+---@return string[]
+function text.sorted_keys(subject)
+  local keys = {}
+  for key in pairs(subject) do
+    if type(key) == "string" then keys[#keys + 1] = key end
+  end
+  table.sort(keys)
+  return keys
+end
+
 return text
