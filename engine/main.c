@@ -5,12 +5,17 @@
 #include <stdio.h>
 
 #include "bindings/module.h"
+#include "bindings/window.h"
 
 /* Takes argv, and returns the exit status. */
 static int run_command_line(lua_State *L) {
     char **words = lua_touserdata(L, 1);
     luaL_openlibs(L);
     preload_carom(L);
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "carom.native");
+    lua_call(L, 1, 1);
+    open_window(L);
     lua_getglobal(L, "require");
     lua_pushliteral(L, "carom.cli");
     lua_call(L, 1, 1);

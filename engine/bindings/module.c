@@ -23,6 +23,12 @@ static int open_native(lua_State *L) {
     open_shots(L);
     open_import(L);
     open_sandbox(L);
+    open_draw(L);
+    open_canvas(L);
+    open_font(L);
+    open_isolation(L);
+    open_scene(L);
+    open_trails(L);
     return 1;
 }
 

@@ -12,6 +12,7 @@ local carom = {
   index = require "carom.index",
   world = require("carom.world").new,
   batch = native.new_batch,
+  scenario = require("carom.scenario").open,
   mesh = {
     new = native.new_mesh,
     box = native.new_box,

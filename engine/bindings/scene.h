@@ -1,0 +1,6 @@
+#pragma once
+
+#include "bindings/draw.h"
+#include "world/bullets/rules.h"
+
+Color bullet_color(const Rules *rules);

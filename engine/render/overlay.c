@@ -1,0 +1,154 @@
+#include "render/overlay.h"
+
+#include "math/elementary.h"
+#include "render/light.h"
+#include "render/paint.h"
+
+static Vec3 as_painted(const Pen *pen, Vec3 on_screen) {
+    if (pen->on_top) on_screen.z = ON_TOP;
+    return on_screen;
+}
+
+void overlay_line(const Pen *pen, Vec3 from, Vec3 to) {
+    Vec3 ends[2];
+    if (view_project_segment(pen->view, from, to, ends))
+        paint_line(pen->canvas, as_painted(pen, ends[0]), as_painted(pen, ends[1]), pen->width,
+                   pen->color);
+}
+
+/* The head is drawn on the screen, so it shows from every side and at every distance. */
+void overlay_arrow(const Pen *pen, Vec3 from, Vec3 to) {
+    Vec3 ends[2];
+    overlay_line(pen, from, to);
+    if (!view_project_segment(pen->view, from, to, ends)) return;
+    Vec3 tip = as_painted(pen, ends[1]), shaft = vec3_sub(ends[0], ends[1]);
+    double length = sqrt(shaft.x * shaft.x + shaft.y * shaft.y);
+    if (length < 1) return;
+    Vec3 back = vec3_scale(shaft, lesser(6 * pen->width, length / 2) / length);
+    for (int side = -1; side <= 1; side += 2) {
+        Vec3 barb = vec3(back.x + 0.45 * side * back.y, back.y - 0.45 * side * back.x, back.z);
+        paint_line(pen->canvas, tip, vec3_add(tip, barb), pen->width, pen->color);
+    }
+}
+
+void overlay_point(const Pen *pen, Vec3 point, double pixel_radius) {
+    Vec3 relative = view_relative(pen->view, point);
+    if (relative.z < pen->view->near) return;
+    Vec3 center = view_project(pen->view, relative);
+    /* As if it were a ball, so that a surface on which it lies does not cut it in half. */
+    double radius = pixel_radius / view_pixels_per_metre(pen->view, center.z);
+    center.z = view_nearness(pen->view, greater(relative.z - 2 * radius, pen->view->near));
+    paint_disc(pen->canvas, as_painted(pen, center), pixel_radius, pen->color);
+}
+
+void overlay_triangle(const Pen *pen, const Triangle *triangle) {
+    const View *view = pen->view;
+    const Vec3 relative[3] = {view_relative(view, triangle->a), view_relative(view, triangle->b),
+                              view_relative(view, triangle->c)};
+    Vec3 corners[4];
+    int count = view_project_triangle(view, relative, corners);
+    for (int i = 2; i < count; i++)
+        paint_triangle(pen->canvas, as_painted(pen, corners[0]), as_painted(pen, corners[i - 1]),
+                       as_painted(pen, corners[i]), pen->color);
+}
+
+void overlay_wire_triangle(const Pen *pen, const Triangle *triangle) {
+    overlay_line(pen, triangle->a, triangle->b);
+    overlay_line(pen, triangle->b, triangle->c);
+    overlay_line(pen, triangle->c, triangle->a);
+}
+
+/* Each bit of `number` chooses the upper side on one axis. */
+static Vec3 corner_of(Box box, int number) {
+    return vec3((number & 1 ? box.max : box.min).x, (number & 2 ? box.max : box.min).y,
+                (number & 4 ? box.max : box.min).z);
+}
+
+void overlay_wire_box(const Pen *pen, Box box) {
+    for (int corner = 0; corner < 8; corner++)
+        for (int bit = 1; bit < 8; bit *= 2)
+            if (!(corner & bit))
+                overlay_line(pen, corner_of(box, corner), corner_of(box, corner | bit));
+}
+
+/* From center + `start` by way of center + `summit` to center - `start`. */
+static void half_circle(const Pen *pen, Vec3 center, Vec3 start, Vec3 summit) {
+    Vec3 last = vec3_add(center, start);
+    for (int angle = 15; angle <= 180; angle += 15) {
+        Vec3 next = vec3_add_scaled(center, start, cos_deg(angle));
+        next = vec3_add_scaled(next, summit, sin_deg(angle));
+        overlay_line(pen, last, next);
+        last = next;
+    }
+}
+
+static Vec3 top_of(Pill pill) {
+    return vec3_add(pill.bottom, vec3(0, pill.rise, 0));
+}
+
+void overlay_wire_pill(const Pen *pen, Pill pill) {
+    Vec3 top = top_of(pill), up = vec3(0, pill.radius, 0);
+    Vec3 side = vec3(pill.radius, 0, 0);
+    for (int quarter = 0; quarter < 4; quarter++) {
+        Vec3 turned = vec3(side.z, 0, -side.x);
+        overlay_line(pen, vec3_add(pill.bottom, side), vec3_add(top, side));
+        if (quarter < 2) half_circle(pen, top, side, up);
+        if (quarter < 2) half_circle(pen, pill.bottom, side, vec3_negate(up));
+        if (quarter % 2) half_circle(pen, pill.bottom, side, turned);
+        if (quarter % 2 && pill.rise > 0) half_circle(pen, top, side, turned);
+        side = turned;
+    }
+}
+
+static Vec3 nearest_on_axis(Pill pill, Vec3 point) {
+    return vec3(pill.bottom.x, clamp(point.y, pill.bottom.y, pill.bottom.y + pill.rise),
+                pill.bottom.z);
+}
+
+static Area area_of_pill(const Pen *pen, Pill pill) {
+    Box bounds = box_padded((Box){pill.bottom, top_of(pill)}, vec3_splat(pill.radius));
+    Box on_screen = box_empty();
+    for (int corner = 0; corner < 8; corner++) {
+        for (int bit = 1; bit < 8; bit *= 2) {
+            Vec3 ends[2];
+            if (!(corner & bit) && view_project_segment(pen->view, corner_of(bounds, corner),
+                                                        corner_of(bounds, corner | bit), ends))
+                on_screen = box_union(on_screen, box_between(ends[0], ends[1]));
+        }
+    }
+    return area_within(pen->canvas->clip, on_screen.min.x - 1, on_screen.min.y - 1,
+                       on_screen.max.x + 1, on_screen.max.y + 1);
+}
+
+/* Takes the pill for the one of its balls whose centre passes nearest the pixel's sight line. */
+static void shade_pill_pixel(const Pen *pen, Pill pill, int x, int y) {
+    SightLine sight = view_sight_line(pen->view, x + 0.5, y + 0.5);
+    Vec3 ray = sight.direction, offset = vec3_sub(pill.bottom, sight.origin);
+    double level = (offset.x * ray.x + offset.z * ray.z) / greater(1 - ray.y * ray.y, 1e-12);
+    Vec3 center = nearest_on_axis(pill, vec3_add_scaled(sight.origin, ray, level));
+    double along = vec3_dot(vec3_sub(center, sight.origin), ray);
+    double miss = vec3_distance(vec3_add_scaled(sight.origin, ray, along), center);
+    if (miss >= pill.radius) return;
+
+    along -= sqrt(pill.radius * pill.radius - miss * miss);
+    double depth = along * vec3_dot(ray, pen->view->forward);
+    if (depth < pen->view->near) return;
+    double nearness = view_nearness(pen->view, depth);
+    ptrdiff_t at = canvas_offset(pen->canvas, x, y);
+    if (nearness < pen->canvas->nearness[at]) return;
+
+    Vec3 point = vec3_add_scaled(sight.origin, ray, along);
+    Vec3 normal = vec3_normalized(vec3_sub(point, nearest_on_axis(pill, point)));
+    double coverage = (pill.radius - miss) * view_pixels_per_metre(pen->view, nearness);
+    color_blend(pen->canvas->pixels + at, light_surface(pen->color, normal),
+                (float)lesser(coverage, 1));
+    pen->canvas->nearness[at] = (float)nearness;
+}
+
+void overlay_solid_pill(const Pen *pen, Pill pill) {
+    Vec3 eye = pen->view->eye;
+    if (vec3_distance(eye, nearest_on_axis(pill, eye)) <= pill.radius) return;
+    Area area = area_of_pill(pen, pill);
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++) shade_pill_pixel(pen, pill, x, y);
+}

@@ -1,0 +1,191 @@
+#include "render/scenery.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "render/shade.h"
+
+enum { CHUNK_FACES = 2048, THREADS_WORTH_STARTING = 8 };
+
+/* In sixteenths of a pixel. No two share a row or a column. */
+static const int SAMPLE_SHIFTS[SCENERY_SAMPLES][2] = {{1, -3}, {-5, 5},  {5, 1},  {-3, -7},
+                                                      {3, 7},  {-7, -1}, {7, -5}, {-1, 3}};
+
+static void release_solids(Solids *solids) {
+    while (solids->count) mesh_release(solids->items[--solids->count].mesh);
+}
+
+void scenery_free(Scenery *scenery) {
+    release_solids(&scenery->solids);
+    release_solids(&scenery->shown);
+    ARRAY_FREE(&scenery->solids);
+    ARRAY_FREE(&scenery->shown);
+    ARRAY_FREE(&scenery->colors);
+    ARRAY_FREE(&scenery->bands);
+    ARRAY_FREE(&scenery->chunks);
+    canvas_free(&scenery->flat);
+    canvas_free(&scenery->smooth);
+}
+
+Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *rotation,
+                   Error *error) {
+    size_t first = scenery->colors.count;
+    if (!ARRAY_RESERVE(&scenery->colors, first + mesh->surfaces.count) ||
+        !ARRAY_PUSH(&scenery->solids, (Solid){mesh, *rotation, position, NULL, NULL})) {
+        fail_memory(error);
+        return NULL;
+    }
+    mesh_retain(mesh);
+    scenery->colors.count += mesh->surfaces.count;
+    return scenery->colors.items + first;
+}
+
+static uint64_t hash_vec3(uint64_t hash, Vec3 v) {
+    return hash_double(hash_double(hash_double(hash, v.x), v.y), v.z);
+}
+
+static uint64_t fingerprint_of(const Scenery *scenery, const View *view, bool grid) {
+    uint64_t hash = hash_vec3(hash_vec3(grid + 2 * view->ortho, view->eye), view->forward);
+    hash = hash_double(hash, view->focal);
+    for (size_t i = 0; i < scenery->solids.count; i++) {
+        const Solid *solid = &scenery->solids.items[i];
+        hash = hash_vec3(hash_integer(hash, (uintptr_t)solid->mesh), solid->position);
+        hash = hash_vec3(hash_vec3(hash, solid->rotation.x), solid->rotation.y);
+    }
+    for (size_t i = 0; i < scenery->colors.count; i++)
+        hash = hash_integer(hash, scenery->colors.items[i]);
+    return hash;
+}
+
+static bool match_size(Scenery *scenery, const Canvas *canvas, Error *error) {
+    if (scenery->smooth.width == canvas->width && scenery->smooth.height == canvas->height)
+        return true;
+    scenery->samples = 0;
+    canvas_free(&scenery->flat);
+    canvas_free(&scenery->smooth);
+    return canvas_init(&scenery->flat, canvas->width, canvas->height, error) &&
+           canvas_init(&scenery->smooth, canvas->width, canvas->height, error);
+}
+
+/* Gives each solid its part of the arrays that all share, and cuts it into chunks. */
+static bool divide_work(Scenery *scenery, Error *error) {
+    size_t faces = 0, surfaces = 0;
+    for (size_t i = 0; i < scenery->solids.count; i++)
+        faces += scenery->solids.items[i].mesh->faces.count;
+    if (!ARRAY_RESERVE(&scenery->bands, faces + 1)) return fail_memory(error);
+
+    scenery->chunks.count = faces = 0;
+    for (size_t i = 0; i < scenery->solids.count; i++) {
+        Solid *solid = &scenery->solids.items[i];
+        size_t count = solid->mesh->faces.count;
+        solid->bands = scenery->bands.items + faces;
+        solid->colors = scenery->colors.items + surfaces;
+        faces += count;
+        surfaces += solid->mesh->surfaces.count;
+        for (size_t begin = 0; begin < count; begin += CHUNK_FACES) {
+            size_t end = count - begin > CHUNK_FACES ? begin + CHUNK_FACES : count;
+            if (!ARRAY_PUSH(&scenery->chunks, (Chunk){solid, begin, end, 0}))
+                return fail_memory(error);
+        }
+    }
+    return true;
+}
+
+/* Haze follows the map's size, and thins for a camera that stands far off to see all of it. */
+static double haze_distance(const Scenery *scenery, const View *view) {
+    Box bounds = box_between(view->eye, view->eye);
+    for (size_t i = 0; i < scenery->solids.count; i++) {
+        const Solid *solid = &scenery->solids.items[i];
+        if (!solid->mesh->faces.count) continue;
+        Box turned = rotate_box(&solid->rotation, solid->mesh->bounds);
+        bounds = box_union(bounds, box_shifted(turned, solid->position));
+    }
+    return greater(1.8 * vec3_length(box_size(bounds)), 1);
+}
+
+typedef struct Frame Frame;
+struct Frame {
+    Scenery *scenery;
+    Shading shading;
+    Canvas *canvas;
+    void (*task)(const Frame *frame, size_t number);
+};
+
+static void do_tasks(void *context, size_t begin, size_t end, int worker) {
+    const Frame *frame = context;
+    (void)worker;
+    for (size_t number = begin; number < end; number++) frame->task(frame, number);
+}
+
+static void spread(Frame *frame, size_t count, void (*task)(const Frame *, size_t)) {
+    frame->task = task;
+    parallel_for(count, 1, (int)lesser(parallel_cores(), THREADS_WORTH_STARTING), do_tasks, frame);
+}
+
+static void sort_chunk_into_bands(const Frame *frame, size_t number) {
+    Chunk *chunk = &frame->scenery->chunks.items[number];
+    chunk->bands = solid_find_bands(chunk->solid, chunk->begin, chunk->end, frame->shading.view,
+                                    frame->canvas);
+}
+
+static size_t pixels_in_rows(const Canvas *canvas, Area area) {
+    return (size_t)canvas_offset(canvas, 0, area.bottom - area.top);
+}
+
+static void rasterise_band(const Frame *frame, size_t band) {
+    Canvas *flat = &frame->scenery->flat;
+    Area area = band_area(flat, (int)band);
+    memset(flat->nearness + canvas_offset(flat, 0, area.top), 0,
+           pixels_in_rows(flat, area) * sizeof *flat->nearness);
+    for (size_t i = 0; i < frame->scenery->chunks.count; i++) {
+        const Chunk *chunk = &frame->scenery->chunks.items[i];
+        if (chunk->bands >> band & 1)
+            solid_draw_band(chunk->solid, chunk->begin, chunk->end, frame->shading.view, flat,
+                            (int)band);
+    }
+}
+
+static void finish_band(const Frame *frame, size_t band) {
+    Scenery *scenery = frame->scenery;
+    Canvas *canvas = frame->canvas;
+    Area area = band_area(canvas, (int)band);
+    if (scenery->samples < SCENERY_SAMPLES) shade_area(&frame->shading, area, &scenery->smooth);
+    ptrdiff_t first = canvas_offset(canvas, 0, area.top);
+    size_t count = pixels_in_rows(canvas, area);
+    memcpy(canvas->pixels + first, scenery->smooth.pixels + first, count * sizeof(Color));
+    memcpy(canvas->nearness + first, scenery->flat.nearness + first, count * sizeof(float));
+}
+
+static bool draw_frame(Scenery *scenery, View view, bool grid, Canvas *canvas, Error *error) {
+    if (!match_size(scenery, canvas, error)) return false;
+    uint64_t fingerprint = fingerprint_of(scenery, &view, grid);
+    if (fingerprint != scenery->fingerprint) scenery->samples = 0;
+    scenery->fingerprint = fingerprint;
+
+    Frame frame = {scenery,
+                   {&scenery->flat, &view, haze_distance(scenery, &view), grid, scenery->samples},
+                   canvas,
+                   NULL};
+    bool rough = scenery->samples < SCENERY_SAMPLES;
+    if (rough) {
+        if (!divide_work(scenery, error)) return false;
+        view.center_x += SAMPLE_SHIFTS[scenery->samples][0] / 16.0;
+        view.center_y += SAMPLE_SHIFTS[scenery->samples][1] / 16.0;
+        spread(&frame, scenery->chunks.count, sort_chunk_into_bands);
+        spread(&frame, BAND_COUNT, rasterise_band);
+    }
+    spread(&frame, BAND_COUNT, finish_band);
+    scenery->samples += rough;
+    return true;
+}
+
+bool scenery_draw(Scenery *scenery, const View *view, bool grid, Canvas *canvas, Error *error) {
+    bool drawn = draw_frame(scenery, *view, grid, canvas, error);
+    release_solids(&scenery->shown);
+    Solids emptied = scenery->shown;
+    scenery->shown = scenery->solids;
+    scenery->solids = emptied;
+    scenery->colors.count = 0;
+    return drawn;
+}

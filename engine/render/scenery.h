@@ -1,0 +1,39 @@
+/* The picture of everything solid. For as long as neither the view nor the solids change, each
+ * frame adds one more sample to it, shifted by part of a pixel, until it is smooth; from then on
+ * a frame costs only a copy. */
+#pragma once
+
+#include "render/solid.h"
+
+enum { SCENERY_SAMPLES = 8 };
+
+typedef ARRAY(Solid) Solids;
+
+/* Faces of one solid, few enough to be a fair share of work and to lie in few bands. */
+typedef struct {
+    const Solid *solid;
+    size_t begin, end;
+    BandSet bands;
+} Chunk;
+
+/* A zeroed one is empty. */
+typedef struct {
+    Solids solids;
+    Solids shown; /* Those of the last frame. Holding their meshes keeps the addresses unique. */
+    ARRAY(Color) colors;
+    ARRAY(BandSet) bands;
+    ARRAY(Chunk) chunks;
+    Canvas flat, smooth;
+    uint64_t fingerprint; /* Of all that `smooth` shows. */
+    int samples;
+} Scenery;
+
+void scenery_free(Scenery *scenery);
+
+/* Adds a solid to the next frame. Returns the colours of the mesh's surfaces, for the caller to
+ * fill at once, or NULL on failure. */
+Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *rotation,
+                   Error *error);
+
+/* Replaces the canvas's pixels and nearness with the solids added since the last frame. */
+bool scenery_draw(Scenery *scenery, const View *view, bool grid, Canvas *canvas, Error *error);

@@ -1,0 +1,121 @@
+-- carom.scenario, and what it shares with `carom run`: how a run's settings are gathered and checked.
+local Journal = require "carom.scenario.journal"
+local Run = require "carom.scenario.run"
+local args = require "carom.args"
+local failure = require "carom.failure"
+local files = require "carom.files"
+local recording = require "carom.scenario.recording"
+local saved = require "carom.scenario.saved"
+local text = require "carom.text"
+
+local scenarios = {}
+
+---How a run is to differ from what its file says.
+---@class carom.Launch
+---@field seed? integer
+---@field index? string
+---@field scale? number
+---@field up? string
+---@field arguments? string[]
+---@field set table<string, carom.Setting>
+---@field replay? string a recording's path
+
+---@param message string
+function scenarios.say(message)
+  io.stderr:write("carom: ", text.block(message), "\n")
+end
+
+---@param launch carom.Launch
+---@return carom.Journal
+function scenarios.journal(launch)
+  local journal = Journal.new {}
+  if launch.replay then
+    journal = failure.unless(recording.decode(failure.unless(files.read(launch.replay)), launch.replay))
+  end
+  for _, key in ipairs { "seed", "index", "scale", "up" } do
+    journal[key] = launch[key] or journal[key]
+  end
+  if launch.arguments and #launch.arguments > 0 then journal.arguments = launch.arguments end
+  return journal
+end
+
+---Adds the saved values, which a recording has already, and then those of the launch.
+---@param run carom.Run not yet started
+---@param launch carom.Launch
+---@return string? news of the saved values
+function scenarios.add_settings(run, launch)
+  local settings, kept = run.journal.settings, launch.replay and {} or saved.read(run.path)
+  for _, source in ipairs { kept, launch.set } do
+    for name, value in pairs(source) do
+      settings[name] = value
+    end
+  end
+  local names = table.concat(text.sorted_keys(kept), ", ")
+  return next(kept) and ("using the values saved in %s: %s"):format(saved.path_for(run.path), names) or nil
+end
+
+---A setting that was asked for must hold. A saved one may have outlived its control, and is only dropped.
+---@param run carom.Run started
+---@param launch carom.Launch
+---@param warn fun(message: string)
+---@return string? problem
+function scenarios.check_settings(run, launch, warn)
+  for _, name in ipairs(text.sorted_keys(run.refusals)) do
+    if launch.set[name] ~= nil then return run.refusals[name] end
+    warn("ignoring a saved value: " .. run.refusals[name])
+    run.journal.settings[name], run.controls.changed[name] = nil, nil
+  end
+end
+
+---@param word string
+---@return string? name
+---@return string? value
+function scenarios.split_setting(word)
+  return word:match("^([^=]+)=(.*)$")
+end
+
+local NAME = "carom.scenario"
+
+---Takes `{ rate = 5, ["grenade.speed"] = 20 }`, `{ grenade = { speed = 20 } }` and `{ "rate=5" }`.
+---@param given table
+---@param prefix string
+---@param settings table<string, carom.Setting>
+---@return table<string, carom.Setting>
+local function flatten(given, prefix, settings)
+  for key, value in pairs(given) do
+    local name = key
+    if type(key) ~= "string" then name, value = scenarios.split_setting(tostring(value)) end
+    if not name then args.fail(NAME, "'set' must map names to values") end
+    if type(value) == "table" and prefix == "" and not value[1] then
+      flatten(value, name .. ".", settings)
+    else
+      settings[prefix .. name] = type(value) == "table" and table.concat(value, ",") or value
+    end
+  end
+  return settings
+end
+
+---@param path string
+---@param options? carom.ScenarioOptions
+---@return carom.World
+function scenarios.open(path, options)
+  args.typed(NAME, "path", path, "string")
+  options = args.options(NAME, options, { "seed", "index", "set", "scale", "up", "replay" })
+  local launch = {
+    seed = options.seed and args.integer(NAME, "seed", options.seed),
+    index = options.index, scale = options.scale, up = options.up,
+    set = flatten(args.typed(NAME, "set", options.set or {}, "table"), "", {}),
+    replay = options.replay and args.typed(NAME, "replay", options.replay, "string"),
+  }
+  local run = Run.load(path, scenarios.journal(launch))
+  if not run then return args.fail(NAME, path .. " returns no scenario") end
+  local news = scenarios.add_settings(run, launch)
+  if news then scenarios.say(news) end
+  run.journal:drop_console_lines()
+  run:start()
+  local problem = scenarios.check_settings(run, launch, scenarios.say)
+  if problem then args.fail(NAME, problem) end
+  return run.world
+end
+
+return scenarios

@@ -1,0 +1,145 @@
+-- The scenario that `carom MAP` runs: walk from the spawn marker or fly over the map, and shoot at it.
+local camera = require "carom.scenario.camera"
+local maps = require "carom.maps"
+local native = require "carom.native"
+
+local vec3, direction = native.new_vec3, native.direction
+
+local tour = {}
+
+local WEAPONS = { "rifle", "grenade", "ricochet" }
+local EYE = vec3(0, 1.6, 0)
+local FAR = 1e6
+
+---@param markers carom.Marker[]
+---@return carom.Marker?
+local function find_spawn(markers)
+  local found
+  for _, marker in ipairs(markers) do
+    if marker.name == "info_player_start" then return marker end
+    found = found or maps.is_spawn(marker) and marker
+  end
+  return found or nil
+end
+
+---Puts the player on their feet there.
+---@param world carom.World
+---@param feet carom.Vec3
+function tour.stand(world, feet)
+  local data, view = world.data, world.camera
+  data.home, data.player = feet, data.player or world:actor { position = feet, name = "player" }
+  data.player:place(feet)
+  view.mode, view.position, view.target = "look", feet + EYE, feet + EYE + camera.axes(view)
+end
+
+---@param world carom.World
+function tour.fly(world)
+  if world.data.player then world.data.player:remove() end
+  world.data.player, world.camera.mode = nil, "fly"
+end
+
+---@param world carom.World
+---@return carom.Vec3? feet nil while flying
+function tour.where(world)
+  return world.data.player and world.data.player.position
+end
+
+---@param world carom.World
+---@param input carom.Input
+local function walk_or_fly(world, input)
+  if world.data.player then return tour.fly(world) end
+  local aimed = world:raycast(input.eye, input.eye + input.aim * FAR, { layer = "ground" })
+  local floor = world:ground(aimed and aimed.point + aimed.normal * 0.5 or input.eye)
+  if floor then tour.stand(world, floor.point) end
+end
+
+---@param input carom.Input
+---@param less string
+---@param more string
+---@return integer
+local function axis(input, less, more)
+  return (input:down(more) and 1 or 0) - (input:down(less) and 1 or 0)
+end
+
+---@param world carom.World
+---@param input carom.Input
+local function walk(world, input)
+  local player, tweaks = world.data.player, world.tweaks
+  local _, right = camera.axes(world.camera)
+  local heading = right * axis(input, "a", "d") + vec3(right.z, 0, -right.x) * axis(input, "s", "w")
+  player:move(heading:normalized() * tweaks.walk_speed * (input:down("left shift") and 2 or 1))
+  if input:down("space") and player.grounded then player:jump(tweaks.jump_speed) end
+  if player.position.y < world.data.abyss then player:place(world.data.home) end
+  world.camera.position = player.position + EYE
+end
+
+---The muzzle is off to one side, so that the trail is not seen end on, and points at what the cursor is over.
+---@param world carom.World
+---@param input carom.Input
+local function shoot(world, input)
+  local player, _, right, up = world.data.player, camera.axes(world.camera)
+  local aimed = world:raycast(input.eye, input.eye + input.aim * FAR, { ignore = player })
+  local muzzle = input.eye + (input.aim * 0.3 + right * 0.12 - up * 0.12)
+  local toward = aimed and aimed.distance > 1 and aimed.point - muzzle or input.aim
+  world:fire(world.tweaks.weapon, { position = muzzle, direction = toward, eye = input.eye, owner = player })
+end
+
+---@param world carom.World
+---@param map carom.Map
+local function setup(world, map)
+  local spawn = find_spawn(map.markers)
+  world.data.abyss = (native.scene.bounds(world) or vec3()).y - 50
+  if not spawn then return end
+  world.camera.target = world.camera.position + direction(spawn.yaw_deg or 0, 0)
+  tour.stand(world, spawn.position)
+end
+
+---@param world carom.World
+---@param input carom.Input
+local function tick(world, input)
+  for number, weapon in ipairs(WEAPONS) do
+    if input:pressed(tostring(number)) then world.tweaks.weapon = weapon end
+  end
+  if input:pressed("mouse_left") then shoot(world, input) end
+  if input:pressed("tab") then return walk_or_fly(world, input) end
+  if world.data.player then walk(world, input) end
+end
+
+---@param world carom.World
+---@param draw carom.Draw
+---@param input carom.Input
+local function draw_hints(world, draw, input)
+  local player = world.data.player
+  draw:text(12, 12, ("Click: fire the %s    1 2 3: weapon"):format(world.tweaks.weapon), "white")
+  draw:text(12, 36, player and "W A S D, Space: walk    Tab: fly    Esc: free the mouse"
+    or "W A S D Q E, right button: fly    Tab: walk from the cursor", "white")
+  local aimed = world:raycast(input.eye, input.eye + input.aim * FAR, { ignore = player })
+  if aimed and aimed.body then
+    local names = { aimed.object or aimed.body.name or "triangle " .. aimed.triangle, aimed.material }
+    draw:text(12, 60, ("%s, %.1f m away"):format(table.concat(names, ", "), aimed.distance), "#b9d4ff")
+  end
+  if player and player.blocked_by then draw:text(12, 84, "Blocked: " .. player.blocked_by.reason, "#ffb347") end
+end
+
+---@param name string the map's file name
+---@return carom.Scenario
+function tour.scenario(name)
+  return {
+    map = name,
+    projectiles = {
+      rifle = { speed = 200, gravity_scale = 0, color = "red" },
+      grenade = { speed = 15, radius = 0.08, bounciness = 0.5, friction = 0.3, lifetime = 5, color = "green" },
+      ricochet = { speed = 60, gravity_scale = 0, bounciness = 0.9, max_bounces = 6, color = "blue" },
+    },
+    tweaks = {
+      weapon = { WEAPONS[1], choices = WEAPONS },
+      walk_speed = { 5, min = 0, max = 50, step = 0.5 },
+      jump_speed = { 5, min = 0, max = 20, step = 0.5 },
+    },
+    setup = setup,
+    tick = tick,
+    draw = draw_hints,
+  }
+end
+
+return tour

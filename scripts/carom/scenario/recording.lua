@@ -1,0 +1,181 @@
+-- A journal as a file. It is data, a line for each fact, and is never executed:
+--
+--   carom-recording 1
+--   seed 7                     the head: seed, index, scale, up, argument, setting
+--   setting "grenade.speed" 20
+--   tick 0                     then, in rising order, the ticks at which anything is known
+--   down "mouse_left"
+--   tick 1
+--   hash "5c1f..."
+--   end 600                    the length, whose absence shows that the file was cut short
+local Journal = require "carom.scenario.journal"
+local canvas = require "carom.ui.canvas"
+local text = require "carom.text"
+
+local recording = {}
+
+local VERSION = 1
+local TICK_LIMIT = 100000000
+local COORDINATE_LIMIT = 1e12
+
+---@param value any
+---@param min number
+---@param max number
+---@return boolean
+local function between(value, min, max)
+  return type(value) == "number" and value >= min and value <= max
+end
+
+---@type table<string, { what: string, holds: fun(value: any): boolean }>
+local TYPES = {
+  s = { what = "a string", holds = function(value) return type(value) == "string" end },
+  v = { what = "a value", holds = function(value) return value ~= nil end },
+  n = { what = "a number", holds = function(value) return between(value, -COORDINATE_LIMIT, COORDINATE_LIMIT) end },
+  i = { what = "a whole number", holds = function(value) return math.type(value) == "integer" end },
+  t = {
+    what = ("a tick from 0 to %d"):format(TICK_LIMIT),
+    holds = function(value) return math.type(value) == "integer" and between(value, 0, TICK_LIMIT) end,
+  },
+  p = {
+    what = ("a size from 1 to %d"):format(canvas.size_limit),
+    holds = function(value) return math.type(value) == "integer" and between(value, 1, canvas.size_limit) end,
+  },
+}
+
+---The types of the values on each kind of line.
+local HEAD = { seed = "i", index = "s", scale = "n", up = "s", argument = "s", setting = "sv", tick = "t", ["end"] = "t" }
+local BODY = {
+  tick = "t", hash = "s", ["end"] = "t", down = "s", up = "s", mouse = "nn", centre = "", size = "pp", view = "nnnnnn",
+  look = "nnn", set = "sv", unset = "s", index = "s", console = "s", stand = "nnn", fly = "",
+}
+
+---@param value carom.Setting
+---@return string
+local function word_of(value)
+  if type(value) == "string" then
+    return '"' .. value:gsub('[%c"\\]', function(byte) return ("\\%02X"):format(byte:byte()) end) .. '"'
+  end
+  if math.type(value) ~= "float" then return tostring(value) end
+  return (text.number(value --[[@as number]]):gsub("^-?%d+$", "%0.0"))
+end
+
+---@param journal carom.Journal
+---@return string
+function recording.encode(journal)
+  local lines = { "carom-recording " .. VERSION }
+  local function add(kind, ...)
+    local words = { kind, ... }
+    for number = 2, #words do
+      words[number] = word_of(words[number])
+    end
+    lines[#lines + 1] = table.concat(words, " ")
+  end
+
+  for _, key in ipairs { "seed", "index", "scale", "up" } do
+    if journal[key] then add(key, journal[key]) end
+  end
+  for _, argument in ipairs(journal.arguments) do
+    add("argument", argument)
+  end
+  for _, name in ipairs(text.sorted_keys(journal.settings)) do
+    add("setting", name, journal.settings[name])
+  end
+  for tick = 0, journal.length do
+    if journal.hashes[tick] or journal.events[tick] then add("tick", tick) end
+    if journal.hashes[tick] then add("hash", journal.hashes[tick]) end
+    for _, event in ipairs(journal.events[tick] or {}) do
+      add(table.unpack(event))
+    end
+  end
+  add("end", journal.length)
+  return table.concat(lines, "\n") .. "\n"
+end
+
+---@param line string
+---@param at integer
+---@return carom.Setting? value
+---@return integer? next
+local function read_value(line, at)
+  local quoted, after = line:match('^ +"([^"]*)"()', at)
+  if quoted then return quoted:gsub("\\(%x%x)", function(code) return string.char(tonumber(code, 16)) end), after end
+  local word, next_at = line:match("^ +([^ ]+)()", at)
+  if word == "true" or word == "false" then return word == "true", next_at end
+  local number = word and tonumber(word)
+  return between(number, -1.7e308, 1.7e308) and number or nil, next_at
+end
+
+---@param line string
+---@param kinds table<string, string>
+---@return carom.Event? fact
+---@return string? problem
+local function read_line(line, kinds)
+  local kind, at = line:match("^([^ ]*)()")
+  if not kinds[kind] then return nil, ("unexpected '%s'"):format(text.line(kind:sub(1, 40))) end
+  local fact = { kind }
+  for letter in kinds[kind]:gmatch(".") do
+    local value
+    value, at = read_value(line, at)
+    if not TYPES[letter].holds(value) then return nil, ("'%s' needs %s"):format(kind, TYPES[letter].what) end
+    fact[#fact + 1] = value
+  end
+  if not line:find("^ *$", at) then return nil, ("'%s' has too many values"):format(kind) end
+  return fact
+end
+
+---@param journal carom.Journal
+---@param fact carom.Event
+local function note_head(journal, fact)
+  if fact[1] == "argument" then
+    table.insert(journal.arguments, fact[2])
+  elseif fact[1] == "setting" then
+    journal.settings[fact[2]] = fact[3]
+  else
+    journal[fact[1]] = fact[2]
+  end
+end
+
+---@param content string
+---@return string? problem
+local function check_version(content)
+  local version = content:match("^carom%-recording (%d%d?%d?%d?)[\r\n]")
+  if not version then return "not a Carom recording" end
+  if tonumber(version) ~= VERSION then
+    return ("this is a recording of version %s, and this Carom reads version %d"):format(version, VERSION)
+  end
+end
+
+---@param content string
+---@param path string for messages
+---@return carom.Journal? journal
+---@return string? problem
+function recording.decode(content, path)
+  content = content:gsub("^\xEF\xBB\xBF", "")
+  local journal, number, tick = Journal.new {}, 0, nil
+  local function refuse(problem) return nil, ("%s:%d: %s"):format(path, number, problem) end
+  for line in content:gmatch("([^\n]*)\n") do
+    number = number + 1
+    local fact, problem
+    if number == 1 then
+      problem = check_version(content)
+    elseif line:find("%S") then
+      fact, problem = read_line(line:sub(-1) == "\r" and line:sub(1, -2) or line, tick and BODY or HEAD)
+    end
+    if problem then return refuse(problem) end
+    local kind = fact and fact[1]
+    if kind == "tick" or kind == "end" then
+      if fact[2] < journal.length then return refuse("the ticks are out of order") end
+      tick, journal.length = fact[2], fact[2]
+      if kind == "end" then return journal end
+    elseif kind == "hash" then
+      journal.hashes[tick] = fact[2]
+    elseif fact and tick then
+      journal:add(tick, fact)
+    elseif fact then
+      note_head(journal, fact)
+    end
+  end
+  number = number + 1
+  return refuse(check_version(content) or "the recording is cut short")
+end
+
+return recording

@@ -1,0 +1,154 @@
+-- The globals of one run of a script. A run must follow from its files, its seed and its input alone, so it shares
+-- no global, module or random generator with another, and its `pairs` keeps one order.
+local files = require "carom.files"
+local native = require "carom.native"
+local script = require "carom.script"
+
+---@class carom.Sandbox
+---@field globals table
+---@field folder string where `require` looks first
+---@field on_read fun(path: string) told of each Lua file before it is read
+---@field modules table<string, any>
+---@field generator table the math library whose `random` is in use
+---@field simulation table
+---@field display table
+local Sandbox = {}
+Sandbox.__index = Sandbox
+
+---@param key any
+---@return string group keys of one group have an order
+local function group_of(key)
+  if type(key) == "userdata" and getmetatable(key) == "bullet" then return "bullet" end
+  return (type(key) == "number" or type(key) == "string") and type(key) or "other"
+end
+
+---Numbers, then strings, then bullets, each rising; the rest follow as they come.
+---@param subject table
+---@return any[]
+local function sorted_keys(subject)
+  local groups = { number = {}, string = {}, bullet = {}, other = {} }
+  for key in next, subject do
+    table.insert(groups[group_of(key)], key)
+  end
+  local keys = groups.number
+  table.sort(keys)
+  table.sort(groups.string)
+  table.sort(groups.bullet, function(a, b) return a.id < b.id end)
+  for _, group in ipairs { groups.string, groups.bullet, groups.other } do
+    table.move(group, 1, #group, #keys + 1, keys)
+  end
+  return keys
+end
+
+---@param subject any
+---@return function, any, any
+local function ordered_pairs(subject)
+  local meta = debug.getmetatable(subject)
+  if meta and meta.__pairs then return pairs(subject) end
+  if type(subject) ~= "table" then
+    error(("bad argument #1 to 'pairs' (table expected, got %s)"):format(type(subject)), 2)
+  end
+  local keys, at = sorted_keys(subject), 0
+  return function(_, last)
+    at = last == nil and 1 or at + 1
+    while keys[at] ~= nil and rawget(subject, keys[at]) == nil do
+      at = at + 1
+    end
+    if keys[at] ~= nil then return keys[at], rawget(subject, keys[at]) end
+    return nil
+  end, subject, nil
+end
+
+---@param original table
+---@return table
+local function copy_of(original)
+  local copy = {}
+  for key, value in pairs(original) do
+    copy[key] = value
+  end
+  return copy
+end
+
+---@param path string
+---@return function
+function Sandbox:load(path)
+  self.on_read(path)
+  return script.load(path, self.globals)
+end
+
+---A module beside the script is always the run's own. One that was loaded before the run is shared.
+---@param name string
+---@return string? path
+function Sandbox:find_module(name)
+  if name:find("^carom%f[.\0]") or self.globals[name] and package.loaded[name] then return nil end
+  local beside = package.searchpath(name, files.join(self.folder, "?.lua;") .. files.join(self.folder, "?/init.lua"))
+  if beside or package.loaded[name] or package.preload[name] then return beside end
+  local path = package.searchpath(name, package.path)
+  if not path then self.on_read(files.join(self.folder, name:gsub("%.", "/") .. ".lua")) end
+  return path
+end
+
+---@param name string
+---@return any
+function Sandbox:require(name)
+  if rawget(self.modules, name) then return self.modules[name] end
+  local path = type(name) == "string" and self:find_module(name)
+  if not path then return require(name) end
+  local search_path = package.path
+  local chunk = self:load(path)
+  package.path = search_path
+  local module = chunk(name, path)
+  if module == nil then module = rawget(self.modules, name) or true end
+  self.modules[name] = module
+  return module, path
+end
+
+---Makes the standard loaders default to the run's globals.
+function Sandbox:add_loaders()
+  local globals = self.globals
+  function globals.require(name) return self:require(name) end
+  function globals.load(chunk, name, mode, ...)
+    return load(chunk, name, mode or "bt", select("#", ...) == 0 and globals or ...)
+  end
+  function globals.loadfile(path, mode, ...)
+    if path then self.on_read(path) end
+    return loadfile(path, mode or "bt", select("#", ...) == 0 and globals or ...)
+  end
+  function globals.dofile(path)
+    local chunk, problem = globals.loadfile(path)
+    return (chunk or error(problem, 0))()
+  end
+  globals.package = setmetatable({ loaded = self.modules }, { __index = package, __newindex = package })
+end
+
+---@param path string the script
+---@param arguments string[]
+---@param on_read fun(path: string)
+---@return carom.Sandbox
+function Sandbox.new(path, arguments, on_read)
+  local globals = copy_of(_G)
+  local self = setmetatable({ globals = globals, folder = files.folder_of(path), on_read = on_read }, Sandbox)
+  self.simulation, self.display = native.new_math(), native.new_math()
+  self.generator = self.simulation
+  globals._G, globals.pairs, globals.math = globals, ordered_pairs, copy_of(math)
+  globals.arg = { [0] = path, table.unpack(arguments) }
+  function globals.math.random(...) return self.generator.random(...) end
+  function globals.math.randomseed(...) return self.generator.randomseed(...) end
+  self.modules = setmetatable({ _G = globals, math = globals.math }, { __index = package.loaded })
+  self:add_loaders()
+  return self
+end
+
+---@param seed integer
+function Sandbox:seed(seed)
+  self.simulation.randomseed(seed)
+  self.display.randomseed(seed, 1)
+end
+
+---While drawing, `math.random` is another generator, since frames do not keep step with ticks.
+---@param drawing boolean
+function Sandbox:set_drawing(drawing)
+  self.generator = drawing and self.display or self.simulation
+end
+
+return Sandbox

@@ -1,0 +1,22 @@
+-- What the viewer does with a `draw` and a scenario does not. Coordinates are pixels from the top left.
+
+---@class carom.Canvas
+---@field size_limit integer the most pixels on a side
+---@field new fun(width: integer, height: integer): carom.Draw
+---@field resize fun(draw: carom.Draw, width: integer, height: integer)
+---@field begin_frame fun(draw: carom.Draw, camera: table, grid: boolean): boolean draws the sky and the bodies added
+---since the last frame; true once they are smooth, which takes a few frames of standing still
+---@field set_pen fun(draw: carom.Draw, width: number, on_top?: boolean): number for lines; `on_top` shows them
+---through solids. Returns the width before.
+---@field clip fun(draw: carom.Draw, x?: number, y?: number, width?: number, height?: number)
+---@field rounded_rect fun(draw: carom.Draw, x: number, y: number, w: number, h: number, radius: number, color: any)
+---@field line fun(draw: carom.Draw, x1: number, y1: number, x2: number, y2: number, color: carom.Color)
+---@field disc fun(draw: carom.Draw, x: number, y: number, radius: number, color: carom.Color)
+---@field capsule fun(draw: carom.Draw, feet: carom.Vector, radius: number, height: number, color: carom.Color) solid
+---@field project fun(draw: carom.Draw, point: carom.Vector): number?, number, boolean x, y and whether it is in
+---sight; nothing for a point behind the eye
+---@field sight_line fun(camera: table, width: integer, height: integer, x: number, y: number): carom.Vec3, carom.Vec3
+---@field color fun(caller: string, color: carom.Color?): number, number, number, number
+---@field pixel fun(draw: carom.Draw, x: integer, y: integer): integer 0xRRGGBB
+---@field save_png fun(draw: carom.Draw, path: string): boolean, string?
+return require("carom.native").canvas

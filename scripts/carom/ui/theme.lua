@@ -1,0 +1,25 @@
+-- The panels' colours and measures. Measures are in units, which are pixels in a window of ordinary size.
+return {
+  panel = "#161b24f0",
+  header = "#212936",
+  well = "#0c1016",
+  control = "#2b3444",
+  hover = "#3a465b",
+  accent = "#4c9aff",
+  accent_fill = "#2c5f9e",
+  changed = "#ffb347",
+  changed_fill = "#86591e",
+  text = "#e4e9f1",
+  dim = "#97a3b6",
+  good = "#6fdc8c",
+  bad = "#ff8a80",
+  bad_panel = "#3a1519f6",
+
+  font_size = 12,
+  row = 21,
+  line = 17,
+  header_height = 24,
+  padding = 9,
+  gap = 8,
+  corner = 6,
+}

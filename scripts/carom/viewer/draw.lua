@@ -1,0 +1,122 @@
+-- The methods of `draw` for text and for indexes. The shapes are in engine/bindings/draw.c.
+local args = require "carom.args"
+local canvas = require "carom.ui.canvas"
+local fonts = require "carom.ui.fonts"
+local native = require "carom.native"
+local text = require "carom.text"
+
+local Draw = native.draw
+
+local drawing = {}
+
+local FONT_SIZE, LINE_HEIGHT, PLATE = 13, 20, "#10141cc8"
+local CELL, TESTED, TESTED_EDGE = "#2f7bf5a0", "#6b727ca8", "#454b54b0"
+
+---@param caller string
+---@param content any
+---@return string[]
+local function lines_of(caller, content)
+  if content == nil then args.fail(caller, "'text' is missing") end
+  local lines = {}
+  for line in text.block(tostring(content)):gmatch("[^\n]*") do
+    lines[#lines + 1] = line
+  end
+  return lines
+end
+
+---Each line stands on a dark plate, so that it reads against any scene. Dark text gets a pale one.
+---@param caller string
+---@param draw carom.Draw
+---@param x number
+---@param y number
+---@param lines string[]
+---@param align number the share of each line that lies left of `x`
+---@param color? carom.Color
+local function write(caller, draw, x, y, lines, align, color)
+  local font, red, green, blue = fonts.get("regular", FONT_SIZE), canvas.color(caller, color)
+  local plate = math.max(red, green, blue) < 0.4 and "#f2f4f8d0" or PLATE
+  for number, line in ipairs(lines) do
+    local width, top = font:width(line), y + (number - 1) * LINE_HEIGHT
+    local left = x - width * align
+    if line ~= "" then canvas.rounded_rect(draw, left - 5, top - 2, width + 10, LINE_HEIGHT, 4, plate) end
+    font:paint(draw, left, top + FONT_SIZE, line, color)
+  end
+end
+
+function Draw:text(x, y, content, color)
+  local name = "draw:text"
+  args.typed(name, "self", self, "draw")
+  write(name, self, args.number(name, "x", x), args.number(name, "y", y), lines_of(name, content), 0, color)
+end
+
+function Draw:label(point, content, color)
+  local name = "draw:label"
+  local x, y = canvas.project(args.typed(name, "self", self, "draw"), args.vec3(name, "p", point))
+  local lines = lines_of(name, content)
+  if x then write(name, self, x, y - #lines * LINE_HEIGHT - 5, lines, 0.5, color) end
+end
+
+---Each index's leaves, as their corners in turn: asking anew would list every triangle on each frame.
+---@type table<carom.Index, carom.Vec3[]>
+local corners_of = setmetatable({}, { __mode = "k" })
+
+function Draw:cells(index, color)
+  args.typed("draw:cells", "self", self, "draw")
+  canvas.color("draw:cells", color)
+  local corners = corners_of[args.typed("draw:cells", "index", index, "index")]
+  if not corners then
+    corners = {}
+    for number, cell in ipairs(index:cells()) do
+      corners[2 * number - 1], corners[2 * number] = cell.min, cell.max
+    end
+    corners_of[index] = corners
+  end
+  local width = canvas.set_pen(self, 1)
+  for number = 1, #corners, 2 do
+    self:box(corners[number], corners[number + 1], color or CELL)
+  end
+  canvas.set_pen(self, width)
+end
+
+---@param draw carom.Draw
+---@param mesh carom.Mesh
+---@param triangle integer
+---@param fill carom.Color
+---@param edge carom.Color
+function drawing.face(draw, mesh, triangle, fill, edge)
+  local a, b, c = mesh:triangle(triangle)
+  draw:triangle(a, b, c, fill)
+  draw:path({ a, b, c, a }, edge)
+end
+
+---The cells that a query visited, in blue, and the triangles that it tested, in grey.
+---@param draw carom.Draw
+---@param mesh carom.Mesh
+---@param trace { cells: table[], triangles: integer[] }
+function drawing.search(draw, mesh, trace)
+  local outlined, width = #trace.triangles <= 2000, canvas.set_pen(draw, 1)
+  for _, triangle in ipairs(trace.triangles) do
+    if outlined then
+      drawing.face(draw, mesh, triangle, TESTED, TESTED_EDGE)
+    else
+      local a, b, c = mesh:triangle(triangle)
+      draw:triangle(a, b, c, TESTED)
+    end
+  end
+  canvas.set_pen(draw, width)
+  for _, cell in ipairs(trace.cells) do
+    draw:box(cell.min, cell.max, "blue")
+  end
+end
+
+function Draw:trace(index, from, to, color)
+  local name = "draw:trace"
+  args.typed(name, "self", self, "draw")
+  canvas.color(name, color)
+  local trace = args.typed(name, "index", index, "index"):trace(args.vec3(name, "from", from), args.vec3(name, "to", to))
+  drawing.search(self, index.mesh, trace)
+  if trace.hit then drawing.face(self, index.mesh, trace.hit.triangle, "orange", "orange") end
+  self:line(from, to, color or "red")
+end
+
+return drawing

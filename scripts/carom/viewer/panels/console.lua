@@ -1,0 +1,71 @@
+-- The panel of the Lua console.
+local Editor = require "carom.ui.editor"
+local text = require "carom.text"
+local theme = require "carom.ui.theme"
+
+local LINES_KEPT, LINES_SHOWN = 200, 8
+local GREETING = { text = "Lua, with world, map and carom in scope.", color = theme.dim }
+
+---@class carom.ConsoleState
+---@field lines { text: string, color: carom.Color }[] as they are on screen
+---@field history string[]
+---@field recalled integer the place in the history
+---@field back integer how many lines it is scrolled back
+
+---@param ui carom.Ui
+---@param state carom.ConsoleState
+---@param width number
+---@param output string
+---@param color carom.Color
+local function append(ui, state, width, output, color)
+  for _, line in ipairs(ui.surface:wrap(text.block(output:sub(1, 4000)), width, "mono")) do
+    if #state.lines == LINES_KEPT then table.remove(state.lines, 1) end
+    table.insert(state.lines, { text = line, color = color })
+  end
+  state.back = 0
+end
+
+---@param ui carom.Ui
+---@param viewer carom.Viewer
+---@param state carom.ConsoleState
+---@return carom.Typing
+local function begin_typing(ui, viewer, state)
+  local typing, width = { id = "console", editor = Editor.new(""), stays = true }, ui.free.width
+  function typing.accept(line)
+    if not line:find("%S") then return end
+    if state.history[#state.history] ~= line then table.insert(state.history, line) end
+    state.recalled = #state.history + 1
+    append(ui, state, width, "> " .. line, theme.accent)
+    local output = viewer.session:edit { "console", line } or ""
+    append(ui, state, width, output, ("\n" .. output):find("\nerror: ") and theme.bad or theme.text)
+  end
+  function typing.on_key(key)
+    local step = ({ up = -1, down = 1 })[key]
+    if not step then return false end
+    state.recalled = math.max(1, math.min(#state.history + 1, state.recalled + step))
+    typing.editor = Editor.new(state.history[state.recalled] or "")
+    return true
+  end
+  return typing
+end
+
+---@type carom.PanelKind
+return {
+  title = "Console",
+  side = "left",
+  width = 480,
+  closable = true,
+  build = function(ui, viewer)
+    viewer.panel_state.Console = viewer.panel_state.Console or { lines = { GREETING }, history = {}, recalled = 1, back = 0 }
+    local state = viewer.panel_state.Console
+    state.back = math.max(0, math.min(state.back + (ui.reach and ui.wheel or 0), #state.lines - LINES_SHOWN))
+    local first = math.max(1, #state.lines - state.back - LINES_SHOWN + 1)
+    for number = first, first + LINES_SHOWN - 1 do
+      local row, line = ui:row(theme.line - 1), state.lines[number]
+      if line then ui.surface:text(row, line.text, { font = "mono", color = line.color }) end
+    end
+    ui:row(4)
+    local wanted = ui:field("console", ui:row(theme.row + 3), "Click to type", { color = theme.dim, font = "mono" })
+    if wanted or viewer.wants_console then ui.typing, viewer.wants_console = begin_typing(ui, viewer, state), false end
+  end,
+}

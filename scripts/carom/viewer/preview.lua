@@ -1,0 +1,74 @@
+-- While a rule is being changed: the arc that its weapon would now fly, beside the one from before.
+local Scene = require "carom.viewer.scene"
+local camera = require "carom.scenario.camera"
+local canvas = require "carom.ui.canvas"
+local theme = require "carom.ui.theme"
+local trails = require "carom.viewer.trails"
+
+---@class carom.Preview
+---@field world carom.World
+---@field kind string
+---@field shot table as `world:predict` takes it
+---@field before carom.Prediction
+---@field after carom.Prediction
+local Preview = {}
+Preview.__index = Preview
+
+---@param world carom.World
+---@param kind string
+---@return table?
+local function latest_shot(world, kind)
+  for _, id in ipairs(trails.recent(world, 512)) do
+    local shot = assert(trails.shot(world, id, 0))
+    if shot.kind == kind and shot.velocity:length() > 0 then
+      return { position = shot.position, direction = shot.velocity, owner = shot.owner }
+    end
+  end
+end
+
+---From beside the eye, so that the arc is not seen edge on.
+---@param world carom.World
+---@param view carom.Camera
+---@return table
+local function shot_from_camera(world, view)
+  local forward, right, up = camera.axes(view)
+  local shot = { position = view.position + (forward * 0.3 + right * 0.15 - up * 0.12), direction = forward }
+  for _, found in ipairs(world:overlap_sphere(view.position, 0.01)) do
+    shot.owner = found.actor or shot.owner
+  end
+  return shot
+end
+
+---A player's weapon is aimed where they look, and any other as it was last fired.
+---@param world carom.World
+---@param kind string
+---@param view carom.Camera
+---@return carom.Preview
+function Preview.new(world, kind, view)
+  local shot = view.mode ~= "look" and latest_shot(world, kind) or shot_from_camera(world, view)
+  local before = world:predict(kind, shot)
+  return setmetatable({ world = world, kind = kind, shot = shot, before = before, after = before }, Preview)
+end
+
+function Preview:refresh()
+  self.after = self.world:predict(self.kind, self.shot)
+end
+
+---@param draw carom.Draw
+function Preview:draw(draw)
+  local width = Scene.line_width(draw)
+  for _, arc in ipairs { { self.before, Scene.GHOST_COLOR }, { self.after, theme.changed } } do
+    local flight, color = arc[1], arc[2]
+    canvas.set_pen(draw, width * 1.6)
+    draw:path(flight.points, color)
+    canvas.set_pen(draw, width)
+    for number = 1, math.min(#flight.hits, 32) do
+      draw:point(flight.hits[number].point, color)
+    end
+  end
+  local flight = self.after
+  local range = flight.position:distance(self.shot.position)
+  draw:label(flight.position, ("%.1f m, %.2f s"):format(range, flight.time), theme.changed)
+end
+
+return Preview

@@ -1,0 +1,126 @@
+-- The picture of a world: its bodies, actors and bullets, and the overlays that the user has chosen.
+local canvas = require "carom.ui.canvas"
+local native = require "carom.native"
+local trails = require "carom.viewer.trails"
+require "carom.viewer.draw"
+
+local vec3 = native.new_vec3
+
+---@class carom.Scene
+---@field overlays table<string, boolean>
+---@field layers table<string, boolean> those on show
+local Scene = {}
+Scene.__index = Scene
+
+Scene.OVERLAYS = { "bullets", "trails", "ghosts", "actors", "markers", "cells", "grid" }
+Scene.TRAIL_COUNT = 48
+Scene.GHOST_COLOR = "#7c8798b0"
+
+local LAYER_COLORS = { ground = "#8fd19e", wall = "#8fb4f0", shot = "#f0a08f", render = "#dfe3ea" }
+local OTHER_LAYER_COLOR, ACTOR_COLOR, MARKER_COLOR = "#d3a6f0", "#6fb1f5", "#1fb894"
+local MOST_TRIANGLES_FOR_CELLS, MOST_LABELS = 200000, 40
+
+---@return carom.Scene
+function Scene.new()
+  local overlays = { bullets = true, trails = true, ghosts = true, actors = true, grid = true }
+  return setmetatable({ overlays = overlays, layers = { render = true } }, Scene)
+end
+
+---@param layer string
+---@return carom.Color
+function Scene.layer_color(layer)
+  return LAYER_COLORS[layer] or OTHER_LAYER_COLOR
+end
+
+---Shows every layer of a world that has nothing on "render".
+---@param world carom.World
+function Scene:reveal_unrendered(world)
+  for _, body in ipairs(native.world_bodies(world)) do
+    if (" " .. table.concat(body.layers, " ") .. " "):find(" render ", 1, true) then return end
+  end
+  for _, layer in ipairs(native.layer_names(world)) do
+    self.layers[layer] = true
+  end
+end
+
+---Of two faces in one plane the first shows, so the tinted layers come before what is drawn anyway.
+---@param draw carom.Draw
+---@param world carom.World
+function Scene:add_bodies(draw, world)
+  for _, layer in ipairs(native.layer_names(world)) do
+    if self.layers[layer] and layer ~= "render" then
+      native.scene.add_bodies(draw, world, layer, Scene.layer_color(layer))
+    end
+  end
+  if self.layers.render then native.scene.add_bodies(draw, world, "render") end
+end
+
+---Starts a frame with the sky and the bodies.
+---@param draw carom.Draw
+---@param world carom.World
+---@param view carom.Camera
+---@return boolean smooth whether drawing the same again would improve nothing
+function Scene:draw_solids(draw, world, view)
+  self:add_bodies(draw, world)
+  return canvas.begin_frame(draw, view, self.overlays.grid)
+end
+
+---@param draw carom.Draw
+---@param world carom.World
+local function draw_cells(draw, world)
+  for _, body in ipairs(native.world_bodies(world)) do
+    if body.mesh:triangle_count() <= MOST_TRIANGLES_FOR_CELLS then
+      native.scene.draw_within(draw, body)
+      draw:cells(body.index)
+    end
+  end
+  native.scene.draw_within(draw, nil)
+end
+
+---@param draw carom.Draw
+---@param map carom.Map
+local function draw_markers(draw, map)
+  local labels = 0
+  for _, region in ipairs(map.regions) do
+    draw:box(region.min, region.max, MARKER_COLOR)
+  end
+  for _, marker in ipairs(map.markers) do
+    local head = marker.position + vec3(0, 1, 0)
+    draw:line(marker.position, head, MARKER_COLOR)
+    draw:point(marker.position, MARKER_COLOR)
+    draw:arrow(head, head + native.direction(marker.yaw_deg, 0) * 0.7, MARKER_COLOR)
+    if labels < MOST_LABELS and select(3, canvas.project(draw, head)) then
+      labels = labels + 1
+      draw:label(head, marker.name, "#8ff0d4")
+    end
+  end
+end
+
+---The width of a line, which grows with the picture.
+---@param draw carom.Draw
+---@return number
+function Scene.line_width(draw)
+  return math.min(4, 1.5 * math.max(1, draw.height / 900))
+end
+
+---@param draw carom.Draw
+---@param world carom.World
+---@param map? carom.Map
+---@param ghosts carom.Vec3[][]
+function Scene:draw_overlays(draw, world, map, ghosts)
+  local shown, width = self.overlays, Scene.line_width(draw)
+  for _, actor in ipairs(shown.actors and world:actors() or {}) do
+    canvas.capsule(draw, actor.position, actor.radius, actor.height, ACTOR_COLOR)
+  end
+  if shown.cells then draw_cells(draw, world) end
+  canvas.set_pen(draw, width * 0.8)
+  for _, path in ipairs(shown.ghosts and ghosts or {}) do
+    draw:path(path, Scene.GHOST_COLOR)
+  end
+  if shown.trails then trails.draw(draw, world, Scene.TRAIL_COUNT) end
+  canvas.set_pen(draw, width)
+  if shown.bullets then native.scene.draw_bullets(draw, world) end
+  if shown.markers and map then draw_markers(draw, map) end
+end
+
+return Scene

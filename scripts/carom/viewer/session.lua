@@ -1,0 +1,299 @@
+-- A scenario over time: the run on screen, and the one that is catching up to replace it. To rewind, to reload and
+-- to see the same shots again are all to start a new run from a journal.
+local Journal = require "carom.scenario.journal"
+local Meter = require "carom.viewer.meter"
+local Run = require "carom.scenario.run"
+local Watcher = require "carom.viewer.watcher"
+local camera = require "carom.scenario.camera"
+local guard = require "carom.viewer.guard"
+local map_tour = require "carom.scenario.map_tour"
+local maps = require "carom.maps"
+local system = require "carom.system"
+local trails = require "carom.viewer.trails"
+
+---@class carom.CatchUp
+---@field run carom.Run
+---@field target integer
+---@field seconds_left number after which it gives up and starts from tick 0
+---@field news? string said when it arrives
+---@field ghosts? boolean the old run's trails stay on show
+
+---@class carom.Session
+---@field run carom.Run
+---@field catch_up? carom.CatchUp
+---@field problem? string the latest error, until a run replaces this one
+---@field halted boolean the run itself raised it, and cannot go on
+---@field differs_at? integer the first tick whose hash is not the journal's
+---@field ghosts carom.Vec3[][] the trails from before the latest change
+---@field meter carom.Meter
+---@field watcher carom.Watcher
+---@field say fun(message: string, tone?: "good"|"bad")
+---@field keeps_hashes boolean
+---@field keeps_trails boolean
+---@field patience? number seconds after which a callback counts as an endless loop
+---@field setup_seconds number how long the latest run took to start
+---@field has_garbage? boolean a run has been dropped, or is about to be
+---@field on_arrival? fun(old: carom.Run, new: carom.Run)
+local Session = {}
+Session.__index = Session
+
+local CATCH_UP_SECONDS, GHOST_COUNT = 1, 48
+
+---@param say fun(message: string, tone?: "good"|"bad")
+---@return carom.Session
+function Session.new(say)
+  local self = { say = say, ghosts = {}, meter = Meter.new(), watcher = Watcher.new(), setup_seconds = 0 }
+  self.halted, self.keeps_hashes, self.keeps_trails = false, false, false
+  return setmetatable(self, Session)
+end
+
+---Runs a user's code, watching each file that it reads.
+---@param seconds? number
+---@param action fun(): any
+---@return boolean finished
+---@return any result
+function Session:call(seconds, action)
+  maps.on_read = function(path) self.watcher:add(path) end
+  local finished, result = guard(self.patience and seconds, action)
+  maps.on_read = nil
+  return finished, result
+end
+
+---@param path string
+---@param journal carom.Journal
+---@return carom.Run?
+function Session:load(path, journal)
+  return Run.load(path, journal, function(read) self.watcher:add(read) end)
+end
+
+---@param run carom.Run
+function Session:start(run)
+  local started = system.clock()
+  run:start(self.keeps_trails and trails.record or nil)
+  run:apply_events()
+  self.setup_seconds = system.clock() - started
+end
+
+---@param run carom.Run
+function Session:check_hash(run)
+  local journal, tick = run.journal, run.world.tick
+  journal.length = math.max(journal.length, tick)
+  if not (journal.hashes[tick] or self.keeps_hashes) then return end
+  local hash = run.world:hash()
+  if journal.hashes[tick] and journal.hashes[tick] ~= hash and not self.differs_at then
+    self.differs_at = tick
+    self.say(("the replay differs from the recording at tick %d"):format(tick), "bad")
+  end
+  journal.hashes[tick] = hash
+end
+
+---@param problem string
+function Session:fail(problem)
+  self.problem, self.catch_up = problem, nil
+  self.say(problem, "bad")
+end
+
+---One tick of the run on screen.
+function Session:step()
+  if self.halted then return end
+  local finished, problem = self:call(self.patience, function()
+    self.run:apply_events()
+    self.meter:step(self.run)
+    self:check_hash(self.run)
+    self.run:apply_events()
+  end)
+  self.halted = not finished
+  if self.halted then self:fail(problem) end
+end
+
+---Whether the journal holds more than has been run.
+---@return boolean
+function Session:in_the_past()
+  return self.run.world.tick < self.run.journal.length
+end
+
+---Makes something happen now. In the past, what was to follow still does, except later changes of the same value.
+---@param event carom.Event
+---@return string? answer why a value was refused, or what a console line printed
+function Session:edit(event)
+  while self.catch_up do
+    self:work(CATCH_UP_SECONDS)
+  end
+  local run, control = self.run, Journal.control_of(event)
+  local journal, tick = run.journal, run.world.tick
+  local finished, answer = self:call(self.patience, function()
+    run:apply_events()
+    journal:add(tick, event)
+    return run:apply_events()
+  end)
+  if not finished or answer and (control or answer:find("endless loop%?$")) then
+    local events = journal.events[tick]
+    if events and events[#events] == event then events[#events], run.applied_count = nil, #events - 1 end
+    return answer
+  end
+  journal:rewrite_after(tick, function(later) return control ~= nil and Journal.control_of(later) == control end)
+  return answer
+end
+
+---@param journal carom.Journal
+---@return carom.Run? run nil after an error, which it reports
+function Session:launch(journal)
+  self.has_garbage = true
+  local finished, result = self:call(2 + 3 * self.setup_seconds, function()
+    local run = self:load(self.run.path, journal) or error(self.run.path .. ": it no longer returns a scenario", 0)
+    self:start(run)
+    return run
+  end)
+  if finished then return result end
+  self:fail(result)
+end
+
+---Whether there is a file to run again.
+---@return boolean
+function Session:can_rerun()
+  return self.run.path ~= ""
+end
+
+---@param tick integer
+function Session:seek(tick)
+  tick = math.max(0, math.min(tick, self.run.journal.length))
+  local run = self.catch_up and self.catch_up.run
+  if run and run.world.tick <= tick then
+    self.catch_up.target = tick
+    return
+  end
+  run = self.run.world.tick <= tick and not self.halted and self.run or self:can_rerun() and self:launch(self.run.journal)
+  if run then self.catch_up = { run = run, target = tick, seconds_left = math.huge } end
+end
+
+---The journal with the values now in force holding from the start.
+---@param run carom.Run
+---@param journal carom.Journal
+---@return carom.Journal
+local function with_present_values(run, journal)
+  local folded = journal:filtered(function(event) return not Journal.control_of(event) and event[1] ~= "index" end)
+  folded.settings = Journal.new({ settings = run.controls.changed }).settings
+  folded.index = run.chosen_index or folded.index
+  return folded
+end
+
+---@param journal carom.Journal
+---@param target integer
+---@param news string
+---@return carom.Run?
+function Session:run_again(journal, target, news)
+  local run = self:launch(journal)
+  self.catch_up = run and { run = run, target = target, seconds_left = CATCH_UP_SECONDS, news = news, ghosts = true }
+  return run
+end
+
+---The same input again, under the values now in force.
+function Session:replay_with_present_values()
+  self:run_again(with_present_values(self.run, self.run.journal), self.run.world.tick, "the same shots, run again")
+end
+
+---From tick 0, with no recorded input.
+function Session:restart()
+  local run = self:launch(Journal.new(with_present_values(self.run, self.run.journal)))
+  self.catch_up = run and { run = run, target = 0, seconds_left = math.huge, news = "restarted" }
+end
+
+---Replaying a walk through a changed map would end somewhere else, so a map's run resumes where the player stands.
+---@return carom.Journal
+function Session:journal_for_changed_map()
+  local run = self.run
+  local journal, feet = Journal.new(with_present_values(run, run.journal)), map_tour.where(run.world)
+  journal:add(0, feet and { "stand", feet:unpack() } or { "fly" })
+  local x, y, z = run.camera.position:unpack()
+  journal:add(0, feet and { "look", camera.axes(run.camera):unpack() } or { "view", x, y, z, run.camera.target:unpack() })
+  return journal
+end
+
+---The journal without the changes to values that the save itself changed, or nil if it holds none.
+---@param old carom.Run
+---@param new carom.Run
+---@return carom.Journal?
+local function without_superseded(old, new)
+  local found = false
+  local function holds(name)
+    local same = old.written[name] == new.written[name]
+    found = found or not same
+    return same
+  end
+  local journal = new.journal:filtered(function(event)
+    return not Journal.control_of(event) or holds(event[2])
+  end)
+  for name in pairs(journal.settings) do
+    if not holds(name) then journal.settings[name] = nil end
+  end
+  return found and journal or nil
+end
+
+---Runs the files as they now are, up to the present tick.
+function Session:reload()
+  local old = self.run
+  local journal = old.is_map and self:journal_for_changed_map() or old.journal:filtered(function() return true end)
+  local target = old.is_map and 0 or old.world.tick
+  local new = self:run_again(journal, target, "reloaded")
+  journal = new and without_superseded(old, new)
+  if journal then self:run_again(journal, target, "reloaded; the values that this save changed replace their tweaks") end
+end
+
+---@param catch_up carom.CatchUp
+function Session:arrive(catch_up)
+  local old = self.run
+  self.run, self.catch_up = catch_up.run, nil
+  if self.run == old then return end
+  self.problem, self.halted = nil, false
+  if catch_up.news then self.ghosts = {} end
+  for number, id in ipairs(catch_up.ghosts and trails.recent(old.world, GHOST_COUNT) or {}) do
+    self.ghosts[number] = trails.path(old.world, id)
+  end
+  if self.on_arrival then self.on_arrival(old, self.run) end
+  if catch_up.news then self.say(catch_up.news, "good") end
+end
+
+---@param catch_up carom.CatchUp
+function Session:give_up(catch_up)
+  local journal = catch_up.run.journal
+  local folded = with_present_values(self.run, journal)
+  for name in pairs(folded.settings) do
+    if self.run.written[name] ~= catch_up.run.written[name] then folded.settings[name] = nil end
+  end
+  self:run_again(folded, 0, ("catching up to tick %d would take over a second: starting from tick 0"):format(catch_up.target))
+end
+
+---Spends up to so many seconds on catching up.
+---@param seconds number
+function Session:work(seconds)
+  local catch_up, started = self.catch_up, system.clock()
+  if not catch_up then return end
+  local run = catch_up.run
+  local finished, problem = self:call(self.patience and self.patience + seconds, function()
+    while run.world.tick < catch_up.target and system.clock() < started + seconds do
+      run:step()
+      self:check_hash(run)
+      run:apply_events()
+    end
+  end)
+  catch_up.seconds_left = catch_up.seconds_left - (system.clock() - started)
+  if not finished then
+    self.halted = self.halted or run == self.run
+    self:fail(problem)
+  elseif run.world.tick >= catch_up.target then
+    self:arrive(catch_up)
+  elseif catch_up.seconds_left < 0 then
+    self:give_up(catch_up)
+  end
+end
+
+---Reloads after a save, and goes on catching up. Call it once a frame.
+function Session:update()
+  if self.watcher:poll(system.clock()) then self:reload() end
+  self:work(0.15)
+  -- Lua cannot see how much memory a world holds, and would let the old ones pile up.
+  if self.has_garbage then collectgarbage() end
+  self.has_garbage = self.has_garbage and self.catch_up ~= nil
+end
+
+return Session

@@ -1,0 +1,66 @@
+-- How a slider's position maps to a control's value. A rule's limits are far too wide to drag through, so its
+-- slider covers the useful part, finer towards zero; the rest can be typed.
+
+local scale = {}
+
+---@class carom.SliderRange
+---@field min number
+---@field max number
+---@field power number above 1 gives small values more of the track
+---@field step? number
+---@field optional? boolean the track begins with "none"
+
+---Each rule's largest useful value, and its power.
+local RULES = {
+  speed = { 1000, 3 }, radius = { 2, 3 }, gravity_scale = { 4, 1 }, drag = { 1, 4 }, decay_distance = { 500, 3 },
+  lifetime = { 60, 2 }, max_distance = { 2000, 3 }, bounciness = { 1, 1 }, friction = { 1, 1 }, max_bounces = { 20, 1 },
+  ricochet_deg = { 90, 1 }, rest_speed = { 5, 2 }, penetration = { 10, 3 }, homing = { 1000, 3 },
+  spread_deg = { 45, 2 }, pellets = { 64, 2 },
+}
+
+local NONE_SHARE = 0.06
+
+---@param control carom.Control
+---@param written? carom.Setting its value in the scenario, which the range always holds
+---@return carom.SliderRange
+function scale.of(control, written)
+  local usual = tonumber(written) or 0
+  if not control.kind then
+    local span = usual == 0 and 1 or 4 * math.abs(usual)
+    local min = control.min or math.min(usual < 0 and -span or 0, (control.max or math.huge) - span)
+    return { min = min, max = control.max or math.max(span, min + span), power = 1, step = control.step }
+  end
+  local useful = RULES[control.label] or { 100, 2 }
+  return {
+    min = math.min(math.max(control.min, 0), usual < 0 and 2 * usual or math.huge),
+    max = math.min(usual > useful[1] and 2 * usual or useful[1], control.max),
+    power = useful[2], step = control.type == "integer" and 1 or nil, optional = control.optional,
+  }
+end
+
+---@param range carom.SliderRange
+---@param value carom.Setting
+---@return number share
+function scale.share(range, value)
+  if type(value) ~= "number" or range.max <= range.min then return 0 end
+  local share = math.max(0, (value - range.min) / (range.max - range.min)) ^ (1 / range.power)
+  return range.optional and NONE_SHARE + share * (1 - NONE_SHARE) or share
+end
+
+---A round number: a whole count of steps, or else three digits.
+---@param range carom.SliderRange
+---@param share number
+---@return carom.Setting
+function scale.value(range, share)
+  if range.optional then
+    if share < NONE_SHARE / 2 then return "none" end
+    share = math.max(0, share - NONE_SHARE) / (1 - NONE_SHARE)
+  end
+  local above = (range.max - range.min) * share ^ range.power
+  local step = range.step or range.power == 1 and 10 ^ math.floor(math.log(math.max(range.max - range.min, 1e-12) / 50, 10))
+  if step then above = math.floor(above / step + 0.5) * step end
+  local value = tonumber((step and "%.12g" or "%.3g"):format(range.min + above))
+  return math.max(range.min, math.min(range.max, value))
+end
+
+return scale

@@ -1,0 +1,34 @@
+-- The record of a world's latest shots. Each is known by its bullet's id.
+
+---A hit, and what came of it.
+---@class carom.Contact: carom.Hit
+---@field arrival carom.Vec3 the bullet's velocity before
+---@field departure carom.Vec3 and after
+---@field response "stop"|"bounce"|"pierce"|"stick"|"ignore"|"slide"
+---@field decided_by string a rule's name, or "on_hit"
+
+---@class carom.TrailShot
+---@field kind? string
+---@field owner? carom.Actor
+---@field layers string[]
+---@field time number when it was fired
+---@field position carom.Vec3 where
+---@field velocity carom.Vec3 and how
+---@field last_position carom.Vec3
+---@field age number
+---@field bounces number
+---@field queries number
+---@field countdown? number while it lives
+---@field reason? string once it has ended
+---@field contacts carom.Contact[] the first so many
+---@field contact_count number
+
+---@class carom.Trails
+---@field record fun(world: carom.World) starts keeping them
+---@field recent fun(world: carom.World, count: integer): integer[] newest first
+---@field path fun(world: carom.World, id: integer): carom.Vec3[] empty if it is no longer kept
+---@field shot fun(world: carom.World, id: integer, contacts: integer): carom.TrailShot?
+---@field draw fun(draw: carom.Draw, world: carom.World, count: integer) the latest, fading with age
+---@field pick fun(draw: carom.Draw, world: carom.World, count: integer, x: number, y: number): integer? the bullet,
+---or one of the latest trails, that is at that pixel
+return require("carom.native").trails

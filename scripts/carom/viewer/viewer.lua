@@ -1,0 +1,311 @@
+-- The viewer, apart from any window: it takes events and the passing of time, and paints frames.
+local COMMANDS = require "carom.viewer.commands"
+local Desk = require "carom.ui.desk"
+local Explanation = require "carom.viewer.explanation"
+local Feed = require "carom.viewer.feed"
+local Pilot = require "carom.viewer.pilot"
+local Preview = require "carom.viewer.preview"
+local Scene = require "carom.viewer.scene"
+local Surface = require "carom.ui.surface"
+local Ui = require "carom.ui.widgets"
+local camera = require "carom.scenario.camera"
+local canvas = require "carom.ui.canvas"
+local hud = require "carom.viewer.hud"
+local rect = require "carom.ui.rect"
+local steering = require "carom.viewer.steering"
+local system = require "carom.system"
+local text = require "carom.text"
+local trails = require "carom.viewer.trails"
+
+local PANELS = {
+  require "carom.viewer.panels.counters", require "carom.viewer.panels.places", require "carom.viewer.panels.tweaks",
+  require "carom.viewer.panels.methods", require "carom.viewer.panels.overlays", require "carom.viewer.panels.console",
+  require "carom.viewer.panels.shot", (require "carom.viewer.panels.keys"),
+}
+
+---@class carom.Viewer
+---@field session carom.Session
+---@field draw carom.Draw
+---@field scene carom.Scene
+---@field ui carom.Ui
+---@field desk carom.Desk
+---@field pilot carom.Pilot
+---@field feed carom.Feed
+---@field keys table<string, true> held, whoever they are for
+---@field mouse { x: number, y: number } in pixels; negative until it first moves
+---@field now number seconds that it has been open
+---@field frame_seconds? number a running mean; nil where there is no window, and so no timing
+---@field paused boolean
+---@field speed number
+---@field owed number ticks that are due
+---@field last_tick? integer at which it closes
+---@field pause_at? integer a tick
+---@field closing? boolean
+---@field captured? boolean
+---@field mouse_freed? boolean the user has taken the mouse back from a "look" camera
+---@field pivot_depth number how far away the middle of the picture was when a drag began
+---@field shows_panels? boolean nil to show them where there is room
+---@field wants_console? boolean it is to take the keyboard
+---@field panel_state table<string, table> by title
+---@field notices carom.Notice[]
+---@field report fun(message: string, tone?: "good"|"bad") tells the terminal
+---@field draw_problem? string the scenario's `draw` raised it, and is not called again
+---@field drawn_camera? carom.Camera what that `draw` made of the camera
+---@field explanation? carom.Explanation
+---@field preview? carom.Preview
+---@field preview_until number
+---@field tour? carom.Tour
+local Viewer = {}
+Viewer.__index = Viewer
+
+local PREVIEW_SECONDS, NOTICES_KEPT = 5, 4
+
+---@param session carom.Session
+---@param width integer
+---@param height integer
+---@return carom.Viewer
+function Viewer.new(session, width, height)
+  local self = setmetatable({
+    session = session, report = session.say, draw = canvas.new(width, height), scene = Scene.new(), ui = Ui.new(),
+    desk = Desk.new(PANELS), pilot = Pilot.new(), feed = Feed.new(), keys = {}, mouse = { x = -1, y = -1 },
+    now = 0, paused = false, speed = 1, owed = 0.5, pivot_depth = 1, panel_state = {}, notices = {}, preview_until = 0,
+  }, Viewer)
+  self.scene.overlays.markers = session.run.is_map
+  if not session.run.scenario.draw or session.run.is_map then self.scene:reveal_unrendered(session.run.world) end
+  session.say = function(...) self:say(...) end
+  session.on_arrival = function(old, new) self:change_run(old, new) end
+  return self
+end
+
+---@param message string
+---@param tone? "good"|"bad"
+function Viewer:say(message, tone)
+  self.report(message, tone)
+  self:notify(message, tone)
+end
+
+---@param message string
+---@param tone? "good"|"bad"
+function Viewer:notify(message, tone)
+  if #self.notices == NOTICES_KEPT then table.remove(self.notices, 1) end
+  table.insert(self.notices, { message = text.block(message), tone = tone, time = self.now })
+end
+
+---@return string?
+function Viewer:problem()
+  local problem = self.session.problem or self.draw_problem
+  return problem and text.block(problem)
+end
+
+---The camera stays, unless the save itself moved it.
+---@param old carom.Run
+---@param new carom.Run
+function Viewer:change_run(old, new)
+  self.draw_problem, self.drawn_camera, self.preview = nil, nil, nil
+  if new.camera.mode ~= "fly" then return self.pilot:follow() end
+  if new.written_pose and not (old.written_pose and camera.same_pose(old.written_pose, new.written_pose)) then
+    self.pilot:place(new.written_pose.position, new.written_pose.target)
+  elseif not self.pilot.pose and old.camera.mode == "fly" and old.journal ~= new.journal then
+    self.pilot:place(old.camera.position, old.camera.target)
+  end
+end
+
+---@return carom.Camera
+function Viewer:camera()
+  return not self.pilot.pose and self.drawn_camera or self.pilot:camera(self.session.run)
+end
+
+---@return boolean
+function Viewer:is_playing()
+  return not (self.paused or self.session.halted)
+end
+
+---@param name string
+function Viewer:command(name)
+  for _, command in ipairs(COMMANDS) do
+    if command.name == name then
+      if command.needs_file and not self.session:can_rerun() then return self:notify("this world has no scenario") end
+      return command.run(self)
+    end
+  end
+end
+
+---@return boolean
+function Viewer:panels_visible()
+  if self.shows_panels ~= nil then return self.shows_panels end
+  return self.draw.width >= 900 and self.draw.height >= 500
+end
+
+---@param title string
+---@return boolean open
+function Viewer:toggle_panel(title)
+  local panel = self.desk.named[title]
+  panel.open, panel.folded = not (panel.open and self:panels_visible()), false
+  if panel.open and not self:panels_visible() then self.shows_panels = true end
+  return panel.open
+end
+
+---@return boolean
+function Viewer:is_over_panel()
+  local surface = Surface.new(self.draw)
+  local x, y = self.mouse.x / surface.scale, self.mouse.y / surface.scale
+  return self:panels_visible() and (self.desk:panel_at(x, y) ~= nil or rect.holds(hud.layout(surface), x, y))
+end
+
+---@param id integer a bullet's
+function Viewer:explain(id)
+  self.explanation, self.desk.named.Shot.open = Explanation.new(id), true
+end
+
+function Viewer:pick_shot()
+  local count = self.scene.overlays.trails and Scene.TRAIL_COUNT or 0
+  local id = trails.pick(self.draw, self.session.run.world, count, self.mouse.x, self.mouse.y)
+  if id then self:explain(id) end
+end
+
+---@param control carom.Control
+---@param value? carom.Setting nil for the scenario's own
+function Viewer:change(control, value)
+  local session, kind = self.session, control.kind
+  if kind and not (self.preview and self.preview.kind == kind) then
+    local made, preview = session:call(2, function() return Preview.new(session.run.world, kind, self:camera()) end)
+    self.preview = made and preview or nil
+  end
+  local problem = session:edit { value == nil and "unset" or "set", control.name, value }
+  if problem then self:notify(problem, "bad") end
+  self.preview_until = self.now + PREVIEW_SECONDS
+  if self.preview then session:call(2, function() self.preview:refresh() end) end
+end
+
+---One tick: from the journal while it lasts, and from the user once it ends or they take over.
+function Viewer:tick()
+  local session = self.session
+  local run = session.run
+  if session.halted then return end
+  local function add(event) run.journal:add(run.world.tick, event) end
+  if session:in_the_past() and self.feed:takes_over(run) then run.journal:rewrite_after(run.world.tick) end
+  if run.camera.mode ~= "fly" then self.pilot.pose = nil end
+  if not session:in_the_past() then
+    self.feed:report(run, add)
+    local steered = self.pilot:take_event(run)
+    if steered then add(steered) end
+  end
+  self.feed.presses, self.pilot.turn = {}, nil
+  local moves = run.camera_moves
+  session:step()
+  if run.camera_moves ~= moves then self.pilot:follow() end
+  if run.world.tick == self.pause_at then self.paused, self.pause_at = true, nil end
+end
+
+---Ticks keep their own pace whatever the frames do, but a frame does not wait for ever on slow ones.
+---@param seconds number
+function Viewer:run_due_ticks(seconds)
+  local session, deadline = self.session, system.clock() + 0.05
+  self.owed = self.owed + math.min(seconds, 0.25) * self.speed * session.run.world.tick_rate
+  while self.owed >= 1 and self:is_playing() and session.run.world.tick < (self.last_tick or math.huge) do
+    self:tick()
+    self.owed = system.clock() < deadline and self.owed - 1 or 0.5
+  end
+  if self.owed >= 1 then self.owed = 0.5 end
+end
+
+---@param seconds number since the last frame
+function Viewer:update(seconds)
+  local session, live = self.session, self.feed.live
+  self.now = self.now + seconds
+  self.frame_seconds = self.frame_seconds and self.frame_seconds * 0.9 + seconds * 0.1 or math.max(seconds, 1e-3)
+  self.captured = session.run.camera.mode == "look" and self:is_playing() and not (self.mouse_freed or self.ui.typing)
+  live.width, live.height = self.draw.width, self.draw.height
+  local aims_by_cursor = self.mouse.x >= 0 and (session.run.camera.mode ~= "look" or self.paused)
+  live.cursor = aims_by_cursor and self.mouse or nil
+  steering.fly(self, math.min(seconds, 0.1))
+  if self:is_playing() and not session.catch_up then self:run_due_ticks(seconds) end
+  session:update()
+  if self.last_tick and (session.run.world.tick >= self.last_tick or session.halted) then self.closing = true end
+end
+
+---@param target carom.Camera
+---@param source carom.Camera
+local function assign_camera(target, source)
+  for key, value in pairs(camera.copy(source)) do
+    target[key] = value
+  end
+end
+
+---The script's `draw` sees the camera as it is on screen. What it does to it shows, and never reaches a tick.
+---@param view carom.Camera
+function Viewer:call_draw(view)
+  local run, live = self.session.run, self.feed.live
+  local simulated = run.world.camera
+  assign_camera(simulated, view)
+  live:look_through(view)
+  run.sandbox:set_drawing(true)
+  local finished, result = self.session:call(self.session.patience, function()
+    run.scenario.draw(run.world, self.draw, live)
+    return camera.copy(camera.check("world.camera", run.world.camera))
+  end)
+  run.sandbox:set_drawing(false)
+  run.world.camera = simulated
+  assign_camera(simulated, run.camera)
+  live:forget_presses()
+  if not finished then
+    self.draw_problem = result
+    self:say(result, "bad")
+  elseif not camera.same_pose(result, view) or result.fov_deg ~= view.fov_deg or self.drawn_camera then
+    self.drawn_camera = result
+  end
+end
+
+---What the viewer adds to the scene may call a script's strategy, and so fail.
+function Viewer:draw_aids()
+  local session, run = self.session, self.session.run
+  if not self.desk.named.Shot.open then self.explanation = nil end
+  if self.now > self.preview_until and not self.ui.held then self.preview = nil end
+  local finished, problem = session:call(session.patience, function()
+    if self.explanation then self.explanation:update(run.world, self.paused) end
+    self.scene:draw_overlays(self.draw, run.world, run.map, session.ghosts)
+    for _, aid in ipairs { self.explanation or false, self.preview or false, self.tour or false } do
+      if aid then aid:draw(self.draw) end
+    end
+  end)
+  if finished then return end
+  self.desk.named.Shot.open, self.preview, self.scene.overlays.cells = false, nil, false
+  self:say(problem, "bad")
+end
+
+function Viewer:paint_interface()
+  local surface, ui = Surface.new(self.draw), self.ui
+  local timeline, area = hud.layout(surface)
+  ui:begin_frame(surface, self.captured and { x = -1, y = -1 } or self.mouse)
+  if self.session.run.camera.mode == "look" and not self.pilot.pose then hud.crosshair(surface) end
+  if self:panels_visible() then
+    hud.timeline(ui, self, timeline)
+    self.desk:show(ui, area, self)
+    area = self.desk:between_columns(area)
+  end
+  hud.messages(surface, area, self)
+  ui:end_frame()
+end
+
+---@return boolean smooth whether painting the same again would improve nothing
+function Viewer:paint()
+  local run, view = self.session.run, self:camera()
+  local smooth = self.scene:draw_solids(self.draw, run.world, view)
+  self:draw_aids()
+  if run.scenario.draw and not self.draw_problem then self:call_draw(view) end
+  self:paint_interface()
+  return smooth
+end
+
+---The frame as it looks once the panels and the solids have settled.
+function Viewer:paint_settled()
+  self.feed.live.width, self.feed.live.height = self.draw.width, self.draw.height
+  self:paint()
+  local view = self:camera()
+  repeat
+    local smooth = self.scene:draw_solids(self.draw, self.session.run.world, view)
+  until smooth
+  self:paint()
+end
+
+return Viewer

@@ -1,0 +1,73 @@
+---@meta
+
+---@class carom
+local carom = {}
+
+---What a scenario's file returns. Every field may be left out.
+---@class carom.Scenario
+---@field map? string a map file or a mesh file, relative to the scenario
+---@field world? carom.WorldOptions the options of `carom.world`
+---@field projectiles? table<string, carom.Rules> defined before `setup`; every rule gets a control and a `--set` name
+---@field tweaks? table<string, carom.Tweak> the scenario's own controls, read as `world.tweaks.NAME`
+---@field camera? carom.CameraOptions where to look from; without a position, all of the world is shown
+---@field setup? fun(world: carom.World, map: carom.Map) runs once
+---@field tick? fun(world: carom.World, input: carom.Input) runs before each step
+---@field draw? fun(world: carom.World, draw: carom.Draw, input: carom.Input) runs on each frame, also while paused
+
+---A value with a control: `{ 5, min = 1, max = 60, step = 1 }`, `{ true }` or `{ "xz", choices = { "full", "xz" } }`.
+---@class carom.Tweak
+---@field [1] number|boolean|string its default
+---@field min? number the least that it takes
+---@field max? number the most that it takes
+---@field step? number what its slider moves by
+---@field choices? (number|string)[] the only values that it takes
+
+---A scenario's camera.
+---@class carom.CameraOptions
+---@field position? carom.Vector the eye
+---@field target? carom.Vector what it looks at
+---@field fov_deg? number from the top of the picture to the bottom: 60
+---@field ortho? boolean true for no perspective; the target's plane then looks as it would with it
+---@field mode? "fly"|"look"|"fixed" the viewer steers; the captured mouse turns it and the script places it; the script sets all
+
+---What `world.camera` holds. Every field can be written.
+---@class carom.Camera
+---@field position carom.Vec3 the eye. In "look" mode, moving it alone moves the target along.
+---@field target carom.Vec3 what it looks at
+---@field fov_deg number from the top of the picture to the bottom
+---@field ortho boolean true for no perspective
+---@field mode "fly"|"look"|"fixed" who steers it
+
+---How `carom.scenario` departs from the file.
+---@class carom.ScenarioOptions
+---@field seed? integer the world's seed, and `math.random`'s
+---@field index? string the world's index
+---@field set? table<string, number|string|boolean> tweaks and rules, as `{ rate = 5, ["grenade.speed"] = 20 }`
+---@field scale? number multiplies the map's size
+---@field up? "y"|"z" the map's up axis
+---@field replay? string a recording, whose settings and input the steps then follow. Its console lines are left out.
+
+---Sets up a scenario, or a map, without a window. The world's `step` runs the scenario's `tick`. Values that were
+---saved from the viewer are picked up, with a line on standard error.
+---@param path string
+---@param options? carom.ScenarioOptions
+---@return carom.World
+function carom.scenario(path, options) end
+
+---The keyboard and the mouse. Keys have SDL's names in lower case: `"w"`, `"space"`, `"left shift"`. The buttons are
+---`"mouse_left"`, `"mouse_right"` and `"mouse_middle"`.
+---@class carom.Input
+---@field mouse { x: number, y: number } pixels from the top left; the centre when it is captured or there is no window
+---@field eye carom.Vec3 where the line of sight through the cursor begins
+---@field aim carom.Vec3 its unit direction
+local input = {}
+
+---Whether the key is held.
+---@param key string
+---@return boolean
+function input:down(key) end
+
+---Whether the key has just gone down: true for one tick.
+---@param key string
+---@return boolean
+function input:pressed(key) end
