@@ -13,7 +13,7 @@ enum { STRIDE_LIMIT = 16, CONTACT_LIMIT = 12 };
 typedef struct {
     Vec3 slope;
     Planes walls;
-    bool may_climb, has_climbed;
+    bool may_climb;
 } Stride;
 
 static Vec3 laid_on(Vec3 slope, Vec3 flat) {
@@ -72,7 +72,6 @@ static void respond(Walker *walker, Stride *stride, const Bump *bump) {
     } else if (footing.kind == FOOTING_LEDGE && stride->may_climb &&
                climb(walker, bump, &footing)) {
         stride->slope = vec3(0, 1, 0);
-        stride->has_climbed = true;
         gait->floor = footing.floor;
     } else {
         planes_add(&stride->walls, bump->hit.normal, 0);
@@ -80,10 +79,8 @@ static void respond(Walker *walker, Stride *stride, const Bump *bump) {
     }
 }
 
-/* True if it climbed a step. */
-static bool take_stride(Walker *walker, Vec3 distance, bool may_climb) {
-    Stride stride = {.slope = walker->gait.grounded ? walker->gait.slope : vec3(0, 1, 0),
-                     .may_climb = may_climb};
+static void take_stride(Walker *walker, Vec3 distance, Stride stride) {
+    stride.slope = walker->gait.grounded ? walker->gait.slope : vec3(0, 1, 0);
     for (int i = 0; i < CONTACT_LIMIT && stride.walls.count < PLANE_LIMIT; i++) {
         Vec3 motion = allowed_motion(&stride, distance);
         Bump bump;
@@ -91,28 +88,38 @@ static bool take_stride(Walker *walker, Vec3 distance, bool may_climb) {
         distance = vec3_scale(distance, 1 - bump.hit.fraction);
         respond(walker, &stride, &bump);
     }
-    return stride.has_climbed;
 }
 
 /* The ground may have fallen away by a step, or by the steepest slope over that distance. */
-static bool regain_ground(Walker *walker, double start_height, double length) {
+static Slip regain_ground(Walker *walker, double start_height, double length) {
     const Actor *actor = walker->actor;
     double cosine = actor->slope_cosine, tangent = sqrt(1 - cosine * cosine) / cosine;
     double drop = greater(actor->def.step_height, length * lesser(tangent, 4)) + HARMLESS_OVERLAP;
-    return walker_settle(walker, drop + greater(walker->feet.y - start_height, 0));
+    drop += greater(walker->feet.y - start_height, 0);
+    return walker_settle(walker, drop, length + actor->def.radius / 20);
+}
+
+/* A stride that ends up on something that the actor slips back from is undone, since taking it
+ * tick after tick would make the actor shake. `cause` is then that thing. */
+static bool try_stride(Walker *walker, Vec3 distance, Stride stride, Bump *cause) {
+    Walker before = *walker;
+    take_stride(walker, distance, stride);
+    Slip slip = regain_ground(walker, before.feet.y, vec3_length(distance));
+    bool slips_back = slip.bump.collider && vec3_dot(slip.bump.hit.normal, distance) < 0 &&
+                      slip.feet.y > before.feet.y - HARMLESS_OVERLAP;
+    if (!slips_back) return true;
+    *walker = before;
+    *cause = slip.bump;
+    return false;
 }
 
 static void stride_on_ground(Walker *walker, Vec3 distance) {
-    Walker before = *walker;
-    double length = vec3_length(distance);
-    bool climbed = take_stride(walker, distance, true);
-    if (regain_ground(walker, before.feet.y, length) || !climbed) return;
-
-    /* The climb led nowhere to stand. That is fine if it passed right over the step. */
-    if (!walker->gait.blocked_by.serial) return;
-    *walker = before;
-    take_stride(walker, distance, false);
-    regain_ground(walker, before.feet.y, length);
+    Bump cause;
+    if (try_stride(walker, distance, (Stride){.may_climb = true}, &cause)) return;
+    note_wall(walker, &cause, footing_at(walker->nearby, &cause, &walker->gait.floor).refusal);
+    Stride around = {.may_climb = false};
+    planes_add(&around.walls, cause.hit.normal, 0);
+    if (!try_stride(walker, distance, around, &cause)) regain_ground(walker, walker->feet.y, 0);
 }
 
 void walker_travel(Walker *walker, Vec3 distance) {
@@ -124,6 +131,6 @@ void walker_travel(Walker *walker, Vec3 distance) {
         if (walker->gait.grounded)
             stride_on_ground(walker, distance);
         else
-            take_stride(walker, distance, false);
+            take_stride(walker, distance, (Stride){.may_climb = false});
     }
 }

@@ -11,21 +11,33 @@ static void stand(Walker *walker, const Bump *support, Floor floor, Vec3 slope) 
     gait->slope = slope;
 }
 
-/* The edge of a step holds an actor that is climbing it, or whose feet have ground close below.
- * From the edge of a drop it slips. In the air, the floor is the ground below. */
-static bool stand_on_step(Walker *walker, const Bump *bump) {
-    const Gait *gait = &walker->gait;
-    Bump below;
-    bool has_ground =
-        ground_under(walker->nearby, walker->feet, walker->actor->def.step_height, &below) &&
-        is_gentle(walker->actor, below.hit.normal);
-    bool is_climbing = gait->grounded && vec3_dot(walker->heading, bump->hit.normal) < 0;
-    if (!has_ground && !is_climbing) return false;
-    Floor floor = gait->grounded ? gait->floor : (Floor){below.hit.point, below.hit.normal};
-    Footing footing = footing_at(walker->nearby, bump, &floor);
+static bool stand_on_ledge(Walker *walker, const Bump *bump, const Floor *floor) {
+    Footing footing = footing_at(walker->nearby, bump, floor);
     if (footing.kind != FOOTING_LEDGE) return false;
     stand(walker, &footing.ground, footing.floor, vec3(0, 1, 0));
     return true;
+}
+
+static bool find_floor_below(Walker *walker, Vec3 point, Floor *floor) {
+    Bump below;
+    if (!ground_under(walker->nearby, point, walker->actor->def.step_height, &below)) return false;
+    *floor = (Floor){below.hit.point, below.hit.normal};
+    return is_gentle(walker->actor, below.hit.normal);
+}
+
+/* The edge of a step holds an actor that is climbing it, and any that has ground close below its
+ * feet or below that edge. From the edge of a drop it slips. */
+static bool stand_on_step(Walker *walker, const Bump *bump) {
+    const Gait *gait = &walker->gait;
+    Vec3 outwards = vec3_normalized(horizontal(bump->hit.normal));
+    Vec3 before_edge = vec3_add_scaled(bump->hit.point, outwards, walker->actor->def.radius / 8);
+    Floor below;
+    bool has_floor = find_floor_below(walker, walker->feet, &below) ||
+                     (!bump->on_face && find_floor_below(walker, before_edge, &below));
+    bool is_climbing = vec3_dot(walker->heading, outwards) < 0;
+    if (gait->grounded && (has_floor || is_climbing) && stand_on_ledge(walker, bump, &gait->floor))
+        return true;
+    return has_floor && stand_on_ledge(walker, bump, &below);
 }
 
 static bool stand_on(Walker *walker, const Bump *bump) {
@@ -40,13 +52,14 @@ typedef enum { DESCENT_FREE, DESCENT_CAUGHT, DESCENT_GROUNDED } Descent;
 
 /* Steep faces hold an actor between them where the way down that they leave is gentle, as at the
  * bottom of a ditch. */
-static Descent descend(Walker *walker, double distance) {
+static Descent descend(Walker *walker, double distance, Slip *slip) {
     Planes planes;
     planes.count = 0;
     Vec3 way = vec3(0, -1, 0);
     Bump bump, bank = {0};
     while (walker_advance(walker, vec3_scale(way, distance), &bump)) {
         if (stand_on(walker, &bump)) return DESCENT_GROUNDED;
+        if (planes.count == 0) *slip = (Slip){bump, walker->feet};
         if (is_ground(bump.collider) && bump.hit.normal.y > bank.hit.normal.y) bank = bump;
         distance *= 1 - bump.hit.fraction;
         planes_add(&planes, bump.hit.normal, 0);
@@ -63,14 +76,18 @@ static Descent descend(Walker *walker, double distance) {
 }
 
 bool walker_fall(Walker *walker, double distance) {
-    return descend(walker, distance) == DESCENT_FREE;
+    Slip unused;
+    return descend(walker, distance, &unused) == DESCENT_FREE;
 }
 
-bool walker_settle(Walker *walker, double depth) {
+Slip walker_settle(Walker *walker, double depth, double leeway) {
     Vec3 start = walker->feet;
-    walker->gait.grounded = descend(walker, depth) == DESCENT_GROUNDED;
+    Slip slip = {0};
+    bool landed = descend(walker, depth, &slip) == DESCENT_GROUNDED;
+    double slid = vec3_length(horizontal(vec3_sub(walker->feet, start)));
+    walker->gait.grounded = landed && slid <= leeway;
     if (!walker->gait.grounded) walker->feet = start;
-    return walker->gait.grounded;
+    return landed && slid < HARMLESS_OVERLAP ? (Slip){0} : slip;
 }
 
 bool walker_leap(Walker *walker, double distance) {

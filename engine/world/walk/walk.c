@@ -44,7 +44,7 @@ static Box expected_box(const Walker *walker, double seconds, double climb) {
 }
 
 static void find_feet(Walker *walker) {
-    if (walker->gait.rise <= 0) walker_settle(walker, PLACING_SNAP);
+    if (walker->gait.rise <= 0) walker_settle(walker, PLACING_SNAP, PLACING_SNAP);
 }
 
 static void move_through_air(Walker *walker, double climb, double speed_gained) {

@@ -32,8 +32,15 @@ void walker_travel(Walker *walker, Vec3 distance);
 bool walker_fall(Walker *walker, double distance);
 bool walker_leap(Walker *walker, double distance);
 
-/* vertical.c: grounds it if it can stand within `depth`, and otherwise leaves it in the air. */
-bool walker_settle(Walker *walker, double depth);
+/* What an actor came down on and slid off, and where its feet were then. Zeroed means nothing. */
+typedef struct {
+    Bump bump;
+    Vec3 feet;
+} Slip;
+
+/* vertical.c: grounds it if it can stand within `depth` without sliding more than `leeway` aside,
+ * and otherwise leaves it in the air. */
+Slip walker_settle(Walker *walker, double depth, double leeway);
 
 /* ride.c: lets what moved in this tick carry it so far, and push it. */
 void walker_ride(Walker *walker, Vec3 carry);
