@@ -104,8 +104,7 @@ local function trees()
     block("trunk", "wood", { at[1], 0, at[2] }, { 0.45, 2.8, 0.45 }, 20 * number)
     for tier = 0, 2 do
       local width = 3.2 - 0.95 * tier
-      block("foliage", "leaves", { at[1], 2.6 + 0.9 * tier, at[2] }, { width, 0.9, width }, 20 * number + 30 * tier).layers =
-        { "render" }
+      block("foliage", "leaves", { at[1], 2.6 + 0.9 * tier, at[2] }, { width, 0.9, width }, 20 * number + 30 * tier)
     end
   end
 end
@@ -150,7 +149,7 @@ return {
     brick = { hardness = 5, color = "#b0705a" },
     tile = { hardness = 3, color = "#56707f" },
     grass = { hardness = 2, color = "#7c9c55" },
-    leaves = { color = "#4f7f4a" },
+    leaves = { hardness = 0.01, color = "#4f7f4a" },
     water = { color = "#5b9bc4" },
     wood = { hardness = 0.5, color = "#a0784a" },
     glass = { hardness = 0.2, color = "#a9d6e0" },
