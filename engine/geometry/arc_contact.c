@@ -9,6 +9,10 @@
 /* Lengths below this may be rounding, even 100 km from the origin. */
 #define NOISE 1e-9
 
+/* A ball that would take more seconds than this to sink is not stopped ahead of time: rounding
+ * alone makes one that slides sink in the end. */
+#define PATIENCE 10
+
 /* Later than any flight lasts. */
 #define HORIZON 1e12
 
@@ -86,7 +90,7 @@ static double face_time(const Encounter *e, bool front, Span pass) {
     double sinks = quadratic_falls_through(height, sunk);
     if (!span_holds(pass, sinks) || !is_over_face(e, sinks)) return INFINITY;
     double stops = quadratic_falls_through(height, e->stop);
-    return stops >= 0 && is_over_face(e, stops) ? stops : sinks;
+    return stops >= greater(sinks - PATIENCE, 0) && is_over_face(e, stops) ? stops : sinks;
 }
 
 /* Narrows the pass to where the ball is near the triangle, and marks the edges that it may touch
@@ -132,15 +136,31 @@ static ArcContact face_contact(const Encounter *e, double time, bool front) {
                         .front = front};
 }
 
+/* The offset is a skin long, so its rounding would tilt the normal along the edge, and a ball that
+ * follows the edge would seem to run into it. */
+static ArcContact edge_contact(const Encounter *e, int edge, Vec3 center) {
+    Vec3 from = e->corners[edge], to = e->corners[edge + 1];
+    Vec3 point = edge_closest_point(from, to, center), offset = vec3_sub(center, point);
+    if (!vec3_equal(point, from) && !vec3_equal(point, to))
+        offset = vec3_reject(offset, vec3_normalized(vec3_sub(to, from)));
+    return (ArcContact){.point = point, .normal = vec3_normalized(offset)};
+}
+
 /* The contact with whichever part of the triangle is nearest at that time. */
 static ArcContact nearest_contact(const Encounter *e, double time) {
     Vec3 center = arc_position(&e->query->arc, time);
     bool front = vec3_dot(vec3_sub(center, e->corners[0]), e->normal) > -NOISE / 2;
-    Vec3 point = triangle_closest_point(e->triangle, center);
-    if (is_over_face(e, time) || vec3_distance(center, point) < NOISE)
-        return face_contact(e, time, front);
-    Vec3 normal = vec3_normalized(vec3_sub(center, point));
-    return (ArcContact){.time = time, .point = point, .normal = normal, .front = front};
+    if (is_over_face(e, time)) return face_contact(e, time, front);
+    ArcContact nearest = edge_contact(e, 0, center);
+    for (int edge = 1; edge < 3; edge++) {
+        ArcContact other = edge_contact(e, edge, center);
+        if (vec3_distance(center, other.point) < vec3_distance(center, nearest.point))
+            nearest = other;
+    }
+    if (vec3_is_zero(nearest.normal)) return face_contact(e, time, front);
+    nearest.time = time;
+    nearest.front = front;
+    return nearest;
 }
 
 /* During a pass the height only falls or only rises, so the face comes before the rim. */
@@ -176,7 +196,8 @@ bool arc_meets_triangle(const ArcQuery *query, const Triangle *triangle, ArcCont
     if (query->any_touch && touches_at_start(&e, contact)) return true;
     if (!meet_in_flight(&e, contact)) return false;
     ArcContact at_start;
-    if (touches_at_start(&e, &at_start) && presses_at_start(&query->arc, at_start.normal))
+    if (contact->time < PATIENCE && touches_at_start(&e, &at_start) &&
+        presses_at_start(&query->arc, at_start.normal))
         *contact = at_start;
     return is_wanted(query, contact->time);
 }

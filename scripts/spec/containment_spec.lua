@@ -48,6 +48,20 @@ local function corners_and_edges(mesh)
   return points
 end
 
+-- A closed mesh of long, thin spikes, all of whose inside can be seen from its centre; and its corners.
+local function star(world, center, size)
+  local smooth, stretch, corners, faces = icosahedron(), {}, {}, {}
+  for number = 1, smooth:triangle_count() do
+    for _, corner in ipairs { smooth:triangle(number) } do
+      local key = tostring(corner)
+      stretch[key] = stretch[key] or 1 + size * world:random() ^ 4
+      corners[#corners + 1] = center + corner * stretch[key]
+    end
+    faces[number] = { #corners - 2, #corners - 1, #corners }
+  end
+  return carom.mesh.new { vertices = corners, faces = faces }, corners
+end
+
 local RULES = {
   { radius = 0, speed = 900, gravity_scale = 0, bounciness = 1 },
   { radius = 0, speed = 20000, gravity_scale = 1, bounciness = 1 },
@@ -116,6 +130,37 @@ describe("a closed mesh", function()
       end
     end)
   end
+
+  it("of spikes keeps in what is fired into their tips, even as it moves, and lets slides end", function()
+    for seed = 1, 24 do
+      local world = carom.world { seed = seed }
+      local center = seed % 3 == 0 and vec3(1e5, 2e4, -5e4) or vec3()
+      local mesh, corners = star(world, center, seed % 2 == 0 and 3 or 300)
+      local body = world:add(mesh)
+      body:move(seed % 4 == 0 and { 1, 2, -1 } or { 0, 0, 0 })
+      for number, corner in ipairs(corners) do
+        world:fire({
+          radius = ({ 0, 1e-9, 1e-6, 0.01, 0.3 })[number % 5 + 1],
+          bounciness = ({ 1, 0.5, 0 })[number % 3 + 1],
+          rest_speed = number % 2 / 2,
+          friction = number % 4 / 20,
+          gravity_scale = number % 7,
+          speed = 10 ^ world:random(0, 3),
+          data = { contacts = 0 },
+          on_hit = number % 3 == 2 and function(bullet)
+            bullet.data.contacts = bullet.data.contacts + 1
+          end or nil,
+        }, { position = center, direction = corner - center })
+      end
+      for _ = 1, 6 do
+        world:step(5)
+        for _, bullet in ipairs(world:bullets()) do
+          assert.is_false(world:blocked(center + body.position, bullet.position))
+          assert.is_true(bullet.data.contacts < 500)
+        end
+      end
+    end
+  end)
 
   range.on_every_index(it, "cannot be hung by a ball that is wedged or crushed", function(new_world)
     local world = new_world()

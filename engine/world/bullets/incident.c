@@ -89,7 +89,9 @@ bool next_incident(const Stage *stage, Bullet *bullet, Incident *incident) {
         Deadline deadline = first_deadline(stage->world, bullet, &flight, span.end);
         if (deadline.time <= span.end) span.end = greater(deadline.time, span.begin);
 
-        incident->contact = first_contact(stage, bullet, &flight, span);
+        /* What is left of its velocity as it comes to rest is rounding, and makes no contact. */
+        bool is_resting = deadline.kind == INCIDENT_REST && deadline.time <= span.begin;
+        incident->contact = is_resting ? (Contact){0} : first_contact(stage, bullet, &flight, span);
         if (incident->contact.collider) {
             incident->kind = INCIDENT_CONTACT;
             incident->state = flight_state(&flight, &forces, incident->contact.at.time);

@@ -5,6 +5,7 @@
 #include "world/bullets/launch.h"
 #include "world/bullets/passage.h"
 #include "world/bullets/penetration.h"
+#include "world/bullets/search.h"
 #include "world/bullets/support.h"
 
 typedef struct {
@@ -104,7 +105,7 @@ Outcome respond_to_contact(const Stage *stage, Bullet *bullet, const Contact *co
     Impact impact = impact_of(stage, bullet, contact);
     Outcome outcome = decide(&impact, asked);
     if (outcome.response == RESPONSE_BOUNCE &&
-        rebound_speed(&impact) < greater(impact.rules.rest_speed, LEAST_REST_SPEED))
+        rebound_speed(&impact) < rest_speed_of(stage, bullet, &impact.rules))
         outcome = (Outcome){RESPONSE_SLIDE, "rest_speed"};
     if (outcome.response == RESPONSE_STOP || !carry_out(&impact, outcome.response))
         return (Outcome){RESPONSE_STOP, outcome.decided_by};
@@ -121,8 +122,29 @@ EndReason respond_to_deadline(const Stage *stage, Bullet *bullet, IncidentKind k
     return END_NOT_YET;
 }
 
+/* The velocity of a mover that the bullet touches, or zero. */
+static Vec3 drift_of(const Stage *stage, Bullet *bullet, const FlightState *state) {
+    ArcQuery here = {
+        {.origin = state->position}, 0, 0, bullet->rules->radius + 100 * ARC_SKIN, true};
+    Search search = {
+        .stage = stage, .bullet = bullet, .query = here, .start = state->time, .moving = true};
+    search_world(&search);
+    const Collider *mover = search.first.collider;
+    return mover ? stage_sight(stage, mover, state->time).velocity : vec3_splat(0);
+}
+
+/* Wedged in a mover, it goes along with that as far as what stands still allows. */
 void bullet_stall(const Stage *stage, Bullet *bullet) {
     FlightState state = bullet_origin(bullet);
+    Arc drift = {state.position, drift_of(stage, bullet, &state), vec3_splat(0)};
+    ArcQuery ride = {drift, 0, stage->end - state.time, bullet->rules->radius, false};
+    Search search = {.stage = stage,
+                     .bullet = bullet,
+                     .query = ride,
+                     .start = state.time,
+                     .still = !vec3_is_zero(drift.velocity)};
+    search_world(&search);
+    state.position = arc_position(&drift, search.first.collider ? search.first.at.time : ride.end);
     state.time = stage->end;
     bullet_launch(stage, bullet, state);
 }

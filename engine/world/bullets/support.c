@@ -3,9 +3,11 @@
 #include "world/bullets/search.h"
 #include "world/world.h"
 
-/* A surface this near still holds a bullet, and one that it leaves this slowly. */
+/* A surface this near still holds a bullet. */
 #define HOLDING_GAP 1e-5
-#define HOLDING_SPEED 1e-6
+
+/* A slip this slow has no direction for friction to oppose. */
+#define STANDSTILL 1e-6
 
 static void drop(Extras *extras, int which) {
     collider_release(extras->supports[which].collider);
@@ -22,11 +24,20 @@ static double speed_away(const Support *support, Vec3 velocity) {
     return vec3_dot(vec3_sub(velocity, support->velocity), support->normal);
 }
 
+/* Leaving a surface any slower, a bullet would not get clear of its own skin. */
+static double least_rebound(const Stage *stage, const Bullet *bullet) {
+    return sqrt(ARC_SKIN * greater(vec3_length(bullet_forces(stage->world, bullet).pull), 10));
+}
+
+double rest_speed_of(const Stage *stage, const Bullet *bullet, const ContactRules *rules) {
+    return greater(rules->rest_speed, least_rebound(stage, bullet));
+}
+
 static void take_surface(Support *support, const Stage *stage, const Bullet *bullet,
                          const Contact *contact) {
     ContactRules rules = stage_contact_rules(stage, bullet, contact);
     support->friction = rules.friction;
-    support->rest_speed = greater(rules.rest_speed, LEAST_REST_SPEED);
+    support->rest_speed = rest_speed_of(stage, bullet, &rules);
     support->velocity = stage_sight(stage, contact->collider, stage->begin).velocity;
 }
 
@@ -124,7 +135,7 @@ static Vec3 pushed(const Extras *extras, Vec3 vector, Vec3 pushes) {
 
 /* `least` is how far along its normal each support needs the vector to point. Tries every set of
  * supports for one in which none pulls and none is gone into; failing that, it is jammed. */
-static Constrained constrain(const Extras *extras, Vec3 free, Vec3 least) {
+static Constrained constrain(const Extras *extras, Vec3 free, Vec3 least, Vec3 jammed) {
     Vec3 shortfall = vec3_sub(least, along_normals(extras, free)), pushes;
     double tolerance = 1e-12 * (vec3_magnitude(free) + vec3_magnitude(least));
     for (unsigned mask = 0; mask < 1U << extras->support_count; mask++) {
@@ -136,7 +147,7 @@ static Constrained constrain(const Extras *extras, Vec3 free, Vec3 least) {
             fits &= pushes.axis[i] >= 0 && (mask >> i & 1 || excess.axis[i] >= -tolerance);
         if (fits) return (Constrained){vector, pushes};
     }
-    return (Constrained){0};
+    return (Constrained){.vector = jammed};
 }
 
 /* In a ditch a bullet would swing from side to side ever faster. Once it crosses the crease at
@@ -149,14 +160,14 @@ static Vec3 settled_in_crease(const Extras *extras, Vec3 velocity, Vec3 least) {
     return vec3_distance(settled, velocity) < extras->supports[0].rest_speed ? settled : velocity;
 }
 
-static void constrain_velocity(Extras *extras, FlightState *state) {
+static void constrain_velocity(Extras *extras, FlightState *state, double rebound) {
     Vec3 least = vec3_splat(0);
     for (int i = 0; i < extras->support_count; i++)
         least.axis[i] = vec3_dot(extras->supports[i].velocity, extras->supports[i].normal);
-    state->velocity =
-        settled_in_crease(extras, constrain(extras, state->velocity, least).vector, least);
+    Vec3 allowed = constrain(extras, state->velocity, least, extras->supports[0].velocity).vector;
+    state->velocity = settled_in_crease(extras, allowed, least);
     for (int i = extras->support_count - 1; i >= 0; i--)
-        if (speed_away(&extras->supports[i], state->velocity) > HOLDING_SPEED) drop(extras, i);
+        if (speed_away(&extras->supports[i], state->velocity) >= rebound) drop(extras, i);
 }
 
 /* What is left of the pull along the supports, and the most that their friction can answer. */
@@ -166,7 +177,7 @@ typedef struct {
 } Traction;
 
 static Traction traction_of(const Extras *extras, Vec3 pull) {
-    Constrained along = constrain(extras, pull, vec3_splat(0));
+    Constrained along = constrain(extras, pull, vec3_splat(0), vec3_splat(0));
     Traction traction = {along.vector, 0};
     for (int i = 0; i < extras->support_count; i++)
         traction.grip += extras->supports[i].friction * along.pushes.axis[i];
@@ -188,13 +199,13 @@ static void slide(const Stage *stage, Bullet *bullet, const FlightState *state, 
     }
 
     bullet->motion = MOTION_SLIDING;
-    Vec3 heading = vec3_normalized(speed > HOLDING_SPEED ? slip : traction.pull);
+    Vec3 heading = vec3_normalized(speed > STANDSTILL ? slip : traction.pull);
     double air = drag * speed * speed / (1 + drag * speed / stage->world->tick_rate);
     *forces = (Forces){vec3_add_scaled(traction.pull, heading, -traction.grip - air), 0};
     double slowing = -vec3_dot(forces->pull, heading);
     if (slowing > 0 && held)
         extras->rest_time = state->time + (speed - ground->rest_speed) / slowing;
-    else if (slowing > 0 && speed > HOLDING_SPEED)
+    else if (slowing > 0 && speed > STANDSTILL)
         extras->review_time = state->time + speed / slowing; /* There friction turns round. */
 }
 
@@ -215,7 +226,7 @@ void supports_constrain(const Stage *stage, Bullet *bullet, FlightState *state, 
         if (!still_holds(&extras->supports[i], stage, bullet, state)) drop(extras, i);
     if (bullet->motion == MOTION_RESTING && extras->support_count > 0)
         state->velocity = extras->supports[0].velocity;
-    if (extras->support_count > 0) constrain_velocity(extras, state);
+    if (extras->support_count > 0) constrain_velocity(extras, state, least_rebound(stage, bullet));
 
     if (bullet->motion != MOTION_RESTING || extras->support_count == 0)
         bullet->motion = extras->support_count > 0 ? MOTION_SLIDING : MOTION_FLYING;

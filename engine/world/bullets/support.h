@@ -3,8 +3,8 @@
 
 #include "world/bullets/stage.h"
 
-/* Rebounds and slides slower than this end whatever `rest_speed` says, so that they do end. */
-#define LEAST_REST_SPEED 1e-3
+/* The rules' `rest_speed`, but never so low that bouncing would not end. */
+double rest_speed_of(const Stage *stage, const Bullet *bullet, const ContactRules *rules);
 
 /* The bullet now lies on this contact's surface. It has its Extras. */
 void supports_add(const Stage *stage, Bullet *bullet, const Contact *contact);
