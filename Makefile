@@ -35,7 +35,7 @@ HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
 
-.PHONY: fuzz all deps run test reference install uninstall dist compile-flags clean
+.PHONY: test-window screenshot fuzz all deps run test reference install uninstall dist compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -82,6 +82,13 @@ TEST_FLAGS ?= --exclude-tags window
 test: all $(C_TESTS)
 	@CAROM=$(BUILD)/carom $(LUA) engine/tools/tally.lua \
 		'$(BUILD)/carom test scripts --pictures $(BUILD)/failures $(TEST_FLAGS)' $(C_TESTS)
+
+# Drives the real window, under Xvfb with xdotool.
+test-window: all
+	CAROM=$(BUILD)/carom $(BUILD)/carom test scripts --tags window
+
+screenshot: all
+	$(BUILD)/carom scripts/tools/screenshot.lua -- docs/viewer.png
 
 # engine/fuzz/NAME.c is a libFuzzer target, which starts from the files in engine/fuzz/NAME/.
 # `make fuzz FUZZ=obj FUZZ_SECONDS=600` runs one. What it finds is left in build/fuzz/.

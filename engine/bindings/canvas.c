@@ -49,8 +49,9 @@ static int begin_frame(lua_State *L) {
     draw->view = draw->world_view =
         view_from_camera(&camera, draw->canvas.width, draw->canvas.height);
     draw->canvas.clip = canvas_area(&draw->canvas);
+    SceneryStyle style = {.grid = lua_toboolean(L, 3), .backs = lua_toboolean(L, 4)};
     Error error;
-    if (!scenery_draw(&draw->scenery, &draw->view, lua_toboolean(L, 3), &draw->canvas, &error))
+    if (!scenery_draw(&draw->scenery, &draw->view, style, &draw->canvas, &error))
         call_fail(call, "%s", error.message);
     lua_pushboolean(L, draw->scenery.samples == SCENERY_SAMPLES);
     return 1;

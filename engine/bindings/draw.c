@@ -1,10 +1,9 @@
-/* The methods of `draw` that paint shapes. Those for text and indexes are in
+/* The methods of `draw` that paint shapes. Those for the screen and indexes are in
  * scripts/carom/viewer/draw.lua. */
 #include "bindings/draw.h"
 
 #include "bindings/color.h"
 #include "bindings/module.h"
-#include "render/paint.h"
 
 #define DEFAULT_COLOR 0xffffd23fU
 
@@ -91,15 +90,6 @@ static int triangle(lua_State *L) {
     return 0;
 }
 
-static int rect(lua_State *L) {
-    Call call = {L, "draw:rect"};
-    Pen pen = check_pen(call, 6);
-    double x = check_number(call, 2, "x"), y = check_number(call, 3, "y");
-    double width = check_number(call, 4, "width"), height = check_number(call, 5, "height");
-    paint_rect(pen.canvas, (Rect){x, y, width, height, 0}, pen.color);
-    return 0;
-}
-
 static void get_size(lua_State *L, void *object, int field) {
     const Canvas *canvas = &((const Draw *)object)->canvas;
     lua_pushinteger(L, field == 0 ? canvas->width : canvas->height);
@@ -115,8 +105,7 @@ static const char *const FIELDS[] = {"width", "height", NULL};
 
 static const luaL_Reg METHODS[] = {
     {"line", line}, {"arrow", arrow},   {"path", path},       {"point", point},
-    {"box", box},   {"sphere", sphere}, {"capsule", capsule}, {"triangle", triangle},
-    {"rect", rect}, {NULL, NULL},
+    {"box", box},   {"sphere", sphere}, {"capsule", capsule}, {"triangle", triangle}, {NULL, NULL},
 };
 
 const ObjectType DRAW_TYPE = {

@@ -130,10 +130,17 @@ static int to_body(lua_State *L) {
     return 1;
 }
 
+static int from_body(lua_State *L) {
+    Call call = {L, "scene.from_body"};
+    Vec3 point = check_vec3(call, 2, "point");
+    push_vec3(L, point_to_world(check_placement(call, 1), point));
+    return 1;
+}
+
 void open_scene(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"add_bodies", add_bodies},   {"draw_bullets", draw_bullets}, {"bounds", bounds},
-        {"draw_within", draw_within}, {"to_body", to_body},           {NULL, NULL},
+        {"draw_within", draw_within}, {"to_body", to_body}, {"from_body", from_body},           {NULL, NULL},
     };
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "scene");

@@ -10,7 +10,7 @@ static const struct {
     const char *word;
     Color color;
 } SUGGESTED[] = {
-    {"wood", 0xffc49a6c},  {"crate", 0xffc49a6c}, {"brick", 0xffc98f7a}, {"grass", 0xff9cbf7f},
+    {"wood", 0xffd1ab7e},  {"crate", 0xffc49a6c}, {"brick", 0xffd6a794}, {"grass", 0xff9cbf7f},
     {"steel", 0xffa3b1c2}, {"metal", 0xffa3b1c2}, {"glass", 0xffb5e0ea}, {"water", 0xff7fb0d9},
     {"sky", 0xff9dbbe3},   {"sand", 0xffe3d2a4},  {"dirt", 0xffb39b7d},  {"rock", 0xffbab4a9},
 };
@@ -40,14 +40,15 @@ static bool has_telling_color(const Surface *surface) {
     return surface->has_color && !(rgb[0] == rgb[1] && rgb[1] == rgb[2] && rgb[0] > 0.75F);
 }
 
-/* Black would show no shading. */
-static float lifted(float channel) {
-    return (float)(0.16 + 0.82 * clamp(channel, 0, 1));
+/* A dark colour would show no shading, so white is mixed in until it does. */
+static Color brightened(const float rgb[3]) {
+    double white = greater(0.12, 0.5 - 0.7 * clamp((rgb[0] + rgb[1] + rgb[2]) / 3, 0, 1));
+    float mixed[3];
+    for (int i = 0; i < 3; i++) mixed[i] = (float)(white + (1 - white) * clamp(rgb[i], 0, 1));
+    return color_from_rgba(mixed[0], mixed[1], mixed[2], 1);
 }
 
 Color palette_color(const Surface *surface, const char *material) {
-    const float *rgb = surface->color;
-    if (has_telling_color(surface))
-        return color_from_rgba(lifted(rgb[0]), lifted(rgb[1]), lifted(rgb[2]), 1);
+    if (has_telling_color(surface)) return brightened(surface->color);
     return material ? color_of_name(material) : PLAIN;
 }

@@ -32,7 +32,7 @@ Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *
                    Error *error) {
     size_t first = scenery->colors.count;
     if (!ARRAY_RESERVE(&scenery->colors, first + mesh->surfaces.count) ||
-        !ARRAY_PUSH(&scenery->solids, (Solid){mesh, *rotation, position, NULL, NULL})) {
+        !ARRAY_PUSH(&scenery->solids, (Solid){mesh, *rotation, position, false, NULL, NULL})) {
         fail_memory(error);
         return NULL;
     }
@@ -45,8 +45,8 @@ static uint64_t hash_vec3(uint64_t hash, Vec3 v) {
     return hash_double(hash_double(hash_double(hash, v.x), v.y), v.z);
 }
 
-static uint64_t fingerprint_of(const Scenery *scenery, const View *view, bool grid) {
-    uint64_t hash = hash_vec3(hash_vec3(grid + 2 * view->ortho, view->eye), view->forward);
+static uint64_t fingerprint_of(const Scenery *scenery, const View *view, SceneryStyle style) {
+    uint64_t hash = hash_vec3(hash_vec3(style.grid + 2 * style.backs + 4 * view->ortho, view->eye), view->forward);
     hash = hash_double(hash, view->focal);
     for (size_t i = 0; i < scenery->solids.count; i++) {
         const Solid *solid = &scenery->solids.items[i];
@@ -69,7 +69,7 @@ static bool match_size(Scenery *scenery, const Canvas *canvas, Error *error) {
 }
 
 /* Gives each solid its part of the arrays that all share, and cuts it into chunks. */
-static bool divide_work(Scenery *scenery, Error *error) {
+static bool divide_work(Scenery *scenery, SceneryStyle style, Error *error) {
     size_t faces = 0, surfaces = 0;
     for (size_t i = 0; i < scenery->solids.count; i++)
         faces += scenery->solids.items[i].mesh->faces.count;
@@ -79,6 +79,7 @@ static bool divide_work(Scenery *scenery, Error *error) {
     for (size_t i = 0; i < scenery->solids.count; i++) {
         Solid *solid = &scenery->solids.items[i];
         size_t count = solid->mesh->faces.count;
+        solid->shows_backs = style.backs;
         solid->bands = scenery->bands.items + faces;
         solid->colors = scenery->colors.items + surfaces;
         faces += count;
@@ -92,16 +93,18 @@ static bool divide_work(Scenery *scenery, Error *error) {
     return true;
 }
 
-/* Haze follows the map's size, and thins for a camera that stands far off to see all of it. */
-static double haze_distance(const Scenery *scenery, const View *view) {
-    Box bounds = box_between(view->eye, view->eye);
+/* Haze follows the map's size, and begins where the map does. */
+static Haze haze_of(const Scenery *scenery, const View *view) {
+    Box bounds = box_empty();
     for (size_t i = 0; i < scenery->solids.count; i++) {
         const Solid *solid = &scenery->solids.items[i];
         if (!solid->mesh->faces.count) continue;
         Box turned = rotate_box(&solid->rotation, solid->mesh->bounds);
         bounds = box_union(bounds, box_shifted(turned, solid->position));
     }
-    return greater(1.8 * vec3_length(box_size(bounds)), 1);
+    if (box_is_empty(bounds)) return (Haze){0, 1};
+    Vec3 nearest = vec3_min(vec3_max(view->eye, bounds.min), bounds.max);
+    return (Haze){vec3_distance(view->eye, nearest), 2.2 * vec3_length(box_size(bounds)) + 1e-3};
 }
 
 typedef struct Frame Frame;
@@ -157,19 +160,19 @@ static void finish_band(const Frame *frame, size_t band) {
     memcpy(canvas->nearness + first, scenery->flat.nearness + first, count * sizeof(float));
 }
 
-static bool draw_frame(Scenery *scenery, View view, bool grid, Canvas *canvas, Error *error) {
+static bool draw_frame(Scenery *scenery, View view, SceneryStyle style, Canvas *canvas, Error *error) {
     if (!match_size(scenery, canvas, error)) return false;
-    uint64_t fingerprint = fingerprint_of(scenery, &view, grid);
+    uint64_t fingerprint = fingerprint_of(scenery, &view, style);
     if (fingerprint != scenery->fingerprint) scenery->samples = 0;
     scenery->fingerprint = fingerprint;
 
     Frame frame = {scenery,
-                   {&scenery->flat, &view, haze_distance(scenery, &view), grid, scenery->samples},
+                   {&scenery->flat, &view, haze_of(scenery, &view), style.grid, scenery->samples},
                    canvas,
                    NULL};
     bool rough = scenery->samples < SCENERY_SAMPLES;
     if (rough) {
-        if (!divide_work(scenery, error)) return false;
+        if (!divide_work(scenery, style, error)) return false;
         view.center_x += SAMPLE_SHIFTS[scenery->samples][0] / 16.0;
         view.center_y += SAMPLE_SHIFTS[scenery->samples][1] / 16.0;
         spread(&frame, scenery->chunks.count, sort_chunk_into_bands);
@@ -180,8 +183,8 @@ static bool draw_frame(Scenery *scenery, View view, bool grid, Canvas *canvas, E
     return true;
 }
 
-bool scenery_draw(Scenery *scenery, const View *view, bool grid, Canvas *canvas, Error *error) {
-    bool drawn = draw_frame(scenery, *view, grid, canvas, error);
+bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas, Error *error) {
+    bool drawn = draw_frame(scenery, *view, style, canvas, error);
     release_solids(&scenery->shown);
     Solids emptied = scenery->shown;
     scenery->shown = scenery->solids;

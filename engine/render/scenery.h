@@ -16,6 +16,11 @@ typedef struct {
     BandSet bands;
 } Chunk;
 
+typedef struct {
+    bool grid;  /* Lines a metre apart, on every surface. */
+    bool backs; /* Without them, one sees into a level from outside. */
+} SceneryStyle;
+
 /* A zeroed one is empty. */
 typedef struct {
     Solids solids;
@@ -36,4 +41,4 @@ Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *
                    Error *error);
 
 /* Replaces the canvas's pixels and nearness with the solids added since the last frame. */
-bool scenery_draw(Scenery *scenery, const View *view, bool grid, Canvas *canvas, Error *error);
+bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas, Error *error);

@@ -6,7 +6,7 @@
 #include "render/quad.h"
 #include "render/solid.h"
 
-static const float ZENITH[3] = {22, 32, 54}, HORIZON[3] = {92, 112, 138}, NADIR[3] = {24, 28, 36};
+static const float ZENITH[3] = {52, 92, 152}, HORIZON[3] = {176, 194, 214}, NADIR[3] = {50, 60, 78};
 
 enum { PROBE_COUNT = 5, RUN_QUADS = 32 };
 
@@ -136,7 +136,7 @@ static void sky_of_row(const View *view, int y, float sky[3]) {
     double rise =
         view->forward.y + (view->ortho ? 0 : (y - view->center_y) / view->focal * view->down.y);
     const float *pole = rise > 0 ? ZENITH : NADIR;
-    float share = (float)(fabs(rise) / (fabs(rise) + (rise > 0 ? 0.3 : 0.1)));
+    float share = (float)(fabs(rise) / (fabs(rise) + (rise > 0 ? 0.3 : 0.09)));
     for (int i = 0; i < 3; i++) sky[i] = HORIZON[i] + (pole[i] - HORIZON[i]) * share;
 }
 
@@ -146,19 +146,19 @@ static inline Quad channel_of(QuadBits pixels, int channel) {
 
 static void compose(const Run *run, const Shading *shading, const float sky[3], Color *pixels) {
     const float weight = 1.0F / (float)(shading->sample + 1);
-    const float haze_distance = (float)shading->haze_distance;
+    const float haze_start = (float)shading->haze.start, haze_depth = (float)shading->haze.depth;
     for (int i = 0; i < run->quads; i++) {
         QuadBits solid = quad_load(run->nearness + 4 * i) > 0;
-        Quad clarity = (Quad)((QuadBits)(haze_distance / (haze_distance + run->depth[i])) & solid);
-        Quad of_flat = clarity * run->light[i] * weight, of_sky = (1 - clarity) * weight;
+        Quad clarity = haze_depth / (haze_depth + quad_max(run->depth[i] - haze_start, (Quad){0}));
+        Quad of_flat = clarity * run->light[i], of_haze = 1 - clarity;
         QuadBits flat = quad_load_bits(run->flat + 4 * i), earlier = quad_load_bits(pixels + 4 * i);
         QuadBits mixed = {0};
 #pragma GCC unroll 3
         for (int channel = 0; channel < 3; channel++) {
-            Quad value = channel_of(flat, channel) * of_flat + sky[channel] * of_sky + 0.5F;
-            if (shading->sample) value += channel_of(earlier, channel) * (1 - weight);
-            mixed =
-                mixed << 8 | __builtin_convertvector(quad_min(value, quad_splat(255)), QuadBits);
+            Quad value = channel_of(flat, channel) * of_flat + HORIZON[channel] * of_haze;
+            value = quad_select(solid, quad_min(value, quad_splat(255)), quad_splat(sky[channel]));
+            if (shading->sample) value += (channel_of(earlier, channel) - value) * (1 - weight);
+            mixed = mixed << 8 | __builtin_convertvector(value + 0.5F, QuadBits);
         }
         quad_store(pixels + 4 * i, mixed);
     }

@@ -5,10 +5,15 @@
 #include "render/camera.h"
 #include "render/canvas.h"
 
+/* A surface loses half of its colour `depth` metres past the start. */
+typedef struct {
+    double start, depth;
+} Haze;
+
 typedef struct {
     const Canvas *flat;
     const View *view;
-    double haze_distance; /* Where half of a surface's colour is lost. */
+    Haze haze;
     bool grid;
     int sample; /* From 0. The result is averaged with the samples before it. */
 } Shading;

@@ -85,6 +85,7 @@ static void draw_face(const Solid *solid, uint32_t number, const View *local, Ca
     int count = project_face(local, &face, corners);
     Vec3 cross = triangle_cross(&face);
     bool front = vec3_dot(cross, local->ortho ? local->forward : vec3_sub(face.a, local->eye)) < 0;
+    if (!front && !solid->shows_backs) return;
     Color pixel = face_pixel(solid, number, cross, front);
     Scan scan;
     for (int i = 2; i < count; i++)

@@ -15,6 +15,7 @@ typedef struct {
     Mesh *mesh;
     Rotation rotation;
     Vec3 position;
+    bool shows_backs;
     const Color *colors; /* One for each surface. */
     BandSet *bands;      /* One for each face: where it may cover a pixel. */
 } Solid;

@@ -30,15 +30,15 @@ end
 
 ---@type carom.Scenario
 return {
-  camera = { position = { -6, 30, 62 }, target = { 10, 4, 0 }, fov_deg = 50 },
-  tweaks = { rate = { 3, min = 0.5, max = 20, step = 0.5 } },
+  camera = { position = { 2, 34, 78 }, target = { 6, 4, 0 }, fov_deg = 50 },
+  tweaks = { rate = { 2, min = 0.5, max = 20, step = 0.5 } },
   projectiles = {
-    shell = { speed = 22, gravity_scale = 1, drag = 0, spread_deg = 0, on_spawn = foresee },
+    shell = { speed = 24, radius = 0.3, gravity_scale = 1, drag = 0, spread_deg = 0, on_spawn = foresee },
   },
 
   setup = function(world)
     world:add(carom.mesh.terrain { cells = 48, size = 96, height = 8, seed = 3 }, { name = "ground" })
-    world:add(carom.mesh.box { min = GUN - vec3(1, 14, 1), max = GUN + vec3(1, -0.5, 1) }, { name = "tower" })
+    world:add(carom.mesh.box { min = GUN - vec3(1, 14, 1), max = GUN + vec3(1, -1, 1) }, { name = "tower" })
     world.data.owed = 1
   end,
 
@@ -47,7 +47,7 @@ return {
     world.data.owed = world.data.owed + world.tweaks.rate / world.tick_rate
     if world.data.owed >= 1 then
       world.data.owed = world.data.owed - 1
-      world:fire("shell", { position = GUN, direction = carom.direction(world:random(-105, -45), world:random(20, 55)) })
+      world:fire("shell", { position = GUN, direction = carom.direction(world:random(-115, -40), world:random(5, 65)) })
     end
   end,
 
@@ -56,7 +56,7 @@ return {
       local flight = bullet.data.flight
       if flight then
         draw:path(flight.points, "#2f7bf570")
-        draw:sphere(flight.position, 0.5, "orange")
+        draw:sphere(flight.position, 0.8, "orange")
       end
       local queries = bullet.queries == 1 and "1 query" or bullet.queries .. " queries"
       draw:label(bullet.position, ("%d ticks, %s"):format(bullet.countdown, queries))

@@ -1,4 +1,5 @@
 -- The three tests for a point in a triangle, and the one for a polygon with a hole, all following the mouse.
+-- Until the mouse moves, the point circles by itself.
 -- Each edge shows the sign of its cross product; an edge that a method never came to is grey.
 local carom = require "carom"
 
@@ -75,7 +76,7 @@ end
 
 ---@type carom.Scenario
 return {
-  camera = { position = { 3, 13.6, 0.5 }, target = { 3, 0, 0.5 }, ortho = true, mode = "fixed" },
+  camera = { position = { 3.2, 13.6, 0.5 }, target = { 3.2, 0, 0.5 }, ortho = true, mode = "fixed" },
 
   setup = function(world)
     for _, center in ipairs(CENTERS) do
@@ -83,8 +84,9 @@ return {
     end
   end,
 
-  draw = function(_, draw, input)
-    local offset = cursor_in_tile(input)
+  draw = function(world, draw, input)
+    local untouched = input.mouse.x == draw.width // 2 and input.mouse.y == draw.height // 2
+    local offset = untouched and carom.direction(40 * world.time, 0) * 1.4 or cursor_in_tile(input)
     for number, method in ipairs(METHODS) do
       draw_triangle_test(draw, CENTERS[number], method, offset)
     end

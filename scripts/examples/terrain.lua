@@ -4,8 +4,9 @@
 local carom = require "carom"
 
 local INDEXES = { "brute", "quadrants", "grid", "octree", "bvh" }
-local TEXTBOOK = { grid = { cells = { 10, 10, 10 } }, octree = { depth = 4 } }
+local TEXTBOOK = { grid = { cells = { 10, 10, 10 } }, octree = { depth = 3 } }
 local NEXT_DETECTION = { every_tick = "countdown", countdown = "once", once = "every_tick" }
+local GUNS = { carom.vec3(-85, 14, 60), carom.vec3(-88, 16, 10), carom.vec3(-85, 18, -40) }
 local GLOW_SECONDS = 1.5
 
 ---@type carom.Body
@@ -14,12 +15,11 @@ local terrain
 ---@type carom.Hit[]
 local impacts = {}
 
----From one of five guns on a ridge, fanned out over the hills.
+---From one of the guns, fanned out over the hills.
 ---@param world carom.World
 local function fire(world)
-  local gun = math.floor(world:random(-2, 3))
-  local direction = carom.direction(world:random(-32, 32) + 6 * gun, world:random(-4, 22))
-  world:fire("shell", { position = { gun * 30, 16, 92 }, direction = direction })
+  local gun = GUNS[math.random(#GUNS)]
+  world:fire("shell", { position = gun, direction = carom.direction(world:random(-115, -50), world:random(-3, 19)) })
 end
 
 ---@param world carom.World
@@ -54,7 +54,7 @@ end
 ---@type carom.Scenario
 return {
   world = { index = "octree" },
-  camera = { position = { -78, 62, 128 }, target = { 14, -8, 12 }, fov_deg = 50 },
+  camera = { position = { -22, 78, 172 }, target = { 14, -4, 14 }, fov_deg = 50 },
   tweaks = {
     bullets = { 200, min = 1, max = 10000, step = 1 },
     traced = { 24, min = 0, max = 200, step = 1 },
@@ -62,7 +62,7 @@ return {
   },
   projectiles = {
     shell = {
-      speed = 36,
+      speed = 42,
       lifetime = 6,
       detection = "every_tick",
       on_hit = function(_, hit) impacts[#impacts + 1] = hit end,
@@ -71,6 +71,10 @@ return {
 
   setup = function(world)
     terrain = world:add(carom.mesh.terrain { cells = 100, size = 200, height = 24, seed = 1 }, { name = "terrain" })
+    for _, gun in ipairs(GUNS) do
+      local foot = terrain.index:ground(gun + { 0, 100, 0 }).point
+      world:add(carom.mesh.box { min = foot - { 1.5, 2, 1.5 }, max = gun + { 1.5, -0.6, 1.5 } }, { material = "steel" })
+    end
   end,
 
   tick = function(world, input)

@@ -79,7 +79,7 @@ function camera.framing(min, max, fov_deg, gaze)
   local slope, half, distance = rise.y / -rise.z, (max - min) / 2, 1e-3
   for corner = 0, 7 do
     local offset = half * vec3((corner & 1) * 2 - 1, (corner & 2) - 1, (corner & 4) / 2 - 1)
-    local reach = math.max(math.abs(offset:dot(right)) / 1.2, math.abs(offset:dot(up)) / 0.9)
+    local reach = math.max(math.abs(offset:dot(right)) / 1.3, math.abs(offset:dot(up)) / 0.95)
     distance = math.max(distance, reach / slope - offset:dot(forward))
   end
   local center = min + half

@@ -48,7 +48,7 @@ end
 ---@param input carom.Input
 local function walk_or_fly(world, input)
   if world.data.player then return tour.fly(world) end
-  local aimed = world:raycast(input.eye, input.eye + input.aim * FAR, { layer = "ground" })
+  local aimed = world:raycast(input.eye, input.eye + input.aim * FAR, { layer = "ground", backfaces = false })
   local floor = world:ground(aimed and aimed.point + aimed.normal * 0.5 or input.eye)
   if floor then tour.stand(world, floor.point) end
 end
@@ -84,12 +84,47 @@ local function shoot(world, input)
   world:fire(world.tweaks.weapon, { position = muzzle, direction = toward, eye = input.eye, owner = player })
 end
 
+---The box of the middle nine tenths of a sample of the map's corners.
+---@param bodies carom.Body[]
+---@return carom.Vec3? min nil if there are too few to tell
+---@return carom.Vec3? max
+local function detailed_part(bodies)
+  local total, next_sample, xs, ys, zs = 0, 1, {}, {}, {}
+  for _, body in ipairs(bodies) do
+    total = total + body.mesh:triangle_count()
+  end
+  for _, body in ipairs(bodies) do
+    while next_sample <= body.mesh:triangle_count() do
+      xs[#xs + 1], ys[#ys + 1], zs[#zs + 1] = native.scene.from_body(body, (body.mesh:triangle(next_sample))):unpack()
+      next_sample = next_sample + total // 1000 + 1
+    end
+    next_sample = next_sample - body.mesh:triangle_count()
+  end
+  if #xs < 200 then return nil end
+  for _, coordinates in ipairs { xs, ys, zs } do
+    table.sort(coordinates)
+  end
+  local low, high = #xs // 20, #xs - #xs // 20
+  return vec3(xs[low], ys[low], zs[low]), vec3(xs[high], ys[high], zs[high])
+end
+
+---A town on a vast plain would be a speck if all of the plain were shown.
+---@param world carom.World
+---@param map carom.Map
+local function frame_detail(world, map)
+  local min, max = detailed_part(map.bodies)
+  local whole_min, whole_max = native.scene.bounds(world)
+  if not (min and max) or min:distance(max) * 5 > whole_min:distance(whole_max) then return end
+  local pose = camera.framing(min:lerp(max, -0.15), min:lerp(max, 1.15), world.camera.fov_deg)
+  world.camera.position, world.camera.target = pose.position, pose.target
+end
+
 ---@param world carom.World
 ---@param map carom.Map
 local function setup(world, map)
   local spawn = find_spawn(map.markers)
   world.data.abyss = (native.scene.bounds(world) or vec3()).y - 50
-  if not spawn then return end
+  if not spawn then return frame_detail(world, map) end
   world.camera.target = world.camera.position + direction(spawn.yaw_deg or 0, 0)
   tour.stand(world, spawn.position)
 end

@@ -136,7 +136,7 @@ function Run:start(prepare)
   local placed = (scenario.camera or {}).position or camera.check("world.camera", self.world.camera).position ~= self.camera.position
   if not placed then self:frame_world() end
   self:notice_camera()
-  self.written_pose = placed and self.camera or nil
+  self.written_pose = placed and not self.is_map and self.camera or nil
   worlds.state(self.world).before_step = function() self:before_step() end
 end
 

@@ -4,8 +4,8 @@
 ---@field size_limit integer the most pixels on a side
 ---@field new fun(width: integer, height: integer): carom.Draw
 ---@field resize fun(draw: carom.Draw, width: integer, height: integer)
----@field begin_frame fun(draw: carom.Draw, camera: table, grid: boolean): boolean draws the sky and the bodies added
----since the last frame; true once they are smooth, which takes a few frames of standing still
+---@field begin_frame fun(draw: carom.Draw, camera: table, grid: boolean, backs: boolean): boolean draws the sky and
+---the bodies added since the last frame; true once they are smooth, which takes a few still frames
 ---@field set_pen fun(draw: carom.Draw, width: number, on_top?: boolean): number for lines; `on_top` shows them
 ---through solids. Returns the width before.
 ---@field clip fun(draw: carom.Draw, x?: number, y?: number, width?: number, height?: number)

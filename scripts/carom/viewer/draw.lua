@@ -1,4 +1,4 @@
--- The methods of `draw` for text and for indexes. The shapes are in engine/bindings/draw.c.
+-- The methods of `draw` for the screen and for indexes. The shapes are in engine/bindings/draw.c.
 local args = require "carom.args"
 local canvas = require "carom.ui.canvas"
 local fonts = require "carom.ui.fonts"
@@ -11,6 +11,27 @@ local drawing = {}
 
 local FONT_SIZE, LINE_HEIGHT, PLATE = 13, 20, "#10141cc8"
 local CELL, TESTED, TESTED_EDGE = "#2f7bf5a0", "#6b727ca8", "#454b54b0"
+
+---What is on the screen waits until the shapes in the world are drawn, so that none is drawn over it.
+---@type table<carom.Draw, function[]>
+local waiting = setmetatable({}, { __mode = "k" })
+
+---@param draw carom.Draw
+---@param paint function
+local function postpone(draw, paint)
+  waiting[draw] = waiting[draw] or {}
+  table.insert(waiting[draw], paint)
+end
+
+---Paints the text and the rectangles that were asked for since the last call.
+---@param draw carom.Draw
+function drawing.finish(draw)
+  local paints = waiting[draw] or {}
+  waiting[draw] = nil
+  for _, paint in ipairs(paints) do
+    paint()
+  end
+end
 
 ---@param caller string
 ---@param content any
@@ -33,14 +54,25 @@ end
 ---@param align number the share of each line that lies left of `x`
 ---@param color? carom.Color
 local function write(caller, draw, x, y, lines, align, color)
-  local font, red, green, blue = fonts.get("regular", FONT_SIZE), canvas.color(caller, color)
-  local plate = math.max(red, green, blue) < 0.4 and "#f2f4f8d0" or PLATE
-  for number, line in ipairs(lines) do
-    local width, top = font:width(line), y + (number - 1) * LINE_HEIGHT
-    local left = x - width * align
-    if line ~= "" then canvas.rounded_rect(draw, left - 5, top - 2, width + 10, LINE_HEIGHT, 4, plate) end
-    font:paint(draw, left, top + FONT_SIZE, line, color)
-  end
+  local font, ink = fonts.get("regular", FONT_SIZE), { canvas.color(caller, color) }
+  local plate = math.max(ink[1], ink[2], ink[3]) < 0.4 and "#f2f4f8d0" or PLATE
+  postpone(draw, function()
+    for number, line in ipairs(lines) do
+      local width, top = font:width(line), y + (number - 1) * LINE_HEIGHT
+      local left = x - width * align
+      if line ~= "" then canvas.rounded_rect(draw, left - 5, top - 2, width + 10, LINE_HEIGHT, 4, plate) end
+      font:paint(draw, left, top + FONT_SIZE, line, ink)
+    end
+  end)
+end
+
+function Draw:rect(x, y, width, height, color)
+  local name = "draw:rect"
+  args.typed(name, "self", self, "draw")
+  x, y = args.number(name, "x", x), args.number(name, "y", y)
+  width, height = args.number(name, "width", width), args.number(name, "height", height)
+  local fill = { canvas.color(name, color) }
+  postpone(self, function() canvas.rounded_rect(self, x, y, width, height, 0, fill) end)
 end
 
 function Draw:text(x, y, content, color)

@@ -12,7 +12,7 @@ local vec3 = native.new_vec3
 local Scene = {}
 Scene.__index = Scene
 
-Scene.OVERLAYS = { "bullets", "trails", "ghosts", "actors", "markers", "cells", "grid" }
+Scene.OVERLAYS = { "bullets", "trails", "ghosts", "actors", "markers", "cells", "grid", "backs" }
 Scene.TRAIL_COUNT = 48
 Scene.GHOST_COLOR = "#7c8798b0"
 
@@ -22,7 +22,7 @@ local MOST_TRIANGLES_FOR_CELLS, MOST_LABELS = 200000, 40
 
 ---@return carom.Scene
 function Scene.new()
-  local overlays = { bullets = true, trails = true, ghosts = true, actors = true, grid = true }
+  local overlays = { bullets = true, trails = true, ghosts = true, actors = true, grid = true, backs = true }
   return setmetatable({ overlays = overlays, layers = { render = true } }, Scene)
 end
 
@@ -41,6 +41,19 @@ function Scene:reveal_unrendered(world)
   for _, layer in ipairs(native.layer_names(world)) do
     self.layers[layer] = true
   end
+end
+
+---Leaves out the backs of faces if little else would be seen, as of a dungeon from outside.
+---@param world carom.World
+---@param view carom.Camera
+function Scene:see_inside(world, view)
+  local balance = 0
+  for sample = 0, 255 do
+    local eye, aim = canvas.sight_line(view, 16, 16, sample % 16 + 0.5, sample // 16 + 0.5)
+    local hit = world:raycast(eye, eye + aim * 1e7, { layer = "render", actors = false })
+    balance = balance + (not hit and 0 or hit.front and 4 or -1)
+  end
+  self.overlays.backs = balance >= 0
 end
 
 ---Of two faces in one plane the first shows, so the tinted layers come before what is drawn anyway.
@@ -62,7 +75,7 @@ end
 ---@return boolean smooth whether drawing the same again would improve nothing
 function Scene:draw_solids(draw, world, view)
   self:add_bodies(draw, world)
-  return canvas.begin_frame(draw, view, self.overlays.grid)
+  return canvas.begin_frame(draw, view, self.overlays.grid, self.overlays.backs)
 end
 
 ---@param draw carom.Draw
@@ -77,21 +90,36 @@ local function draw_cells(draw, world)
   native.scene.draw_within(draw, nil)
 end
 
+---@param taken number[][] the labels so far
+---@param x number
+---@param y number
+---@param width number
+---@return boolean free whether a label there covers none of them
+local function claim_room(taken, x, y, width)
+  if #taken == MOST_LABELS then return false end
+  for _, other in ipairs(taken) do
+    if math.abs(other[1] - x) < (other[3] + width) / 2 and math.abs(other[2] - y) < 22 then return false end
+  end
+  taken[#taken + 1] = { x, y, width }
+  return true
+end
+
+---A Quake map's lights are markers too, but hundreds of them would hide the rest.
 ---@param draw carom.Draw
 ---@param map carom.Map
 local function draw_markers(draw, map)
-  local labels = 0
+  local taken = {}
   for _, region in ipairs(map.regions) do
     draw:box(region.min, region.max, MARKER_COLOR)
   end
   for _, marker in ipairs(map.markers) do
     local head = marker.position + vec3(0, 1, 0)
-    draw:line(marker.position, head, MARKER_COLOR)
-    draw:point(marker.position, MARKER_COLOR)
-    draw:arrow(head, head + native.direction(marker.yaw_deg, 0) * 0.7, MARKER_COLOR)
-    if labels < MOST_LABELS and select(3, canvas.project(draw, head)) then
-      labels = labels + 1
-      draw:label(head, marker.name, "#8ff0d4")
+    local x, y, in_sight = canvas.project(draw, head)
+    if in_sight and not marker.name:find("^light") then
+      draw:line(marker.position, head, MARKER_COLOR)
+      draw:point(marker.position, MARKER_COLOR)
+      draw:arrow(head, head + native.direction(marker.yaw_deg, 0) * 0.7, MARKER_COLOR)
+      if claim_room(taken, x, y, 8 * #marker.name + 10) then draw:label(head, marker.name, "#8ff0d4") end
     end
   end
 end

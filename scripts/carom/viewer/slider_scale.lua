@@ -28,7 +28,8 @@ function scale.of(control, written)
   if not control.kind then
     local span = usual == 0 and 1 or 4 * math.abs(usual)
     local min = control.min or math.min(usual < 0 and -span or 0, (control.max or math.huge) - span)
-    return { min = min, max = control.max or math.max(span, min + span), power = 1, step = control.step }
+    local max = control.max or math.max(span, min + span)
+    return { min = min, max = max, power = usual > min and max - min > 30 * (usual - min) and 3 or 1, step = control.step }
   end
   local useful = RULES[control.label] or { 100, 2 }
   return {

@@ -10,6 +10,7 @@ local Surface = require "carom.ui.surface"
 local Ui = require "carom.ui.widgets"
 local camera = require "carom.scenario.camera"
 local canvas = require "carom.ui.canvas"
+local drawing = require "carom.viewer.draw"
 local hud = require "carom.viewer.hud"
 local rect = require "carom.ui.rect"
 local steering = require "carom.viewer.steering"
@@ -72,6 +73,9 @@ function Viewer.new(session, width, height)
   }, Viewer)
   self.scene.overlays.markers = session.run.is_map
   if not session.run.scenario.draw or session.run.is_map then self.scene:reveal_unrendered(session.run.world) end
+  if session.run.is_map and session.run.camera.mode == "fly" then
+    self.scene:see_inside(session.run.world, session.run.camera)
+  end
   session.say = function(...) self:say(...) end
   session.on_arrival = function(old, new) self:change_run(old, new) end
   return self
@@ -293,6 +297,7 @@ function Viewer:paint()
   local smooth = self.scene:draw_solids(self.draw, run.world, view)
   self:draw_aids()
   if run.scenario.draw and not self.draw_problem then self:call_draw(view) end
+  drawing.finish(self.draw)
   self:paint_interface()
   return smooth
 end
