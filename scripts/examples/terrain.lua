@@ -7,12 +7,12 @@ local INDEXES = { "brute", "quadrants", "grid", "octree", "bvh" }
 local TEXTBOOK = { grid = { cells = { 10, 10, 10 } }, octree = { depth = 3 } }
 local NEXT_DETECTION = { every_tick = "countdown", countdown = "once", once = "every_tick" }
 local GUNS = { carom.vec3(-85, 14, 60), carom.vec3(-88, 16, 10), carom.vec3(-85, 18, -40) }
-local GLOW_SECONDS = 1.5
+local GLOW_SECONDS, TRIANGLES_SHOWN = 1.5, 2000
 
 ---@type carom.Body
 local terrain
 
----@type carom.Hit[]
+---@type { point: carom.Vec3, move: carom.Vec3, triangle: integer, time: number }[]
 local impacts = {}
 
 ---From one of the guns, fanned out over the hills.
@@ -35,20 +35,38 @@ local function switch_methods(world, input)
   end
 end
 
----The bullets that are nearest the ground have the most to show. An index without small cells shows one only.
+---Draws the search for one tick's move, unless it tests nothing.
+---@param draw carom.Draw
+---@param from carom.Vec3
+---@param to carom.Vec3
+---@return integer tested
+local function draw_search(draw, from, to)
+  local tested = #terrain.index:trace(from, to).triangles
+  if tested > 0 then draw:trace(terrain.index, from, to) end
+  return tested
+end
+
+---The moves that have just hit, then those of bullets near the ground, until too many triangles are grey.
 ---@param world carom.World
 ---@param draw carom.Draw
-local function draw_traces(world, draw)
-  local budget, left = 4000, world.tweaks.traced
-  for _, bullet in ipairs(world:bullets()) do
-    if left == 0 or budget <= 0 then break end
-    local from, to = bullet.position, bullet.position + bullet.velocity / world.tick_rate
-    local tested = #terrain.index:trace(from, to).triangles
-    if tested > 0 then
-      draw:trace(terrain.index, from, to)
-      left, budget = left - 1, budget - tested
-    end
+local function draw_searches(world, draw)
+  local budget = TRIANGLES_SHOWN
+  for number = #impacts, math.max(1, #impacts - world.tweaks.searches + 1), -1 do
+    local impact = impacts[number]
+    if budget > 0 then budget = budget - draw_search(draw, impact.point - impact.move, impact.point + impact.move / 8) end
   end
+  for _, bullet in ipairs(world:stats().bullets <= 1000 and world:bullets() or {}) do
+    if budget <= 0 then return end
+    budget = budget - draw_search(draw, bullet.position, bullet.position + bullet.velocity / world.tick_rate)
+  end
+end
+
+---@param bullet carom.Bullet
+---@param hit carom.Hit
+local function note_impact(bullet, hit)
+  if hit.body ~= terrain then return end
+  local move = bullet.velocity / bullet.world.tick_rate
+  impacts[#impacts + 1] = { point = hit.point, move = move, triangle = hit.triangle, time = hit.time }
 end
 
 ---@type carom.Scenario
@@ -57,7 +75,7 @@ return {
   camera = { position = { -22, 78, 172 }, target = { 14, -4, 14 }, fov_deg = 50 },
   tweaks = {
     bullets = { 200, min = 1, max = 10000, step = 1 },
-    traced = { 24, min = 0, max = 200, step = 1 },
+    searches = { 16, min = 0, max = 60, step = 1 },
     all_cells = { false },
   },
   projectiles = {
@@ -65,7 +83,7 @@ return {
       speed = 42,
       lifetime = 6,
       detection = "every_tick",
-      on_hit = function(_, hit) impacts[#impacts + 1] = hit end,
+      on_hit = note_impact,
     },
   },
 
@@ -90,7 +108,7 @@ return {
 
   draw = function(world, draw)
     if world.tweaks.all_cells then draw:cells(terrain.index) end
-    draw_traces(world, draw)
+    draw_searches(world, draw)
     for _, hit in ipairs(impacts) do
       local a, b, c = terrain.mesh:triangle(hit.triangle)
       draw:triangle(a, b, c, { 1, 0.5, 0.05, 1.3 - (world.time - hit.time) / GLOW_SECONDS })

@@ -27,7 +27,7 @@ describe("the window #window", function()
 
     screen:click(screen:place "ball.lifetime:text")
     screen:await "viewer.ui.typing ~= nil"
-    screen:xdotool("type", "0.01\n")
+    screen:enter "0.01"
     screen:await "world:rules('ball').lifetime == 0.01 and #world:bullets() == 0"
   end)
 
@@ -103,7 +103,7 @@ describe("the window #window", function()
       screen:drag("rate", 0.1, 0.5)
       screen:key "F3"
       screen:await "viewer.ui.typing ~= nil"
-      screen:xdotool("type", "world.data.typed = world:fire('ball', {position={0,0,0}, direction={1,0,0}})\n")
+      screen:enter "world.data.typed = world:fire('ball', {position={0,0,0}, direction={1,0,0}})"
       screen:await "world.data.typed ~= nil and world.data.typed.age > 0.1"
       recorded = screen:quit()
     end

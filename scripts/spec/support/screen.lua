@@ -60,6 +60,11 @@ function Screen:key(name)
   self:xdotool("key", name)
 end
 
+function Screen:enter(line)
+  self:xdotool("type", line)
+  self:key "Return"
+end
+
 -- The pixel that lies that share of the way along a control.
 function Screen:place(id, share)
   local control = ("viewer.ui.places[%q]"):format(id)
