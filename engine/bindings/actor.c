@@ -49,7 +49,7 @@ static int remove_actor(lua_State *L) {
 /* Pushes the hit or nil, and says which. The actor is at index 1. */
 static bool push_touch(lua_State *L, const Touch *touch) {
     World *world = push_world_of((Call){L, "actor"}, 1);
-    WorldHit hit = {touch->hit, touched_collider(world, touch)};
+    WorldHit hit = {touch->hit, living_collider(world, touch->serial)};
     if (hit.collider)
         push_world_hit(L, lua_gettop(L), &hit);
     else
@@ -59,7 +59,7 @@ static bool push_touch(lua_State *L, const Touch *touch) {
 
 static void push_blocker(lua_State *L, const Actor *actor) {
     const Touch *touch = &actor->gait.blocked_by;
-    const Collider *blocker = touched_collider(push_world_of((Call){L, "actor"}, 1), touch);
+    const Collider *blocker = living_collider(push_world_of((Call){L, "actor"}, 1), touch->serial);
     char reason[REASON_SIZE];
     if (blocker) word_refusal(actor, blocker, reason);
     if (!push_touch(L, touch)) return;

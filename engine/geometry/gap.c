@@ -9,7 +9,7 @@ typedef struct {
     double length_squared;
 } Bridge;
 
-static Vec3 axis_closest_point(const Capsule *capsule, Vec3 point) {
+static inline Vec3 axis_closest_point(const Capsule *capsule, Vec3 point) {
     Vec3 half = capsule->half_axis;
     double along = vec3_dot(vec3_sub(point, capsule->center), half), limit = vec3_dot(half, half);
     return limit > 0 ? vec3_add_scaled(capsule->center, half, clamp(along / limit, -1, 1))
@@ -18,7 +18,7 @@ static Vec3 axis_closest_point(const Capsule *capsule, Vec3 point) {
 
 /* The point of the axis that is nearest the edge's line. Cross products keep their precision
  * between lines that are almost parallel, where the usual dot products cancel. */
-static Vec3 axis_nearest_line(const Capsule *capsule, Vec3 from, Vec3 to) {
+static inline Vec3 axis_nearest_line(const Capsule *capsule, Vec3 from, Vec3 to) {
     Vec3 edge = vec3_sub(to, from), across = vec3_cross(capsule->half_axis, edge);
     double limit = vec3_dot(across, across);
     if (limit == 0) return capsule->center;
@@ -26,22 +26,41 @@ static Vec3 axis_nearest_line(const Capsule *capsule, Vec3 from, Vec3 to) {
     return vec3_add_scaled(capsule->center, capsule->half_axis, clamp(along / limit, -1, 1));
 }
 
-static Bridge bridge_from_edge(const Capsule *capsule, Vec3 from, Vec3 to) {
-    bool is_sphere = vec3_is_zero(capsule->half_axis);
-    Vec3 guess = is_sphere ? capsule->center : axis_nearest_line(capsule, from, to);
-    Vec3 foot = edge_closest_point(from, to, guess);
-    Vec3 span = vec3_sub(is_sphere ? guess : axis_closest_point(capsule, foot), foot);
+static inline Bridge bridge_between(Vec3 foot, Vec3 head) {
+    Vec3 span = vec3_sub(head, foot);
     return (Bridge){foot, span, vec3_dot(span, span)};
 }
 
-static Bridge shorter(Bridge a, Bridge b) {
+static inline Bridge bridge_to_point(Vec3 point, Vec3 from, Vec3 to) {
+    return bridge_between(edge_closest_point(from, to, point), point);
+}
+
+static Bridge bridge_to_axis(const Capsule *capsule, Vec3 from, Vec3 to) {
+    Vec3 foot = edge_closest_point(from, to, axis_nearest_line(capsule, from, to));
+    return bridge_between(foot, axis_closest_point(capsule, foot));
+}
+
+static inline Bridge shorter(Bridge a, Bridge b) {
     return a.length_squared <= b.length_squared ? a : b;
 }
 
-static Gap gap_to_rim(const Capsule *capsule, const Triangle *triangle, Vec3 facing) {
-    Bridge best = shorter(bridge_from_edge(capsule, triangle->a, triangle->b),
-                          bridge_from_edge(capsule, triangle->b, triangle->c));
-    best = shorter(best, bridge_from_edge(capsule, triangle->c, triangle->a));
+/* The point so far `along` the axis is not over the triangle. If it is an end from which the gap
+ * only grows along the axis, as for a sphere or for feet on a floor, the rest does not matter. */
+static Bridge bridge_from_rim(const Capsule *capsule, const Triangle *triangle, double along) {
+    Vec3 a = triangle->a, b = triangle->b, c = triangle->c;
+    if (fabs(along) == 1 || vec3_is_zero(capsule->half_axis)) {
+        Vec3 to_end = vec3_scale(capsule->half_axis, along),
+             end = vec3_add(capsule->center, to_end);
+        Bridge best = shorter(bridge_to_point(end, a, b), bridge_to_point(end, b, c));
+        best = shorter(best, bridge_to_point(end, c, a));
+        if (vec3_dot(best.span, to_end) <= 0) return best;
+    }
+    Bridge best = shorter(bridge_to_axis(capsule, a, b), bridge_to_axis(capsule, b, c));
+    return shorter(best, bridge_to_axis(capsule, c, a));
+}
+
+static Gap gap_to_rim(const Capsule *capsule, const Triangle *triangle, Vec3 facing, double along) {
+    Bridge best = bridge_from_rim(capsule, triangle, along);
     double length = sqrt(best.length_squared);
     bool has_direction = length > NOISE * box_magnitude(triangle_bounds(triangle));
     Vec3 normal = has_direction ? vec3_divide(best.span, length) : facing;
@@ -57,7 +76,8 @@ Gap gap_to_triangle(const Capsule *capsule, const Triangle *triangle, Vec3 norma
     double rise = vec3_dot(capsule->half_axis, facing), lowest = height - fabs(rise);
     double along = rise == 0 ? 0 : lowest >= 0 ? copysign(1, -rise) : -height / rise;
     Vec3 nearest = vec3_add_scaled(capsule->center, capsule->half_axis, along);
-    if (!triangle_covers(triangle, normal, nearest)) return gap_to_rim(capsule, triangle, facing);
+    if (!triangle_covers(triangle, normal, nearest))
+        return gap_to_rim(capsule, triangle, facing, along);
     Vec3 point = vec3_add_scaled(nearest, facing, -greater(lowest, 0));
     return (Gap){lowest - capsule->radius, facing, point, true};
 }
@@ -72,7 +92,7 @@ static Vec3 across_both(Vec3 a, Vec3 b) {
 Gap gap_to_capsule(const Capsule *capsule, const Capsule *other) {
     Vec3 from = vec3_sub(other->center, other->half_axis);
     Vec3 to = vec3_add(other->center, other->half_axis);
-    Bridge bridge = bridge_from_edge(capsule, from, to);
+    Bridge bridge = bridge_to_axis(capsule, from, to);
     double length = sqrt(bridge.length_squared);
     bool has_direction = length > NOISE * box_magnitude(box_between(from, to));
     Vec3 normal = has_direction ? vec3_divide(bridge.span, length)

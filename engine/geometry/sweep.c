@@ -178,6 +178,22 @@ static bool reach_plane(const Pass *pass, double *time) {
     return true;
 }
 
+/* Whether the shape stays clear of the wall that stands on this edge, at right angles to the
+ * triangle. */
+static inline bool stays_beyond(const Pass *pass, Vec3 from, Vec3 to) {
+    Vec3 outwards = vec3_cross(vec3_sub(to, from), pass->normal);
+    double least = vec3_dot(vec3_sub(pass->shape.center, from), outwards) +
+                   lesser(vec3_dot(pass->motion, outwards), 0) -
+                   fabs(vec3_dot(pass->shape.half_axis, outwards));
+    double reach = pass->shape.radius + pass->give;
+    return least > 0 && least * least > reach * reach * vec3_dot(outwards, outwards);
+}
+
+static bool passes_beside(const Pass *pass) {
+    Vec3 a = pass->triangle.a, b = pass->triangle.b, c = pass->triangle.c;
+    return stays_beyond(pass, a, b) || stays_beyond(pass, b, c) || stays_beyond(pass, c, a);
+}
+
 static bool point_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hit *hit) {
     Segment segment = {
         .from = sweep->shape.center, .to = sweep->to, .front_only = sweep->front_only};
@@ -197,7 +213,7 @@ bool sweep_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hit *hit)
         (Triangle){vec3_splat(0), vec3_sub(triangle->b, origin), vec3_sub(triangle->c, origin)};
     pass.normal = triangle_normal(&pass.triangle);
     double time;
-    return !vec3_is_zero(pass.normal) && reach_plane(&pass, &time) &&
+    return !vec3_is_zero(pass.normal) && reach_plane(&pass, &time) && !passes_beside(&pass) &&
            finish_pass(&pass, sweep, time, hit);
 }
 

@@ -6,13 +6,13 @@ Vec3 triangle_normal(const Triangle *triangle) {
     return vec3_normalized(surface_cross(triangle));
 }
 
-static bool left_of_edge(Vec3 from, Vec3 to, Vec3 normal, Vec3 point) {
+static inline bool left_of_edge(Vec3 from, Vec3 to, Vec3 normal, Vec3 point) {
     return vec3_dot(vec3_cross(vec3_sub(to, from), vec3_sub(point, from)), normal) >= 0;
 }
 
 /* At a needle's tip two edges are so near parallel that rounding lets through points far beyond
  * it. No point of a triangle lies beyond both other corners as seen from the first. */
-static bool short_of_corners(Vec3 corner, Vec3 b, Vec3 c, Vec3 point) {
+static inline bool short_of_corners(Vec3 corner, Vec3 b, Vec3 c, Vec3 point) {
     Vec3 outwards = vec3_add(vec3_sub(corner, b), vec3_sub(corner, c));
     bool is_sharp = vec3_dot(vec3_sub(corner, b), vec3_sub(corner, c)) > 0;
     return !is_sharp || vec3_dot(vec3_sub(point, corner), outwards) <= 0;
@@ -23,13 +23,6 @@ bool triangle_covers(const Triangle *triangle, Vec3 normal, Vec3 point) {
     return left_of_edge(a, b, normal, point) && left_of_edge(b, c, normal, point) &&
            left_of_edge(c, a, normal, point) && short_of_corners(a, b, c, point) &&
            short_of_corners(b, c, a, point) && short_of_corners(c, a, b, point);
-}
-
-Vec3 edge_closest_point(Vec3 from, Vec3 to, Vec3 point) {
-    Vec3 edge = vec3_sub(to, from);
-    double along = vec3_dot(vec3_sub(point, from), edge), length_squared = vec3_dot(edge, edge);
-    if (along <= 0) return from;
-    return along >= length_squared ? to : vec3_add_scaled(from, edge, along / length_squared);
 }
 
 static Vec3 nearer(Vec3 a, Vec3 b, Vec3 point) {
@@ -46,7 +39,7 @@ Vec3 triangle_closest_point(const Triangle *triangle, Vec3 point) {
 }
 
 /* Whether the box, seen along `axis`, lies wholly outside the span from 0 to `extent`. */
-static bool separates(Vec3 axis, double extent, Box box) {
+static inline bool separates(Vec3 axis, double extent, Box box) {
     Vec3 from_min = vec3_mul(axis, box.min), from_max = vec3_mul(axis, box.max);
     Vec3 low = vec3_min(from_min, from_max), high = vec3_max(from_min, from_max);
     return low.x + low.y + low.z > greater(extent, 0) ||

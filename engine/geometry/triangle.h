@@ -23,7 +23,12 @@ Vec3 triangle_normal(const Triangle *triangle);
  * `normal` points to the front. */
 bool triangle_covers(const Triangle *triangle, Vec3 normal, Vec3 point);
 
-Vec3 edge_closest_point(Vec3 from, Vec3 to, Vec3 point);
+static inline Vec3 edge_closest_point(Vec3 from, Vec3 to, Vec3 point) {
+    Vec3 edge = vec3_sub(to, from);
+    double along = vec3_dot(vec3_sub(point, from), edge), length_squared = vec3_dot(edge, edge);
+    if (along <= 0) return from;
+    return along >= length_squared ? to : vec3_add_scaled(from, edge, along / length_squared);
+}
 
 /* A triangle with no area stands for its edges. */
 Vec3 triangle_closest_point(const Triangle *triangle, Vec3 point);

@@ -68,12 +68,12 @@ static int compare_serial(const void *serial, const void *collider) {
     return (wanted > found) - (wanted < found);
 }
 
-Collider *touched_collider(const World *world, const Touch *touch) {
-    for (int kind = 0; kind < COLLIDER_KINDS && touch->serial; kind++) {
+Collider *living_collider(const World *world, uint64_t serial) {
+    for (int kind = 0; kind < COLLIDER_KINDS && serial; kind++) {
         const ColliderList *living = &world->colliders.living[kind];
         if (living->count == 0) continue;
-        Collider **found = bsearch(&touch->serial, living->items, living->count,
-                                   sizeof *living->items, compare_serial);
+        Collider **found =
+            bsearch(&serial, living->items, living->count, sizeof *living->items, compare_serial);
         if (found) return *found;
     }
     return NULL;

@@ -30,8 +30,8 @@ void actor_place(World *world, Actor *actor, Vec3 feet);
 void actor_jump(Actor *actor, double speed);
 void actor_push(Actor *actor, Vec3 velocity);
 
-/* NULL if nothing was touched, or if it has been removed since. */
-Collider *touched_collider(const World *world, const Touch *touch);
+/* NULL if none has that serial. */
+Collider *living_collider(const World *world, uint64_t serial);
 
 /* Adds what decides the actor's next moves. */
 uint64_t hash_actor(uint64_t hash, const Actor *actor);

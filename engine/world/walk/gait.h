@@ -38,7 +38,8 @@ typedef struct {
     bool just_placed, grounded;
 
     /* While grounded. On the edge of a step, what holds it up is not what lies under its feet. */
-    Touch support, ground;
+    uint64_t support; /* A serial. */
+    Touch ground;
     Floor floor;
     Vec3 slope; /* The normal of the plane along which its next stride sets out. */
 

@@ -122,6 +122,16 @@ static Bump bump_into(const Obstacle *obstacle, Hit hit) {
     return (Bump){hit, obstacle->collider, obstacle->shift, on_face};
 }
 
+/* The least share of the sweep that passes before it can touch the obstacle's plane. An actor has
+ * no normal, so for one this is 0. */
+static double share_before_plane(const Capsule *shape, Vec3 motion, const Obstacle *obstacle) {
+    double height = vec3_dot(vec3_sub(shape->center, obstacle->triangle.a), obstacle->normal);
+    double gap =
+        fabs(height) - fabs(shape->half_axis.y * obstacle->normal.y) - shape->radius - BOX_SLACK;
+    double closing = vec3_dot(motion, obstacle->normal) * copysign(1, -height);
+    return gap <= 0 ? 0 : closing > 0 ? gap / closing : INFINITY;
+}
+
 bool nearby_sweep(Nearby *nearby, Vec3 feet, Vec3 motion, double lag, Bump *first) {
     Sweep sweep = {.shape = actor_capsule(nearby->actor, feet)};
     sweep.to = vec3_add(sweep.shape.center, motion);
@@ -131,7 +141,10 @@ bool nearby_sweep(Nearby *nearby, Vec3 feet, Vec3 motion, double lag, Bump *firs
     bool found = false;
     for (size_t i = 0; i < nearby->obstacles.count; i++) {
         const Obstacle *obstacle = &nearby->obstacles.items[i];
-        if (lag == 0 && !box_touches(path, obstacle->bounds)) continue;
+        if (lag == 0 && (!box_touches(path, obstacle->bounds) ||
+                         share_before_plane(&sweep.shape, motion, obstacle) >
+                             (found ? first->hit.fraction : 1)))
+            continue;
         Hit hit;
         nearby->world->tally.triangle_tests += obstacle->collider->kind == COLLIDER_BODY;
         if (!meets(nearby, sweep, motion, obstacle, lag, &hit)) continue;

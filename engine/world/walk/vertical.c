@@ -2,11 +2,15 @@
 #include "world/walk/planes.h"
 #include "world/walk/walker.h"
 
+/* Most strides end on the ground, and a sweep this short finds that at a fraction of the cost. */
+#define FIRST_LOOK 1e-4
+
 static void stand(Walker *walker, const Bump *support, Floor floor, Vec3 slope) {
     Gait *gait = &walker->gait;
     gait->grounded = true;
     gait->rise = 0;
-    gait->support = touch_of(support);
+    gait->ground = touch_of(support);
+    gait->support = gait->ground.serial;
     gait->floor = floor;
     gait->slope = slope;
 }
@@ -83,7 +87,12 @@ bool walker_fall(Walker *walker, double distance) {
 Slip walker_settle(Walker *walker, double depth, double leeway) {
     Vec3 start = walker->feet;
     Slip slip = {0};
-    bool landed = descend(walker, depth, &slip) == DESCENT_GROUNDED;
+    Descent descent = descend(walker, lesser(depth, FIRST_LOOK), &slip);
+    if (descent != DESCENT_GROUNDED) {
+        walker->feet = start;
+        descent = descend(walker, depth, &slip);
+    }
+    bool landed = descent == DESCENT_GROUNDED;
     double slid = vec3_length(horizontal(vec3_sub(walker->feet, start)));
     walker->gait.grounded = landed && slid <= leeway;
     if (!walker->gait.grounded) walker->feet = start;

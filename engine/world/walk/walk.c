@@ -29,7 +29,7 @@ static Vec3 own_velocity(const Walker *walker) {
 }
 
 static Vec3 shift_of_support(const World *world, const Gait *gait) {
-    const Collider *support = gait->grounded ? touched_collider(world, &gait->support) : NULL;
+    const Collider *support = gait->grounded ? living_collider(world, gait->support) : NULL;
     return support ? collider_shift(support) : vec3_splat(0);
 }
 
@@ -64,7 +64,7 @@ static void note_ground(Walker *walker) {
     const ActorDef *def = &walker->actor->def;
     Bump under;
     bool found = ground_under(walker->nearby, walker->feet, def->step_height, &under);
-    gait->ground = found ? touch_of(&under) : gait->support;
+    if (found) gait->ground = touch_of(&under);
     Hit *hit = &gait->ground.hit;
     if (found && fabs(hit->point.y - walker->feet.y) < STANDSTILL) walker->feet.y = hit->point.y;
     *hit = (Hit){.point = hit->point,
@@ -101,7 +101,7 @@ void actor_walk(Actor *actor, Nearby *nearby) {
     Vec3 start = actor->collider.placement.position;
     Walker walker = {.nearby = nearby, .actor = actor, .feet = start, .gait = actor->gait};
     Gait *gait = &walker.gait;
-    gait->blocked_by = (Touch){0};
+    gait->blocked_by.serial = 0;
     gait->velocity = take_tick(&walker, world);
     if (nearby->overlapped) get_clear(&walker);
     if (gait->grounded) {
