@@ -53,17 +53,23 @@ static Sandbox *sandbox_of(lua_State *inner) {
     return sandbox;
 }
 
+static bool is_late(const Sandbox *sandbox) {
+    return clock() - sandbox->started > SECONDS_LIMIT * CLOCKS_PER_SEC;
+}
+
+static int raise_late(lua_State *inner) {
+    lua_pushfstring(inner, "passed the time limit of %d s", SECONDS_LIMIT);
+    return lua_error(inner);
+}
+
 static void check_limits(lua_State *inner, lua_Debug *frame) {
     (void)frame;
     Sandbox *sandbox = sandbox_of(inner);
     sandbox->instructions += INSTRUCTIONS_PER_CHECK;
-    if (sandbox->instructions > INSTRUCTION_LIMIT)
-        lua_pushfstring(inner, "passed the limit of %d instructions: does it loop for ever?",
-                        INSTRUCTION_LIMIT);
-    else if (clock() - sandbox->started > SECONDS_LIMIT * CLOCKS_PER_SEC)
-        lua_pushfstring(inner, "passed the time limit of %d s", SECONDS_LIMIT);
-    else
-        return;
+    if (is_late(sandbox)) raise_late(inner);
+    if (sandbox->instructions <= INSTRUCTION_LIMIT) return;
+    lua_pushfstring(inner, "passed the limit of %d instructions: does it loop for ever?",
+                    INSTRUCTION_LIMIT);
     lua_error(inner);
 }
 
@@ -105,10 +111,20 @@ static void push_environment(lua_State *inner) {
 /* Lua shortens long chunk names, so the file runs under none, and the caller adds its path. */
 #define CHUNK_NAME "="
 
+/* Compiling takes quadratic time on some texts, so it is fed a little at a time, and watched. */
+static const char *next_piece(lua_State *inner, void *unread, size_t *size) {
+    enum { PIECE_SIZE = 1024 };
+    if (is_late(sandbox_of(inner))) raise_late(inner);
+    Span *rest = unread;
+    *size = rest->length < PIECE_SIZE ? rest->length : PIECE_SIZE;
+    *rest = span_after(*rest, *size);
+    return rest->start - *size;
+}
+
 static int run_file(lua_State *inner) {
-    const Bytes *text = &sandbox_of(inner)->text;
+    Span unread = bytes_span(&sandbox_of(inner)->text);
     push_environment(inner);
-    if (luaL_loadbufferx(inner, text->items, text->count, CHUNK_NAME, "t")) lua_error(inner);
+    if (lua_load(inner, next_piece, &unread, CHUNK_NAME, "t")) lua_error(inner);
     lua_insert(inner, -2);
     lua_setupvalue(inner, -2, 1);
     lua_sethook(inner, check_limits, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);

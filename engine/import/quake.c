@@ -55,11 +55,26 @@ static bool is_escaped(const char *quote) {
     return quote[-1] == '\\' && quote[1 + strcspn(quote + 1, "\"\r\n")] == '"';
 }
 
-static bool read_quoted(Scanner *text, bool may_escape, Span *content, Error *error) {
+/* A value may go on over several lines. A quote that was forgotten looks the same, except that the
+ * next one then begins a key instead of ending a line. */
+static bool continues_below(const char *line_end) {
+    Scanner ahead = {.at = line_end + strcspn(line_end, "\"")};
+    return scan_character(&ahead, '"') && ends_line(scan_blanks(&ahead));
+}
+
+static bool read_quoted(Scanner *text, bool is_value, Span *content, Error *error) {
     if (!expect(text, '"', error)) return false;
     const char *start = text->at;
-    for (; *text->at != '"' || (may_escape && is_escaped(text->at)); text->at++)
-        if (ends_line(*text->at)) return scan_fail_expected(text, "a closing quote", error);
+    bool may_break = false;
+    while (*text->at != '"' || (is_value && is_escaped(text->at))) {
+        if (!ends_line(*text->at)) {
+            text->at++;
+            continue;
+        }
+        may_break = may_break || (is_value && continues_below(text->at));
+        if (!may_break) return scan_fail_expected(text, "a closing quote", error);
+        scan_next_line(text);
+    }
     *content = span_between(start, text->at++);
     return true;
 }

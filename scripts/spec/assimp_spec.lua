@@ -161,11 +161,17 @@ describe("a .x file", function()
     assert.are.same({ ["1st"] = carom.vec3(5, 0, -2), ["2nd"] = carom.vec3(7, 0, -2) }, corners_by_name(text))
   end)
 
-  it("finds a material that is defined at the top", function()
+  it("finds the right one of the materials that are defined at the top", function()
     local material = export.x_mesh(cube "a"):match "Material stone.-}":gsub("stone", "Material #25")
     local mesh = export.x_mesh(cube "a"):gsub("Material stone.-}", "{ Material #25 }")
-    local world = maps.load("a.x", "xof 0303txt 0032 " .. material .. mesh)
+    local world = maps.load("a.x", "xof 0303txt 0032 " .. material:gsub("#25", "#24") .. material .. mesh)
     assert.are.equal("Material #25", world:raycast({ 0.5, 2, 0.5 }, { 0.5, 0, 0.5 }).material)
+  end)
+
+  it("is refused at the right line after a reference", function()
+    local text = export.x_mesh(cube "a") .. frame("b", 0, "{ a }\n") .. "Mesh { 1; 0;0;0; 1; 3;0,0,0;;\nMeshNormals { x } }"
+    local last_line = 2 + select(2, text:gsub("\n", ""))
+    assert.matches("Line " .. last_line, maps.problem("a.x", "xof 0303txt 0032\n" .. text))
   end)
 
   it("is read from several compressed blocks", function()

@@ -95,7 +95,7 @@ describe("a Quake map", function()
     local _, map = maps.load(
       "a.map",
       worldspawn(cube(0))
-        .. entity { classname = "info_player_start", origin = "64 32 24", angle = "180" }
+        .. entity { classname = "info_player_start", origin = "64 32 24", angle = "180", message = "two\nlines" }
         .. entity { classname = "light", targetname = "lamp", origin = "0 0 24", wad = "C:\\wads\\", note = 'a \\"b\\" c' }
     )
     local start, lamp = map.markers.info_player_start, map.markers.lamp

@@ -10,11 +10,14 @@ enum { KIND_OFFSET = 8, LONGEST_NAME = 500 };
 
 static const char NAME_MARK = '_', HEX_DIGITS[] = "0123456789abcdef";
 
+/* What a reference stands for depends on what holds it. */
+typedef enum { PLACEABLE, MATERIAL, OTHER } Kind;
+
 typedef struct {
     bool is_binary;
     XOutline outline;
-    NameTable placeables; /* The meshes and frames, by name. */
-    NameTable placed;     /* Those that a frame refers to. */
+    NameTable objects; /* By kind and name. */
+    NameTable placed;  /* The names that frames refer to. */
     Bytes result;
     Error *error;
 } Mender;
@@ -60,20 +63,29 @@ static bool is_mesh(const XObject *object) {
     return span_is(object->type, "mesh");
 }
 
-static bool is_reference_in_frame(const Mender *mender, const XObject *object) {
-    return !object->type.length && is_frame(&mender->outline.items[object->parent]);
+static Kind kind_of(const XObject *object) {
+    if (is_frame(object) || is_mesh(object)) return PLACEABLE;
+    return span_is(object->type, "material") ? MATERIAL : OTHER;
 }
 
+static Kind kind_held_by(const XObject *holder) {
+    if (is_frame(holder)) return PLACEABLE;
+    return span_is(holder->type, "meshmateriallist") ? MATERIAL : OTHER;
+}
+
+/* A mesh often has the name of its frame, and is then the one that is meant. */
 static bool note_names(Mender *mender) {
+    const XObject *objects = mender->outline.items;
     for (uint32_t i = 1; i < mender->outline.count; i++) {
-        const XObject *object = &mender->outline.items[i];
-        bool is_placeable = is_frame(object) || is_mesh(object);
-        if (!object->name.length || !(is_placeable || is_reference_in_frame(mender, object)))
-            continue;
-        NameTable *table = is_placeable ? &mender->placeables : &mender->placed;
-        uint32_t *number = name_table_number(table, 0, object->name, mender->error);
+        const XObject *object = &objects[i];
+        bool is_placement = !object->type.length && is_frame(&objects[object->parent]);
+        if (!object->name.length || (!is_placement && kind_of(object) == OTHER)) continue;
+        uint32_t *number =
+            is_placement
+                ? name_table_number(&mender->placed, 0, object->name, mender->error)
+                : name_table_number(&mender->objects, kind_of(object), object->name, mender->error);
         if (!number) return false;
-        if (!*number || (is_mesh(object) && is_frame(&mender->outline.items[*number]))) *number = i;
+        if (!*number || (is_mesh(object) && is_frame(&objects[*number]))) *number = i;
     }
     return true;
 }
@@ -108,15 +120,25 @@ static bool put_contents(Mender *mender, uint32_t number, const char *at, int de
     return put(mender, span_between(at, object->whole.start + object->whole.length));
 }
 
+/* The lines of a copy end in CR, which Assimp does not count. */
+static bool put_copy(Mender *mender, uint32_t number, const XObject *holder, int depth) {
+    size_t start = mender->result.count;
+    if (!put_object(mender, number, holder, depth + 1)) return false;
+    for (size_t i = start; !mender->is_binary && i < mender->result.count; i++)
+        if (mender->result.items[i] == '\n') mender->result.items[i] = '\r';
+    return true;
+}
+
+/* Assimp refuses references to meshes, and takes those to materials for other materials. */
 static bool put_reference(Mender *mender, const XObject *reference, const XObject *holder,
                           int depth) {
-    if (!is_frame(holder))
-        return put_brace(mender, '{') && put_name(mender, reference->name) &&
-               put_brace(mender, '}');
-    uint32_t target = name_table_find(&mender->placeables, 0, reference->name);
-    if (target) return put_object(mender, target, holder, depth + 1);
-    return fail(mender->error, "a frame refers to '%.*s', which is no mesh or frame in the file",
-                EXCERPT(reference->name));
+    Kind kind = kind_held_by(holder);
+    if (kind == OTHER) return put(mender, reference->whole);
+    uint32_t target = name_table_find(&mender->objects, kind, reference->name);
+    if (target)
+        return put_copy(mender, target, holder, depth) && put_line_ends(mender, reference->whole);
+    return fail(mender->error, "a %.*s refers to '%.*s', which the file does not define",
+                EXCERPT(holder->type), EXCERPT(reference->name));
 }
 
 static bool put_object(Mender *mender, uint32_t number, const XObject *holder, int depth) {
@@ -156,12 +178,10 @@ static bool uncompress(Bytes *file, Error *error) {
     return done;
 }
 
-/* Assimp skips the whole first line of text. */
+/* Assimp skips the whole first line of text, and counts the others from 1. */
 static bool put_header(Mender *mender, const Bytes *file) {
-    const char *rest = file->items + DIRECTX_HEADER_SIZE;
-    bool has_own_line = mender->is_binary || strchr("\r\n", rest[strspn(rest, " \t")]);
     return put(mender, (Span){file->items, DIRECTX_HEADER_SIZE}) &&
-           (has_own_line || put(mender, span_of("\n")));
+           put_line_ends(mender, span_of("\n"));
 }
 
 bool directx_mend(Bytes *file, Error *error) {
@@ -177,7 +197,7 @@ bool directx_mend(Bytes *file, Error *error) {
     if (done) replace(file, &mender.result);
     ARRAY_FREE(&mender.result);
     ARRAY_FREE(&mender.outline);
-    name_table_free(&mender.placeables);
+    name_table_free(&mender.objects);
     name_table_free(&mender.placed);
     return done;
 }

@@ -1,5 +1,5 @@
 /* Rewrites a DirectX .x file, text or binary, into the part of the format that Assimp reads well:
- * uncompressed, every mesh in a named frame, references to meshes and frames replaced by copies,
+ * uncompressed, every mesh in a named frame, references replaced by copies,
  * and names spelt in hexadecimal. */
 #pragma once
 

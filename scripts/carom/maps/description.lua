@@ -138,6 +138,15 @@ local function add_group(map, model, entry, group, mesh)
   })
 end
 
+---@param model carom.Model
+---@param conversion carom.Placement?
+---@return carom.Mesh
+local function converted_copy(model, conversion)
+  local copied, result = pcall(model.mesh.transformed, model.mesh, conversion)
+  if copied then return result end
+  error(("%s: at that scale %s"):format(model.path, (tostring(result):gsub("^.*transformed: ", ""))), 0)
+end
+
 ---@class carom.ModelUse
 ---@field entry carom.MapEntry
 ---@field groups carom.Group[]
@@ -152,7 +161,7 @@ local function add_triangles(map, model, use)
   for number, group in ipairs(use.groups) do
     surfaces[number] = group.surfaces
   end
-  local source = (conversion or not use.is_last) and model.mesh:transformed(conversion) or model.mesh
+  local source = (conversion or not use.is_last) and converted_copy(model, conversion) or model.mesh
   local meshes, degenerate_count, places = import.split(source, surfaces)
   note_degenerates(map, model, degenerate_count, places, placement.pose_of(use.entry))
   for number, mesh in ipairs(meshes) do

@@ -13,7 +13,8 @@ local SECTIONS = { "meshes", "rules", "materials", "markers", "regions", "openin
 local ENTRY_KEYS =
   { "file", "box", "name", "layers", "material", "scale", "up", "position", "rotation_deg", "cell", "height" }
 
-local RULE_LIMIT, TRIANGLE_LIMIT, OBJECT_LIMIT = 1000, 50000000, 1000000
+---A few lines of Lua can name one file a million times, so what the whole map adds up to has limits too.
+local LIMITS = { files = 4096, triangles = 50000000, objects = 1000000, ["pairs of rule and object"] = 2000000 }
 
 local map_file = {}
 
@@ -137,13 +138,15 @@ end
 
 ---@param path string
 ---@param entries carom.MapEntry[]
+---@param spend fun(what: string, amount: integer)
 ---@return table<carom.MapEntry, carom.SharedFile>
-local function share_files(path, entries)
+local function share_files(path, entries, spend)
   local by_key, shared = {}, {}
   for _, item in ipairs(entries) do
     if item.file then
       local file = files.join(files.folder_of(path), (item.file:gsub("\\", "/")))
       local key = ("%s\0%a\0%a"):format(system.real_path(file) or file, item.cell or 0, item.height or math.huge)
+      spend("files", by_key[key] and 0 or 1)
       by_key[key] = by_key[key] or { path = file, uses_left = 0 }
       by_key[key].uses_left = by_key[key].uses_left + 1
       shared[item] = by_key[key]
@@ -152,17 +155,13 @@ local function share_files(path, entries)
   return shared
 end
 
----Counts every use of the file at once, so that a map of a million copies is refused before the first is made.
----@param map carom.MapDescription
----@param file carom.SharedFile
----@param item carom.MapEntry
----@param totals { triangles: integer, objects: integer }
-local function read_shared(map, file, item, totals)
-  file.model = description.read_model(map, file.path, item)
-  totals.triangles = totals.triangles + file.uses_left * file.model.mesh:triangle_count()
-  totals.objects = totals.objects + file.uses_left * math.max(#file.model.nodes, #file.model.surfaces)
-  if totals.triangles > TRIANGLE_LIMIT or totals.objects > OBJECT_LIMIT then
-    args.fail(map.path, ("the map passes the limit of %d triangles or %d objects"):format(TRIANGLE_LIMIT, OBJECT_LIMIT))
+---@param path string
+---@return fun(what: string, amount: integer)
+local function new_budget(path)
+  local spent = {}
+  return function(what, amount)
+    spent[what] = (spent[what] or 0) + amount
+    if spent[what] > LIMITS[what] then args.fail(path, ("the map passes the limit of %d %s"):format(LIMITS[what], what)) end
   end
 end
 
@@ -170,10 +169,18 @@ end
 ---@param entries carom.MapEntry[]
 ---@param rules carom.MapRule[]
 local function add_meshes(map, entries, rules)
-  local shared, totals = share_files(map.path, entries), { triangles = 0, objects = 0 }
+  local spend = new_budget(map.path)
+  local shared = share_files(map.path, entries, spend)
+  spend("pairs of rule and object", #entries * #rules)
   for _, item in ipairs(entries) do
     local file = shared[item] or { uses_left = 1, model = model.of_mesh(item.box, map.path) }
-    if not file.model then read_shared(map, file, item, totals) end
+    if not file.model then
+      -- Every use is paid for at once, before the first copy is made.
+      file.model = description.read_model(map, file.path, item)
+      spend("triangles", file.uses_left * file.model.mesh:triangle_count())
+      spend("objects", file.uses_left * math.max(#file.model.nodes - 1, #file.model.surfaces - 1))
+      spend("pairs of rule and object", file.uses_left * (#file.model.surfaces - 1) * #rules)
+    end
     file.uses_left = file.uses_left - 1
     local groups = plan.bodies(file.model, item, rules)
     description.add_model(map, file.model, { entry = item, groups = groups, is_last = file.uses_left == 0 })
@@ -186,7 +193,6 @@ function map_file.read(map)
   description.note_file(map, path)
   local data = run(path)
   local entries, rules = check_list(path, data, "meshes", check_mesh), check_list(path, data, "rules", check_rule)
-  if #rules > RULE_LIMIT then args.fail(path, ("'rules' passes the limit of %d"):format(RULE_LIMIT)) end
   local judge = native.new_world()
   map.materials = check_named(path, data, "materials", function(place, item) return check_material(judge, place, item) end)
   map.markers = check_named(path, data, "markers", check_marker)
