@@ -90,7 +90,13 @@ local function fountain()
   for side = 0, 7 do
     local angle = math.rad(45 * side)
     local height = 0.7 + 0.1 * (side % 2)
-    block("basin", "marble", { radius * math.sin(angle), 0, 2 + radius * math.cos(angle) }, { 2.3, height, 0.4 }, 45 * side)
+    block(
+      "basin",
+      "marble",
+      { radius * math.sin(angle), 0, 2 + radius * math.cos(angle) },
+      { 2.3, height, 0.4 },
+      45 * side
+    )
   end
   for quarter = 0, 3 do
     block("water", "water", { 0, 0.3, 2 }, { 5, 0.2 + 0.002 * quarter, 2.07 }, 45 * quarter).layers = { "render" }

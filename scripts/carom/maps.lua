@@ -98,7 +98,8 @@ local function add_contents(world, map, bodies)
     if count >= TRIANGLES_WORTH_PROGRESS then
       progress.show(("Indexing %s: %d triangles"):format(files.name_of(part.file), count))
     end
-    local options = { name = part.name, layers = part.layers, position = part.position, rotation_deg = part.rotation_deg }
+    local options =
+      { name = part.name, layers = part.layers, position = part.position, rotation_deg = part.rotation_deg }
     bodies[number] = world:add(part.mesh, options)
   end
   for _, material in ipairs(map.materials) do
@@ -121,7 +122,8 @@ function maps.add(world, map)
     error(("%s: %s"):format(map.path, failure.describe(problem)), 0)
   end
   for number, marker in ipairs(map.markers) do
-    markers[number] = { name = marker.name, position = marker.position, yaw_deg = marker.yaw_deg, properties = marker.properties }
+    markers[number] =
+      { name = marker.name, position = marker.position, yaw_deg = marker.yaw_deg, properties = marker.properties }
   end
   return {
     bodies = answering_by_name(bodies),

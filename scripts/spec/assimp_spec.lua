@@ -27,15 +27,20 @@ end
 describe("a glTF scene", function()
   it("places nodes within nodes, and keeps the fronts of mirrored ones", function()
     local parent = { name = "parent", node = { children = { 1 }, scale = { -2, 1, 1 }, translation = { 10, 0, 0 } } }
-    local mesh = maps.mesh("a.glb", export.glb({ parent, cube("child", { translation = { 1, 0, 0 } }) }, { [2] = true }))
+    local mesh =
+      maps.mesh("a.glb", export.glb({ parent, cube("child", { translation = { 1, 0, 0 } }) }, { [2] = true }))
     assert.are.same({ carom.vec3(6, 0, 0), carom.vec3(8, 1, 1) }, { mesh:bounds() })
     assert.near(2, maps.volume(mesh), 1e-9)
   end)
 
   it("makes markers of empties, with their properties", function()
-    local extras = { team = 2, debt = -3, weight = 0.1, armed = true, note = "hi", route = { 1, 2 }, kit = { gun = "rifle" } }
+    local extras =
+      { team = 2, debt = -3, weight = 0.1, armed = true, note = "hi", route = { 1, 2 }, kit = { gun = "rifle" } }
     local node = { translation = { 1, 2, 3 }, rotation = { 0, 0.5, 0, math.sqrt(0.75) }, extras = extras }
-    local _, map = maps.load("a.glb", export.glb { cube "floor", { name = "spawn", node = node }, { node = { scale = { 1, 1, 1 } } } })
+    local _, map = maps.load(
+      "a.glb",
+      export.glb { cube "floor", { name = "spawn", node = node }, { node = { scale = { 1, 1, 1 } } } }
+    )
     assert.are.same({ "spawn" }, maps.names(map.markers))
     assert.are.equal(carom.vec3(1, 2, 3), map.markers.spawn.position)
     assert.near(60, map.markers.spawn.yaw_deg, 1e-4)
@@ -98,7 +103,8 @@ describe("a glTF scene", function()
   it("finds a buffer whose name is escaped, and lists it for reloading", function()
     local document, buffer = export.gltf_parts { cube "a" }
     document.buffers[1].uri = "my%20%E5%9C%B0%E5%9B%B3.bin"
-    local folder <close> = shell.folder { ["a.gltf"] = "\xef\xbb\xbf" .. json.encode(document), ["my 地図.bin"] = buffer }
+    local folder <close> =
+      shell.folder { ["a.gltf"] = "\xef\xbb\xbf" .. json.encode(document), ["my 地図.bin"] = buffer }
     local map = require("carom.maps").read(folder:path "a.gltf")
     assert.are.same({ folder:path "a.gltf", folder:path "my 地図.bin" }, map.files)
   end)
@@ -108,7 +114,10 @@ describe("a glTF scene", function()
     for at = 1, 299 do
       objects[at], inner[at + 1] = { name = "n", node = { children = { at } } }, true
     end
-    assert.matches("a.glb: objects nest deeper than the limit of 256", maps.problem("a.glb", export.glb(objects, inner)))
+    assert.matches(
+      "a.glb: objects nest deeper than the limit of 256",
+      maps.problem("a.glb", export.glb(objects, inner))
+    )
   end)
 
   it("is refused when an accessor's count is false", function()
@@ -126,7 +135,8 @@ describe("an FBX scene", function()
     local door = 'P: "RotationPivot", "Vector3D", "Vector", "",100,0,0\n'
       .. 'P: "Lcl Rotation", "Lcl Rotation", "", "A",0,0,180\n'
       .. 'P: "UDP3DSMAX", "KString", "", "U", "layers = wall&cr;&lf;material = oak&cr;&lf;"'
-    local world, map = maps.load("a.fbx", export.fbx { { name = "spawn", fbx = spawn }, range.with(cube "door", { fbx = door }) })
+    local world, map =
+      maps.load("a.fbx", export.fbx { { name = "spawn", fbx = spawn }, range.with(cube "door", { fbx = door }) })
     assert.are.same({ "spawn" }, maps.names(map.markers))
     assert.near(0, range.apart({ 1, 3, -2 }, map.markers.spawn.position), 1e-6)
     assert.near(30, map.markers.spawn.yaw_deg, 1e-4)
@@ -169,7 +179,9 @@ describe("a .x file", function()
   end)
 
   it("is refused at the right line after a reference", function()
-    local text = export.x_mesh(cube "a") .. frame("b", 0, "{ a }\n") .. "Mesh { 1; 0;0;0; 1; 3;0,0,0;;\nMeshNormals { x } }"
+    local text = export.x_mesh(cube "a")
+      .. frame("b", 0, "{ a }\n")
+      .. "Mesh { 1; 0;0;0; 1; 3;0,0,0;;\nMeshNormals { x } }"
     local last_line = 2 + select(2, text:gsub("\n", ""))
     assert.matches("Line " .. last_line, maps.problem("a.x", "xof 0303txt 0032\n" .. text))
   end)

@@ -27,7 +27,8 @@ local function level(crate_name)
     floor.faces[1][at], floor.faces[2][7 - at] = at, at + 6
     floor.faces[at + 2] = { at, at + 6, at % 6 + 7, at % 6 + 1 }
   end
-  floor.pieces = { export.box("", "stone", { 0, -0.5, 0 }, { 4, 0, 2 }), export.box("", "stone", { 0, -0.5, 2 }, { 2, 0, 6 }) }
+  floor.pieces =
+    { export.box("", "stone", { 0, -0.5, 0 }, { 4, 0, 2 }), export.box("", "stone", { 0, -0.5, 2 }, { 2, 0, 6 }) }
   local wedge = {
     name = "wedge",
     material = "steel",
@@ -82,9 +83,10 @@ for _, format in ipairs(FORMATS) do
       assert.is_true(maps.is_closed(mesh))
     end)
 
-    it("opens under an upper-case name with spaces and Japanese", function()
-      check_level(maps.load("私の 地図/100% LEVEL." .. format.extension:upper(), write(level())), format)
-    end)
+    it(
+      "opens under an upper-case name with spaces and Japanese",
+      function() check_level(maps.load("私の 地図/100% LEVEL." .. format.extension:upper(), write(level())), format) end
+    )
 
     if format.text then
       it("reads the same with a byte order mark, CRLF and tabs", function()
@@ -95,9 +97,10 @@ for _, format in ipairs(FORMATS) do
     end
 
     if format.commas then
-      it("reads decimal commas", function()
-        check_level(maps.load(name, (write(level()):gsub("(%d)%.(%d)", "%1,%2"))), format)
-      end)
+      it(
+        "reads decimal commas",
+        function() check_level(maps.load(name, (write(level()):gsub("(%d)%.(%d)", "%1,%2"))), format) end
+      )
     end
 
     if format.names then

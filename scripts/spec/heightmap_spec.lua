@@ -71,7 +71,8 @@ describe("a heightmap", function()
     end
   end)
 
-  it("is the only kind of file that takes cell and height", function()
-    assert.matches("'cell' is for heightmaps only", maps.problem("a.obj", "", { cell = 2 }))
-  end)
+  it(
+    "is the only kind of file that takes cell and height",
+    function() assert.matches("'cell' is for heightmaps only", maps.problem("a.obj", "", { cell = 2 })) end
+  )
 end)

@@ -15,8 +15,12 @@ local function read_answers(folder)
     for word in line:gmatch "%S+" do
       numbers[#numbers + 1] = tonumber(word)
     end
-    answers[#answers + 1] =
-      { from = { table.unpack(numbers, 1, 3) }, to = { table.unpack(numbers, 4, 6) }, distance = numbers[7], line = line }
+    answers[#answers + 1] = {
+      from = { table.unpack(numbers, 1, 3) },
+      to = { table.unpack(numbers, 4, 6) },
+      distance = numbers[7],
+      line = line,
+    }
   end
   return answers
 end

@@ -35,7 +35,8 @@ describe("a map file", function()
 
   it("scales and turns up a file, then turns it about its origin and places it", function()
     local world, map = load [[return { meshes = {
-      { file = "art/town.obj", name = "town", scale = 2, up = "z", rotation_deg = { 0, 180, 0 }, position = { 10, 0, 0 } },
+      { file = "art/town.obj", name = "town", scale = 2, up = "z",
+        rotation_deg = { 0, 180, 0 }, position = { 10, 0, 0 } },
     } }]]
     assert.are.same({ "town" }, maps.names(map.bodies))
     assert.are.same({ carom.vec3(0, 0, -2), carom.vec3(10, 2, 0) }, { map.bodies.town.mesh:bounds() })
@@ -44,7 +45,8 @@ describe("a map file", function()
   end)
 
   it("makes boxes", function()
-    local world, map = load 'return { meshes = { { box = { min = {0,0,0}, max = {4,3,1} }, material = "wood", name = "door" } } }'
+    local world, map =
+      load 'return { meshes = { { box = { min = {0,0,0}, max = {4,3,1} }, material = "wood", name = "door" } } }'
     local hit = from_above(world, 1)
     assert.are.same({ "door", "wood", map.bodies.door }, { hit.object, hit.material, hit.body })
   end)
@@ -58,7 +60,10 @@ describe("a map file", function()
         { match = "w.ll", layers = {} },
       },
     }]]
-    assert.are.same({ "glass", "glass" }, { from_above(world, 2.5, "wall").material, from_above(world, 4.5, "wall").material })
+    assert.are.same(
+      { "glass", "glass" },
+      { from_above(world, 2.5, "wall").material, from_above(world, 4.5, "wall").material }
+    )
     assert.is_nil(from_above(world, 2.5))
     assert.are.equal("other", from_above(world, 0.5).material)
     assert.are.equal(1, #map.warnings)
@@ -77,8 +82,10 @@ describe("a map file", function()
 
   it("lists markers and regions by name, or as given", function()
     local _, map = load [[return {
-      markers = { b = { position = { 1, 2, 3 }, yaw_deg = 270 }, a = { position = { 0, 0, 0 }, properties = { team = 1 } } },
-      regions = { { name = "pit", min = { 0, 0, 0 }, max = { 1, 1, 1 } }, { name = "pit", min = { 5, 0, 0 }, max = { 6, 1, 1 } } },
+      markers = { b = { position = { 1, 2, 3 }, yaw_deg = 270 },
+                  a = { position = { 0, 0, 0 }, properties = { team = 1 } } },
+      regions = { { name = "pit", min = { 0, 0, 0 }, max = { 1, 1, 1 } },
+                  { name = "pit", min = { 5, 0, 0 }, max = { 6, 1, 1 } } },
     }]]
     assert.are.same({ name = "b", position = carom.vec3(1, 2, 3), yaw_deg = 270, properties = {} }, map.markers[2])
     assert.are.equal(1, map.markers.a.properties.team)
@@ -102,7 +109,8 @@ describe("a map file", function()
     local _, map = load [[
       local meshes = {}
       for name, x in pairs { d = 4, b = 2, a = 1, c = 3 } do
-        table.insert(meshes, { name = ("%s%d"):format(name:upper(), x), box = { min = { 0, 0, 0 }, max = { 1, 1, math.sin(x / 2) } } })
+        local box = { min = { 0, 0, 0 }, max = { 1, 1, math.sin(x / 2) } }
+        table.insert(meshes, { name = ("%s%d"):format(name:upper(), x), box = box })
       end
       return { meshes = meshes }]]
     assert.are.same({ "A1", "B2", "C3", "D4" }, maps.names(map.bodies))
@@ -131,9 +139,7 @@ describe("a map file", function()
     { "return { materials = { wood = { hardnes = 1 } } }", "a.map.lua: materials.wood: unknown" },
     { "return { materials = { wood = { color = 'brwn' } } }", "a.map.lua: materials.wood: " },
   } do
-    it("says " .. case[2], function()
-      assert.matches(case[2], problem(case[1]), 1, true)
-    end)
+    it("says " .. case[2], function() assert.matches(case[2], problem(case[1]), 1, true) end)
   end
 end)
 
@@ -167,9 +173,7 @@ describe("a map file's sandbox", function()
     { "a table that doubles", "local t = {} for _ = 1, 30 do t = { t, t } end return t", "memory limit" },
     { "a function among the data", "return { meshes = { type } }", "holds a function" },
   } do
-    it("stops " .. case[1], function()
-      assert.matches(case[3], problem(case[2]), 1, true)
-    end)
+    it("stops " .. case[1], function() assert.matches(case[3], problem(case[2]), 1, true) end)
   end
 
   it("stops a shift of a list that only claims to be long", function()
@@ -200,7 +204,10 @@ describe("world:load", function()
     for at = 1, 32 do
       layers[at] = ("'layer%d'"):format(at)
     end
-    for _, bad in ipairs { "{ file = 'gone.obj' }", ("{ file = 'town.obj', layers = { %s } }"):format(table.concat(layers, ",")) } do
+    for _, bad in ipairs {
+      "{ file = 'gone.obj' }",
+      ("{ file = 'town.obj', layers = { %s } }"):format(table.concat(layers, ",")),
+    } do
       local text = ("return { meshes = { { file = 'town.obj' }, %s }, materials = { a = {} } }"):format(bad)
       local folder <close> = shell.folder { ["a.map.lua"] = text, ["town.obj"] = TOWN }
       local world = carom.world()
@@ -230,7 +237,15 @@ describe("world:load", function()
     assert.matches("it reads .map.lua, .obj", maps.problem("a.txt", "?"))
   end)
 
-  it("suggests the option that was meant", function()
-    assert.matches("world:load: unknown option 'layer' (did you mean 'layers'?)", maps.problem("a.obj", TOWN, { layer = "a" }), 1, true)
-  end)
+  it(
+    "suggests the option that was meant",
+    function()
+      assert.matches(
+        "world:load: unknown option 'layer' (did you mean 'layers'?)",
+        maps.problem("a.obj", TOWN, { layer = "a" }),
+        1,
+        true
+      )
+    end
+  )
 end)

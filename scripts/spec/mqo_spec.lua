@@ -77,8 +77,6 @@ describe("a Metasequoia file", function()
     { document 'Object "a" {\nBVertex 9 {\nVector 9 [99999]\n', "a.mqo:6: the file ends within 99999 bytes" },
     { "Metasequoia Document\nFormat Compress Ver 1.0\n", "a.mqo:2: expected 'Format Text', found 'Format Compress" },
   } do
-    it("says " .. case[2], function()
-      assert.are.equal(case[2], maps.problem("a.mqo", case[1]):sub(1, #case[2]))
-    end)
+    it("says " .. case[2], function() assert.are.equal(case[2], maps.problem("a.mqo", case[1]):sub(1, #case[2])) end)
   end
 end)

@@ -36,9 +36,10 @@ describe("OBJ", function()
     end
   end)
 
-  it("ignores weights and colours after a vertex", function()
-    assert.are.equal(carom.vec3(1, 2, 3), first_corner("v 1 2 3 0.5 0.5 0.5\n" .. TRIANGLE .. "f 1 2 3"))
-  end)
+  it(
+    "ignores weights and colours after a vertex",
+    function() assert.are.equal(carom.vec3(1, 2, 3), first_corner("v 1 2 3 0.5 0.5 0.5\n" .. TRIANGLE .. "f 1 2 3")) end
+  )
 
   it("joins lines that end in a backslash, except comments", function()
     local text = "# C:\\maps\\\nv 1 \\\r\n2 3\nvt 0 \\\n v\n" .. TRIANGLE .. "f 1 2\\\n 3\n"
@@ -53,7 +54,8 @@ describe("OBJ", function()
   end)
 
   it("carries a material over to the next object", function()
-    local world = maps.load("a.obj", TRIANGLE .. "o a\nusemtl old wood\nf 1 2 3\no b\nv 0 1 0\nv 0 1 1\nv 1 1 0\nf 4 5 6")
+    local world =
+      maps.load("a.obj", TRIANGLE .. "o a\nusemtl old wood\nf 1 2 3\no b\nv 0 1 0\nv 0 1 1\nv 1 1 0\nf 4 5 6")
     local hit = world:raycast({ 0.2, 2, 0.2 }, { 0.2, -1, 0.2 })
     assert.are.same({ "b", "old wood" }, { hit.object, hit.material })
   end)
@@ -78,7 +80,9 @@ describe("OBJ", function()
 
   it("takes colours from libraries whose names have spaces or another machine's folders", function()
     local found = colors("a.obj", {
-      ["a.obj"] = "mtllib my wood.mtl C:\\art\\b.mtl\n" .. TRIANGLE .. "usemtl oak\nf 1 2 3\nusemtl ash\nf 1 2 3\n"
+      ["a.obj"] = "mtllib my wood.mtl C:\\art\\b.mtl\n"
+        .. TRIANGLE
+        .. "usemtl oak\nf 1 2 3\nusemtl ash\nf 1 2 3\n"
         .. "o again\nusemtl oak\nf 1 2 3\nusemtl plain\nf 1 2 3\n",
       ["my wood.mtl"] = "newmtl oak\r\n\tKd 0,5 0,25 0\r\n",
       ["b.mtl"] = "newmtl unused\nKd 1 1 1\nnewmtl ash\nKd 0.75\n",
@@ -116,8 +120,6 @@ describe("OBJ", function()
     { "v 1 2 1e13\n", "a.obj:1: a vertex is not finite, or lies beyond" },
     { TRIANGLE .. "f 1 2 3\n\0\0\0", "a.obj:5: found a zero byte" },
   } do
-    it("says " .. case[2], function()
-      assert.are.equal(case[2], maps.problem("a.obj", case[1]):sub(1, #case[2]))
-    end)
+    it("says " .. case[2], function() assert.are.equal(case[2], maps.problem("a.obj", case[1]):sub(1, #case[2])) end)
   end
 end)

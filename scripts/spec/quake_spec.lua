@@ -53,7 +53,9 @@ describe("a Quake map", function()
     } do
       assert.near(1, maps.volume(maps.mesh("a.map", worldspawn((cube(0):gsub("stone 0 0 0 1 1", ending))))), 1e-12)
     end
-    local primitives = "{\nbrushDef\n" .. cube(0):gsub("stone 0 0 0 1 1", "( ( 1 0 0 ) ( 0 1 0 ) ) stone 0 0 0") .. "}\n"
+    local primitives = "{\nbrushDef\n"
+      .. cube(0):gsub("stone 0 0 0 1 1", "( ( 1 0 0 ) ( 0 1 0 ) ) stone 0 0 0")
+      .. "}\n"
     local mesh, warnings = maps.mesh("a.map", worldspawn(primitives, "{\npatchDef2\n{\npipe\n( 3 3 0 0 0 )\n}\n}\n"))
     assert.near(1, maps.volume(mesh), 1e-12)
     assert.matches("patches", warnings[1])
@@ -96,7 +98,13 @@ describe("a Quake map", function()
       "a.map",
       worldspawn(cube(0))
         .. entity { classname = "info_player_start", origin = "64 32 24", angle = "180", message = "two\nlines" }
-        .. entity { classname = "light", targetname = "lamp", origin = "0 0 24", wad = "C:\\wads\\", note = 'a \\"b\\" c' }
+        .. entity {
+          classname = "light",
+          targetname = "lamp",
+          origin = "0 0 24",
+          wad = "C:\\wads\\",
+          note = 'a \\"b\\" c',
+        }
     )
     local start, lamp = map.markers.info_player_start, map.markers.lamp
     assert.are.same({ carom.vec3(2, 0, -1), 90 }, { start.position, start.yaw_deg })
@@ -118,7 +126,8 @@ describe("a Quake map", function()
   end)
 
   it("takes layers and material from an entity's keys", function()
-    local world = maps.load("a.map", entity({ classname = "func_wall", layers = "shot, render", material = "glass" }, cube(0)))
+    local world =
+      maps.load("a.map", entity({ classname = "func_wall", layers = "shot, render", material = "glass" }, cube(0)))
     assert.are.equal("render shot", layers_at(world, 0))
     assert.are.equal("glass", world:raycast({ 0.5, 2, 0.5 }, { 0.5, 0, 0.5 }).material)
   end)
@@ -178,8 +187,6 @@ describe("a Quake map", function()
     { worldspawn(), "a.map: the file holds no triangles" },
     { "Version 2\n", "a.map:1: expected '{' to begin an entity, found 'Version'" },
   } do
-    it("says " .. case[2], function()
-      assert.are.equal(case[2], maps.problem("a.map", case[1]):sub(1, #case[2]))
-    end)
+    it("says " .. case[2], function() assert.are.equal(case[2], maps.problem("a.map", case[1]):sub(1, #case[2])) end)
   end
 end)

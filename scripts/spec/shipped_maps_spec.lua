@@ -3,6 +3,8 @@ local carom = require "carom"
 local maps = require "support.maps"
 local shell = require "support.shell"
 
+local it_reads_x = maps.it_reads(it, pending, "a.x")
+
 local function path_of(name)
   return shell.root .. "/maps/" .. name
 end
@@ -24,10 +26,11 @@ local function walk(name, start, velocity, seconds)
 end
 
 describe("the level", function()
-  for _, level in ipairs { { "courtyard.map.lua" }, { "outpost.map.lua", "a.x" }, { "arena.map" }, { "caldera.map.lua" } } do
-    maps.it_reads(it, pending, level[2] or level[1])(level[1] .. " has no warnings, and ground at its spawn", function()
+  for _, name in ipairs { "courtyard.map.lua", "outpost.map.lua", "arena.map", "caldera.map.lua" } do
+    local it = name:find "outpost" and it_reads_x or it
+    it(name .. " has no warnings, and ground at its spawn", function()
       local world = carom.world()
-      local map = world:load(path_of(level[1]))
+      local map = world:load(path_of(name))
       assert.are.same({}, map.warnings)
       assert.near(1, world:ground(first_spawn(map).position + { 0, 1, 0 }).distance, 0.01)
     end)
@@ -38,11 +41,12 @@ describe("the level", function()
     assert.near(2.5, walk("courtyard.map.lua", { 19, 0, -5 }, { 0, 0, -4 }, 4).y, 0.02)
   end)
 
-  it("arena has stairs that reach its gallery", function()
-    assert.near(4, walk("arena.map", { 10.5, 0, 0 }, { 4, 0, 0 }, 3).y, 0.02)
-  end)
+  it(
+    "arena has stairs that reach its gallery",
+    function() assert.near(4, walk("arena.map", { 10.5, 0, 0 }, { 4, 0, 0 }, 3).y, 0.02) end
+  )
 
-  maps.it_reads(it, pending, "a.x")("outpost has a tower to climb, and a fence that stops only actors", function()
+  it_reads_x("outpost has a tower to climb, and a fence that stops only actors", function()
     assert.near(4, walk("outpost.map.lua", { 12, 0, -3 }, { 0, 0, -4 }, 4).y, 0.02)
     assert.near(0.45, walk("outpost.map.lua", { 14, 0, 2 }, { 0, 0, -4 }, 1).z, 0.02)
     local world = carom.world()

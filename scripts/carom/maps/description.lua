@@ -95,7 +95,10 @@ local function note_degenerates(map, model, count, places, pose)
   noted.count = noted.count + count
   for at = 1, math.min(#places, DEGENERATE_PLACE_LIMIT - #noted.places) do
     local object = model.surfaces[places[at].surface].node.body.name
-    table.insert(noted.places, { position = placement.point(pose, places[at].position), object = object, file = model.path })
+    table.insert(
+      noted.places,
+      { position = placement.point(pose, places[at].position), object = object, file = model.path }
+    )
   end
   local object = model.surfaces[places[1].surface].node.body.name
   local message = ("skipped %d degenerate triangle%s, with no area"):format(count, count == 1 and "" or "s")
@@ -108,7 +111,8 @@ end
 local function add_markers(map, model, entry)
   for _, node in ipairs(model.nodes) do
     if node.position and node.role and node.name then
-      local marker = { name = node.name, position = node.position, right = node.right, properties = node.properties or {} }
+      local marker =
+        { name = node.name, position = node.position, right = node.right, properties = node.properties or {} }
       marker.yaw_deg = import.yaw_from_right(marker.right)
       placement.move_marker(placement.conversion_of(entry), marker)
       placement.move_marker(placement.pose_of(entry), marker)

@@ -71,7 +71,7 @@ end
 ---@return table
 local function reproducible_math(elementary)
   local safe = pick(math, "abs ceil deg exp floor fmod huge log max maxinteger min mininteger modf pi rad sqrt")
-  safe.tointeger, safe.type = math.tointeger, math.type
+  safe.tointeger, safe.type, safe.ult = math.tointeger, math.type, math.ult
   safe.sin = function(angle) return elementary.sin_deg(math.deg(angle)) end
   safe.cos = function(angle) return elementary.cos_deg(math.deg(angle)) end
   safe.tan = function(angle) return safe.sin(angle) / safe.cos(angle) end

@@ -18,7 +18,9 @@ local function scale_hint(size, family, is_whole_map)
   local extent = math.max(size.x, size.y, size.z)
   if extent > (HAS_UNITS[family] and LARGEST_LIKELY_WITH_UNITS or LARGEST_LIKELY) then
     local unit, scale = "centimetres", 0.01
-    if extent * scale > LARGEST_LIKELY / 2 then unit, scale = "millimetres", 0.001 end
+    if extent * scale > LARGEST_LIKELY / 2 then
+      unit, scale = "millimetres", 0.001
+    end
     return ("it is %.0f m across: if its unit is %s, give scale = %g (--scale %g)"):format(extent, unit, scale, scale)
   elseif extent < SMALLEST_LIKELY and extent > 0 and is_whole_map then
     return ("it is only %.3g m across: if it was shrunk on export, give scale = 100 (--scale 100)"):format(extent)
@@ -30,7 +32,10 @@ end
 local function up_hint(size)
   local floor = math.min(size.x, size.y)
   if floor > SMALLEST_LIKELY_FLOOR and size.z < floor / 2 then
-    return ('it is %.0f m tall and only %.3g m deep: if Z is its up axis, give up = "z" (--up z)'):format(size.y, size.z)
+    return ('it is %.0f m tall and only %.3g m deep: if Z is its up axis, give up = "z" (--up z)'):format(
+      size.y,
+      size.z
+    )
   end
 end
 

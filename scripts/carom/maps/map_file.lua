@@ -71,7 +71,9 @@ local function check_named(path, data, section, check)
   for number, key in ipairs(keys) do
     local label = (type(key) == "string" and "%s.%s" or "%s[%d]"):format(section, key)
     local place, item, name = ("%s: %s"):format(path, label), args.typed(path, label, items[key], "table"), key
-    if type(key) ~= "string" then name, item.name = item.name, nil end
+    if type(key) ~= "string" then
+      name, item.name = item.name, nil
+    end
     checked[number] = check(place, item)
     checked[number].name = entry.name(place, "name", name)
   end
@@ -161,7 +163,9 @@ local function new_budget(path)
   local spent = {}
   return function(what, amount)
     spent[what] = (spent[what] or 0) + amount
-    if spent[what] > LIMITS[what] then args.fail(path, ("the map passes the limit of %d %s"):format(LIMITS[what], what)) end
+    if spent[what] > LIMITS[what] then
+      args.fail(path, ("the map passes the limit of %d %s"):format(LIMITS[what], what))
+    end
   end
 end
 
@@ -194,7 +198,12 @@ function map_file.read(map)
   local data = run(path)
   local entries, rules = check_list(path, data, "meshes", check_mesh), check_list(path, data, "rules", check_rule)
   local judge = native.new_world()
-  map.materials = check_named(path, data, "materials", function(place, item) return check_material(judge, place, item) end)
+  map.materials = check_named(
+    path,
+    data,
+    "materials",
+    function(place, item) return check_material(judge, place, item) end
+  )
   map.markers = check_named(path, data, "markers", check_marker)
   map.regions = check_named(path, data, "regions", check_box)
   map.openings = check_list(path, data, "openings", check_box)

@@ -45,7 +45,7 @@ local system = require "carom.system"
 ---@field sources integer[] the model's surfaces that become this one
 
 ---@class carom.Import
----@field read fun(path: string, cell: number, height: number, progress: fun(done: number)): carom.Model?, string, integer
+---@field read fun(path: string, cell: number, height: number, progress: function): carom.Model?, string, integer
 ---@field split fun(mesh: carom.Mesh, plan: carom.PlannedSurface[][]): carom.Mesh[], integer, table[] empties `mesh`
 ---@field family_of fun(path: string): string?
 ---@field extensions fun(): string[]
@@ -71,8 +71,8 @@ local model = {}
 ---@param path string
 local function refuse_format(path)
   failure.unless(system.stat(path))
-  local advice = ADVICE[path:lower():match("%.(%w+)$")]
-    or "it reads .map.lua, ." .. table.concat(import.extensions(), ", .")
+  local known = "it reads .map.lua, ." .. table.concat(import.extensions(), ", .")
+  local advice = ADVICE[path:lower():match("%.(%w+)$")] or known
   failure.refuse(("%s: Carom does not read this format: %s"):format(path, advice))
 end
 
@@ -82,9 +82,12 @@ end
 ---@return carom.Model
 function model.read(path, cell, height)
   local family = import.family_of(path) or refuse_format(path)
-  local read, problem, line = import.read(path, cell or DEFAULT_CELL, height or DEFAULT_HEIGHT, function(done)
-    progress.show(("Reading %s: %.0f%%"):format(files.name_of(path), 100 * done))
-  end)
+  local read, problem, line = import.read(
+    path,
+    cell or DEFAULT_CELL,
+    height or DEFAULT_HEIGHT,
+    function(done) progress.show(("Reading %s: %.0f%%"):format(files.name_of(path), 100 * done)) end
+  )
   progress.clear()
   read = failure.unless(read, problem and ("%s%s: %s"):format(path, line > 0 and ":" .. line or "", problem))
   read.path, read.family = path, family --[[@as string]]

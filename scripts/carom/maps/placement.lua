@@ -1,8 +1,8 @@
 -- Moving a map's contents: by `scale` and `up`, which convert a file's units and axes, or to a `position`.
 local native = require "carom.native"
 
----The options of `mesh:transformed`.
----@class carom.Placement
+---A transform whose fields have been checked.
+---@class carom.Placement: carom.Transform
 ---@field scale? carom.Vec3
 ---@field rotation_deg? carom.Vec3
 ---@field position? carom.Vec3
@@ -61,7 +61,7 @@ function placement.move_box(how, box)
   box.min, box.max = native.new_box({ min = box.min, max = box.max }):transformed(how):bounds()
 end
 
----@param how carom.Placement?
+---@param how carom.Placement
 ---@param part carom.MapPart
 local function move_part(how, part)
   local pose = placement.pose_of(part)

@@ -115,7 +115,9 @@ local function omission_test(entities)
     local is_layer = entity == world or properties._tb_type == "_tb_layer"
     if properties._tb_layer_omit_from_export == "1" then return true end
     local holder = not is_layer and (by_id[properties._tb_group] or by_id[properties._tb_layer] or world)
-    if verdicts[entity] == nil then verdicts[entity] = holder and depth < 100 and is_omitted(holder, depth + 1) or false end
+    if verdicts[entity] == nil then
+      verdicts[entity] = holder and depth < 100 and is_omitted(holder, depth + 1) or false
+    end
     return verdicts[entity]
   end
   return function(entity) return is_omitted(entity, 0) end
@@ -154,7 +156,9 @@ local function interpret_brushes(model)
     local brush, texture = surface.node, surface.material or ""
     local entity = brush.parent
     if entity and entity.role then
-      if not brush.body then brush.role, brush.body = entity.role, entity.body end
+      if not brush.body then
+        brush.role, brush.body = entity.role, entity.body
+      end
       local role = role_of_texture(texture)
       if role ~= nil and entity.role ~= "region" and brush.role then
         brush.role = (brush.role == "solid" or role == brush.role) and role or nil

@@ -49,7 +49,8 @@ end
 function export.box(name, material, min, max)
   local vertices = {}
   for corner = 0, 7 do
-    vertices[corner + 1] = { (corner & 1 > 0 and max or min)[1], (corner & 2 > 0 and max or min)[2], (corner & 4 > 0 and max or min)[3] }
+    vertices[corner + 1] =
+      { (corner & 1 > 0 and max or min)[1], (corner & 2 > 0 and max or min)[2], (corner & 4 > 0 and max or min)[3] }
   end
   local faces = { { 1, 5, 7, 3 }, { 2, 4, 8, 6 }, { 1, 2, 6, 5 }, { 3, 7, 8, 4 }, { 1, 3, 4, 2 }, { 5, 6, 8, 7 } }
   return { name = name, material = material, vertices = vertices, faces = faces }
@@ -70,11 +71,18 @@ function export.mqo(objects)
       #object.vertices,
       each(object.vertices, function(v) return ("\t\t%f %f %f\n"):format(table.unpack(v)) end),
       #object.faces,
-      each(object.faces, function(face) return ("\t\t%d V(%s) M(%d)\n"):format(#face, indices(reversed(face), -1), number - 1) end)
+      each(
+        object.faces,
+        function(face) return ("\t\t%d V(%s) M(%d)\n"):format(#face, indices(reversed(face), -1), number - 1) end
+      )
     )
   end
   local materials = each(objects, function(object) return ('\t"%s" col(1.0 0.5 0.0 1.0)\n'):format(object.material) end)
-  return ("Metasequoia Document\nFormat Text Ver 1.1\n\nMaterial %d {\n%s}\n%sEof\n"):format(#objects, materials, each(objects, show))
+  return ("Metasequoia Document\nFormat Text Ver 1.1\n\nMaterial %d {\n%s}\n%sEof\n"):format(
+    #objects,
+    materials,
+    each(objects, show)
+  )
 end
 
 -- The faces of a convex object, as a Quake brush.
@@ -84,7 +92,11 @@ function export.brush(object)
   end
   local function plane(face)
     local vertices = object.vertices
-    return point(vertices[face[1]]) .. point(vertices[face[3]]) .. point(vertices[face[2]]) .. object.material .. " 0 0 0 1 1\n"
+    return point(vertices[face[1]])
+      .. point(vertices[face[3]])
+      .. point(vertices[face[2]])
+      .. object.material
+      .. " 0 0 0 1 1\n"
   end
   return "{\n" .. each(object.faces, plane) .. "}\n"
 end
@@ -92,9 +104,15 @@ end
 -- An object that is not convex lists its convex `pieces`.
 function export.map(objects)
   return '{\n"classname" "worldspawn"\n}\n'
-    .. each(objects, function(object)
-      return ('{\n"classname" "func_wall"\n"targetname" "%s"\n%s}\n'):format(object.name, each(object.pieces or { object }, export.brush))
-    end)
+    .. each(
+      objects,
+      function(object)
+        return ('{\n"classname" "func_wall"\n"targetname" "%s"\n%s}\n'):format(
+          object.name,
+          each(object.pieces or { object }, export.brush)
+        )
+      end
+    )
 end
 
 function export.x_mesh(object)
@@ -160,7 +178,8 @@ function export.gltf_parts(objects, children_only)
       local data = each(triangles_of(object), packed)
       node.mesh = mesh
       document.meshes[mesh + 1] = { primitives = { { attributes = { POSITION = mesh }, material = mesh } } }
-      document.materials[mesh + 1] = { name = object.material, pbrMetallicRoughness = { baseColorFactor = { 1, 0.214041, 0, 1 } } }
+      document.materials[mesh + 1] =
+        { name = object.material, pbrMetallicRoughness = { baseColorFactor = { 1, 0.214041, 0, 1 } } }
       document.accessors[mesh + 1] = { bufferView = mesh, componentType = 5126, count = #data // 12, type = "VEC3" }
       document.bufferViews[mesh + 1] = { buffer = 0, byteOffset = #buffer, byteLength = #data }
       buffer = buffer .. data
@@ -182,7 +201,11 @@ function export.glb(objects, children_only)
 end
 
 local function z_up_centimetres(vertices, separator)
-  return each(vertices, function(v) return table.concat({ 100 * v[1], -100 * v[3], 100 * v[2] }, separator) end, separator)
+  return each(
+    vertices,
+    function(v) return table.concat({ 100 * v[1], -100 * v[3], 100 * v[2] }, separator) end,
+    separator
+  )
 end
 
 local FBX_HEADER = [[
@@ -247,6 +270,11 @@ local COLLADA_OBJECT = [[
 <vcount>$sizes</vcount><p>$corners</p></polylist></mesh></geometry></library_geometries>
 ]]
 
+local COLLADA_NODE = [[
+<node id="n$id" name="$name"><instance_geometry url="#g$id"><bind_material><technique_common>
+<instance_material symbol="m" target="#m$id"/></technique_common></bind_material></instance_geometry></node>
+]]
+
 -- Z up and in centimetres.
 function export.dae(objects)
   local function show(object, number)
@@ -257,9 +285,7 @@ function export.dae(objects)
     return (COLLADA_OBJECT:gsub("%$([%w_]+)", fields))
   end
   local function node(object, number)
-    return ('<node id="n%d" name="%s"><instance_geometry url="#g%d"><bind_material>'):format(number, object.name, number)
-      .. ('<technique_common><instance_material symbol="m" target="#m%d"/>'):format(number)
-      .. "</technique_common></bind_material></instance_geometry></node>\n"
+    return (COLLADA_NODE:gsub("%$(%w+)", { id = number, name = object.name }))
   end
   return '<?xml version="1.0" encoding="utf-8"?>\n<COLLADA version="1.4.1">\n'
     .. '<asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>\n'
