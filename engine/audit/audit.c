@@ -25,7 +25,9 @@ static void announce(const AuditRequest *request, const char *stage) {
 }
 
 bool audit_world(const AuditRequest *request, Findings *findings, Error *error) {
-    Survey survey = {.request = request, .findings = findings};
+    Survey survey = survey_of(request->world);
+    survey.request = request;
+    survey.findings = findings;
     Reaches reaches = {0};
     survey_gather(&survey);
     announce(request, "exploring from the spawns");

@@ -7,6 +7,9 @@
 #define LEAST_RADIUS 0.75
 #define SKYWARD 0.7 /* Without a roof, a direction that rises this much is for the sky. */
 
+/* A ray that is not over the ground for so many steps of the lattice has left it for good. */
+enum { LOST_STRIDES = 24 };
+
 enum { RING_RAYS = 16, OPEN_RUN = 3, ESCAPE_LIMIT = 4000 };
 
 typedef struct {
@@ -33,11 +36,13 @@ static bool is_excused(const Survey *survey, Segment escape) {
     return false;
 }
 
+/* Spares the framing of most rays through a wide hole. */
 static bool is_known(const Gaps *gaps, Segment escape) {
     for (size_t i = gaps->escapes.count; i-- > 0;) {
         const Escape *known = &gaps->escapes.items[i];
         Vec3 nearest = edge_closest_point(escape.from, escape.to, known->leak.position);
-        if (vec3_distance(nearest, known->leak.position) < 0.3 * known->radius) return true;
+        if (vec3_distance(nearest, known->leak.position) < 0.3 * (known->radius - LEAST_RADIUS))
+            return true;
     }
     return false;
 }
@@ -108,9 +113,13 @@ static bool frame_at_border(Survey *survey, const Reach *reach, Ray *ray, double
                             Frame *frame) {
     if (ray->direction.y > SKYWARD) return false;
     const Station *last = NULL;
-    double distance = length, step = lattice_spacing(reach->levels - 1);
-    while (distance > 0 && !(last = reach_ground_below(reach, point_on(*ray, distance))))
-        distance -= step;
+    double distance = 0, step = lattice_spacing(reach->levels - 1);
+    for (int i = 0; i * step < lesser(length, distance + LOST_STRIDES * step); i++) {
+        const Station *below = reach_ground_below(reach, point_on(*ray, i * step));
+        if (!below) continue;
+        last = below;
+        distance = i * step;
+    }
     if (point_on(*ray, distance).y > survey->bounds.max.y) return false;
 
     double scale = last ? lattice_spacing(last->level) : step;
@@ -129,6 +138,12 @@ static size_t root_of(const Gaps *gaps, size_t number) {
 
 static void add_escape(Survey *survey, Gaps *gaps, Finding leak, double radius) {
     size_t added = gaps->escapes.count;
+    for (size_t i = 0; i < added; i++) {
+        const Escape *known = &gaps->escapes.items[i];
+        if (known->radius >= radius &&
+            vec3_distance(leak.position, known->leak.position) < 0.1 * radius)
+            return;
+    }
     if (SURVEY_PUSH(survey, &gaps->escapes, (Escape){leak, radius, added})) return;
     Escape *escapes = gaps->escapes.items;
     for (size_t i = 0; i < added; i++) {

@@ -6,23 +6,25 @@
 
 #define OVERSTEP 0.02
 #define KNEE 0.5
+#define HEADROOM 1.8
 
-enum { DIRECTIONS = 8, STRIDES = 22 }; /* The last stride ends 16 m out. */
+enum { DIRECTIONS = 16, STRIDES = 22 }; /* The last stride ends 16 m out. */
 
 static bool has_ground(Survey *survey, Vec3 point) {
     WorldHit hit;
     return survey_ground(survey, LAYER_GROUND, point, &hit);
 }
 
-/* Infinite where neither ground nor a wall comes. The ground may rise by 45 degrees. */
+/* Infinite unless a wall comes, or ground that could be the same slope. */
 static double distance_to_border(Survey *survey, Vec3 knee, Vec3 direction) {
     double distance = 0.05;
     for (int stride = 0; stride < STRIDES; stride++) {
         distance *= 1.3;
         Vec3 point = vec3_add_scaled(knee, direction, distance);
-        if (has_ground(survey, vec3_add(point, vec3(0, distance, 0))) ||
-            survey_blocked(survey, LAYER_WALL, knee, point))
-            return distance;
+        WorldHit hit;
+        if (survey_raycast(survey, LAYER_WALL, knee, point, &hit) && hit.hit.front) return distance;
+        if (survey_ground(survey, LAYER_GROUND, vec3_add(point, vec3(0, distance, 0)), &hit))
+            return hit.hit.distance < 2 * (distance + KNEE) ? distance : INFINITY;
     }
     return INFINITY;
 }
@@ -57,6 +59,8 @@ static bool is_brink(Survey *survey, Vec3 edge, Vec3 outward) {
     return !has_ground(survey, vec3_add_scaled(knee, outward, OVERSTEP)) &&
            !survey_blocked(survey, LAYER_WALL | LAYER_GROUND, before,
                            vec3_add_scaled(knee, outward, KNEE)) &&
+           !survey_blocked(survey, LAYER_WALL | LAYER_GROUND, before,
+                           vec3(before.x, edge.y + HEADROOM, before.z)) &&
            !survey_in_solid(survey, LAYER_WALL | LAYER_GROUND, before, &hit);
 }
 

@@ -5,8 +5,6 @@
 #include "audit/gaps.h"
 #include "audit/rims.h"
 #include "base/order.h"
-#include "math/elementary.h"
-#include "math/random.h"
 #include "world/world.h"
 
 #define HAIR 1e-4
@@ -40,11 +38,15 @@ static bool find_shooter(Survey *survey, const Reach *reach, Vec3 point, Vec3 di
     return false;
 }
 
+/* Under the sky, only a rim at which the line leaves the ground is of interest. */
 static void follow_escape(Hunt *hunt, Vec3 point, Vec3 direction, double room) {
     for (size_t i = 0; i < hunt->reaches->count; i++) {
         const Reach *reach = &hunt->reaches->items[i];
         Vec3 ahead = vec3_add_scaled(point, direction, 3), shooter;
-        if (reach->is_roofless && reach_ground_below(reach, ahead)) continue;
+        Vec3 behind = vec3_add_scaled(point, direction, -lesser(1, 0.8 * room));
+        if (reach->is_roofless &&
+            (reach_ground_below(reach, ahead) || !reach_ground_below(reach, behind)))
+            continue;
         if (find_shooter(hunt->survey, reach, point, direction, room, &shooter))
             gaps_consider(hunt->survey, &hunt->gaps, reach, shooter, direction, hunt->spacing);
     }
@@ -112,8 +114,7 @@ static void cut_rim(Survey *survey, const Rim *rim, Cuts *cuts) {
     Capsule sleeve = {vec3_add(rim->from, half), half, CUT_RANGE};
     Filter filter = {.layers = LAYER_SHOT, .skips_actors = true};
     OverlapList near = {0};
-    survey->out_of_memory |=
-        !world_overlap_capsule(survey->request->world, &filter, &sleeve, &near);
+    survey->out_of_memory |= !world_overlap_capsule(survey->world, &filter, &sleeve, &near);
     for (size_t i = 0; i < near.count; i++) {
         Triangle triangle = body_triangle(near.items[i].collider, near.items[i].triangle);
         cut_by_triangle(survey, rim, &triangle, cuts);
@@ -158,8 +159,7 @@ static void spray(Hunt *hunt, const Reach *reach) {
     size_t stations = reach->stations.count, rays = (size_t)lesser(RANDOM_RAYS, 16.0 * stations);
     for (size_t i = 0; i < rays; i++) {
         Vec3 from = reach->stations.items[i * stations / rays].position;
-        double rise = random_between(&random, -1, 1), yaw = random_between(&random, 0, 360);
-        Vec3 direction = direction_from_angles(yaw, atan2_deg(rise, sqrt(1 - rise * rise)));
+        Vec3 direction = random_direction(&random);
         Vec3 end = survey_beyond(hunt->survey, from, direction);
         if (!survey_blocked(hunt->survey, LAYER_SHOT, from, end))
             gaps_consider(hunt->survey, &hunt->gaps, reach, from, direction, 0);

@@ -30,12 +30,17 @@ static Vec3 cell_position(Vec3 cell, int level) {
     return vec3_add_scaled(LATTICE_ORIGIN, cell, lattice_spacing(level));
 }
 
+/* Keys repeat only after a million cells, which is further than one level's flood can go. */
+static uint64_t key_part(double coordinate) {
+    return (uint64_t)(int64_t)coordinate & 0xfffff;
+}
+
 static uint64_t column_key(Vec3 cell, int level) {
-    return hash_double(hash_double((uint64_t)level, cell.x), cell.z);
+    return (uint64_t)level << 60 | key_part(cell.x) << 40 | key_part(cell.z) << 20;
 }
 
 static uint64_t cell_key(Vec3 cell, int level) {
-    return hash_double(column_key(cell, level), cell.y);
+    return column_key(cell, level) | key_part(cell.y);
 }
 
 /* The `number`th cell of the cube that reaches `range` cells from `center`. The first
@@ -73,6 +78,8 @@ bool reach_holds(Survey *survey, const Reach *reach, Vec3 point, int range) {
 }
 
 const Station *reach_ground_below(const Reach *reach, Vec3 point) {
+    Vec3 lowered = vec3(point.x, lesser(point.y, reach->bounds.max.y), point.z);
+    if (!box_holds(reach->bounds, (Box){lowered, lowered})) return NULL;
     for (int level = 0; level < reach->levels; level++) {
         Vec3 center = nearest_cell(point, level);
         for (int i = 0; i < 9; i++) {
@@ -187,7 +194,7 @@ static Reach flood(Survey *survey, Vec3 eye, bool is_roofless) {
         for (; next < reach.stations.count && next < limit; next++)
             expand(survey, &reach, reach.stations.items[next]);
     }
-    if (is_roofless) reach.bounds.max.y = INFINITY;
+    if (is_roofless) reach.bounds.max.y = greater(reach.bounds.max.y, survey->bounds.max.y);
     return reach;
 }
 

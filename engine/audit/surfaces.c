@@ -6,6 +6,7 @@
 #define MISMATCH 0.5    /* How far apart what is drawn and what blocks may be. */
 #define LEAST_AREA 0.05 /* Of a triangle that is worth a warning about what it does. */
 #define THINNEST 1e-7   /* A triangle narrower than this is degenerate. */
+#define UPRIGHT 0.3     /* The upward part of a wall's normal. */
 #define LEVEL 0.7       /* The upward part of a floor's normal. */
 
 typedef struct {
@@ -31,7 +32,8 @@ static void warn(Inspection *inspection, FindingKind kind, const Patch *patch) {
     const Facet *facet = patch->facet;
     const char *object =
         mesh_surface(index_mesh(as_body(facet->body)->index), facet->number)->object;
-    uint64_t key = hash_text(hash_integer(kind, facet->body->serial), object ? object : "");
+    if (!object) object = facet->body->name;
+    uint64_t key = hash_integer(kind, object ? hash_text(0, object) : facet->body->serial);
     uint32_t *group = key_table_number(&inspection->groups, key);
     Finding found = {.kind = kind,
                      .position = patch->center,
@@ -93,7 +95,7 @@ static bool is_ground_facing_down(Survey *survey, const Patch *patch) {
 
 static bool is_wall_without(Inspection *inspection, const Patch *patch, Layers on, Layers missing) {
     return facet_is_on(patch->facet, on) && !facet_is_on(patch->facet, missing) &&
-           (inspection->present & missing) && fabs(patch->normal.y) < LEVEL &&
+           (inspection->present & missing) && fabs(patch->normal.y) < UPRIGHT &&
            !survey_touches(inspection->survey, missing, patch->center, MISMATCH);
 }
 

@@ -1,5 +1,6 @@
 #include "audit/survey.h"
 
+#include "math/elementary.h"
 #include "world/body.h"
 #include "world/world.h"
 
@@ -10,53 +11,63 @@ Triangle body_triangle(const Collider *body, uint32_t number) {
                       point_to_world(placement, local.c)};
 }
 
+Survey survey_of(World *world) {
+    const ColliderList *bodies = &world->colliders.living[COLLIDER_BODY];
+    Survey survey = {.world = world, .bounds = box_empty()};
+    for (size_t i = 0; i < bodies->count; i++)
+        if (!box_is_empty(bodies->items[i]->bounds))
+            survey.bounds = box_union(survey.bounds, collider_box(bodies->items[i]));
+    return survey;
+}
+
 void survey_gather(Survey *survey) {
-    const ColliderList *bodies = &survey->request->world->colliders.living[COLLIDER_BODY];
-    survey->bounds = box_empty();
+    const ColliderList *bodies = &survey->world->colliders.living[COLLIDER_BODY];
     for (size_t i = 0; i < bodies->count; i++) {
         const Collider *body = bodies->items[i];
         size_t count = index_mesh(as_body(body)->index)->faces.count;
         for (uint32_t number = 0; number < count; number++)
             SURVEY_PUSH(survey, &survey->facets,
                         (Facet){body_triangle(body, number), body, number});
-        if (count > 0) survey->bounds = box_union(survey->bounds, collider_box(body));
     }
 }
 
-static Filter bodies_on(Layers layers) {
-    return (Filter){.layers = layers, .skips_actors = true};
+static Filter bodies_on(const Survey *survey, Layers layers) {
+    Filter filter = survey->ignoring;
+    filter.layers = layers;
+    filter.skips_actors = true;
+    return filter;
 }
 
 bool survey_raycast(Survey *survey, Layers layers, Vec3 from, Vec3 to, WorldHit *hit) {
-    Filter filter = bodies_on(layers);
-    return world_raycast(survey->request->world, &filter, &(Segment){.from = from, .to = to}, hit);
+    Filter filter = bodies_on(survey, layers);
+    return world_raycast(survey->world, &filter, &(Segment){.from = from, .to = to}, hit);
 }
 
 bool survey_blocked(Survey *survey, Layers layers, Vec3 from, Vec3 to) {
-    Filter filter = bodies_on(layers);
-    return world_blocked(survey->request->world, &filter, &(Segment){.from = from, .to = to});
+    Filter filter = bodies_on(survey, layers);
+    return world_blocked(survey->world, &filter, &(Segment){.from = from, .to = to});
 }
 
 bool survey_ball_blocked(Survey *survey, Layers layers, Vec3 from, Vec3 to, double radius) {
-    Filter filter = bodies_on(layers);
+    Filter filter = bodies_on(survey, layers);
     Sweep sweep = {.shape = {.center = from, .radius = radius}, .to = to};
     WorldHit hit;
-    return world_sweep(survey->request->world, &filter, &sweep, &hit);
+    return world_sweep(survey->world, &filter, &sweep, &hit);
 }
 
 bool survey_touches(Survey *survey, Layers layers, Vec3 center, double radius) {
-    Filter filter = bodies_on(layers);
+    Filter filter = bodies_on(survey, layers);
     Capsule ball = {.center = center, .radius = radius};
     OverlapList found = {0};
-    survey->out_of_memory |= !world_overlap_capsule(survey->request->world, &filter, &ball, &found);
+    survey->out_of_memory |= !world_overlap_capsule(survey->world, &filter, &ball, &found);
     bool touches = found.count > 0;
     ARRAY_FREE(&found);
     return touches;
 }
 
 bool survey_ground(Survey *survey, Layers layers, Vec3 point, WorldHit *hit) {
-    Filter filter = bodies_on(layers);
-    return world_ground(survey->request->world, &filter, point, false, hit);
+    Filter filter = bodies_on(survey, layers);
+    return world_ground(survey->world, &filter, point, false, hit);
 }
 
 Vec3 survey_beyond(const Survey *survey, Vec3 from, Vec3 direction) {
@@ -73,9 +84,9 @@ Vec3 survey_beyond(const Survey *survey, Vec3 from, Vec3 direction) {
 /* Whether the ray comes to leave more solids than it has entered. Crossings at one place are
  * counted together, since abutting faces come in either order. */
 static bool leaves_a_solid(Survey *survey, Layers layers, Segment ray, WorldHit *inner) {
-    Filter filter = bodies_on(layers);
+    Filter filter = bodies_on(survey, layers);
     WorldHitList hits = {0};
-    survey->out_of_memory |= !world_raycast_all(survey->request->world, &filter, &ray, &hits);
+    survey->out_of_memory |= !world_raycast_all(survey->world, &filter, &ray, &hits);
     int balance = 0;
     bool leaves = false;
     for (size_t i = 0; i < hits.count && !leaves; i++) {
@@ -101,4 +112,10 @@ bool survey_in_solid(Survey *survey, Layers layers, Vec3 point, WorldHit *inner)
             return false;
     }
     return true;
+}
+
+Vec3 random_direction(Random *random) {
+    double rise = random_between(random, -1, 1), yaw = random_between(random, 0, 360);
+    double level = sqrt(1 - rise * rise);
+    return vec3(level * cos_deg(yaw), rise, level * sin_deg(yaw));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audit/audit.h"
+#include "math/random.h"
 
 /* What stands in the way of someone moving about. */
 #define SOLID_LAYERS (LAYER_GROUND | LAYER_WALL | LAYER_SHOT)
@@ -14,16 +15,22 @@ typedef struct {
 } Facet;
 
 typedef struct {
+    World *world;
+    Box bounds;
+    Filter ignoring;    /* Only its list of ignored colliders counts. */
+    bool out_of_memory; /* Once it is set, the findings do not count. */
+
+    /* The probes need none of these. */
     const AuditRequest *request;
     ARRAY(Facet) facets;
-    Box bounds;
     Findings *findings;
-    bool out_of_memory; /* Once it is set, the findings do not count. */
 } Survey;
 
 #define SURVEY_PUSH(survey, array, ...) ((survey)->out_of_memory |= !ARRAY_PUSH(array, __VA_ARGS__))
 
-/* Fills `facets` and `bounds`. */
+Survey survey_of(World *world);
+
+/* Fills `facets`. */
 void survey_gather(Survey *survey);
 
 Triangle body_triangle(const Collider *body, uint32_t number);
@@ -44,3 +51,6 @@ Vec3 survey_beyond(const Survey *survey, Vec3 from, Vec3 direction);
 /* Solids may abut and overlap, and may lack the face that they stand on. `inner` gets a hit on the
  * inside of the solid. */
 bool survey_in_solid(Survey *survey, Layers layers, Vec3 point, WorldHit *inner);
+
+/* A unit vector. Every one is as likely. */
+Vec3 random_direction(Random *random);

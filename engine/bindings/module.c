@@ -21,6 +21,7 @@ static int open_native(lua_State *L) {
     open_rules(L);
     open_bullet(L);
     open_shots(L);
+    open_find_shot(L);
     open_import(L);
     open_sandbox(L);
     open_draw(L);

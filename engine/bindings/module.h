@@ -12,6 +12,7 @@ void preload_carom(lua_State *L);
 /* One for each binding. Each adds to the native table, which is on top of the stack. */
 void open_args(lua_State *L);
 void open_audit(lua_State *L);
+void open_find_shot(lua_State *L);
 void open_system(lua_State *L);
 void open_vec3(lua_State *L);
 void open_mesh(lua_State *L);

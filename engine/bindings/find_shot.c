@@ -1,0 +1,94 @@
+/* world:find_shot. */
+#include "audit/find_shot.h"
+
+#include "bindings/collider.h"
+#include "bindings/module.h"
+#include "bindings/rules.h"
+#include "bindings/strategy.h"
+#include "bindings/vec3.h"
+#include "world/actor.h"
+
+enum { WORLD = 1, RULES, FROM, TO, OPTIONS };
+
+/* Someone of an actor's default size. */
+static Zone zone_of_marker(Vec3 feet) {
+    return zone_of_capsule((Capsule){vec3_add(feet, vec3(0, 0.9, 0)), vec3(0, 0.5, 0), 0.4});
+}
+
+static const Actor *test_actor(lua_State *L, int index) {
+    const Collider *collider = test_collider(L, index);
+    return collider ? as_actor(collider) : NULL;
+}
+
+static Zone check_zone(Call call, int index, const char *what) {
+    static const char EXPECTED[] = "a region { min =, max = }, a marker { position = } or an actor";
+    lua_State *L = call.L;
+    const Actor *actor = test_actor(L, index);
+    if (actor) {
+        check_collider(call, index, what, WORLD);
+        return zone_of_capsule(actor_capsule(actor, actor->collider.placement.position));
+    }
+    if (!lua_istable(L, index)) call_fail_type(call, index, what, EXPECTED);
+    if (lua_getfield(L, index, "min") != LUA_TNIL) {
+        lua_getfield(L, index, "max");
+        return (Zone){.core = check_box(call, -2)};
+    }
+    if (lua_getfield(L, index, "position") == LUA_TNIL)
+        call_fail(call, "'%s' must be %s", what, EXPECTED);
+    return zone_of_marker(check_vec3(call, -1, "position"));
+}
+
+/* The shooter is `from` itself, or else an ignored actor who stands in it. */
+static Collider *owner_of(lua_State *L, const ShotRequest *request) {
+    if (test_actor(L, FROM)) return test_collider(L, FROM);
+    for (size_t i = 0; i < request->ignoring.ignored_count; i++) {
+        Collider *collider = request->ignoring.ignored[i];
+        if (as_actor(collider) && box_touches(collider_box(collider), request->from.core))
+            return collider;
+    }
+    return NULL;
+}
+
+static void push_shot(lua_State *L, const ShotRequest *request, const ShotAnswer *answer) {
+    lua_newtable(L);
+    push_vec3(L, answer->position);
+    lua_setfield(L, -2, "position");
+    push_vec3(L, answer->direction);
+    lua_setfield(L, -2, "direction");
+    push_collider(L, WORLD, request->owner);
+    lua_setfield(L, -2, "owner");
+    if (request->rules->homing == 0) return;
+    push_vec3(L, box_center(request->to.core));
+    lua_setfield(L, -2, "target");
+}
+
+static int find(lua_State *L) {
+    static const char *const keys[] = {"shots", "seed", NULL};
+    Call call = {L, "world:find_shot"};
+    ShotRequest request = {.world = check_world(call, WORLD, "self")};
+    lua_settop(L, OPTIONS);
+    request.rules = check_rules(call, RULES);
+    request.from = check_zone(call, FROM, "from");
+    request.to = check_zone(call, TO, "to");
+    Options options = check_options(call, OPTIONS, keys);
+    request.shot_limit = option_integer(options, "shots", 100000, 1, 1000000000);
+    request.seed = (uint64_t)option_integer(options, "seed", 1, LUA_MININTEGER, LUA_MAXINTEGER);
+    request.owner = owner_of(L, &request);
+
+    ShotAnswer answer;
+    Error error;
+    bool searched = find_shot(&request, &answer, &error);
+    raise_strategy_error(L);
+    if (!searched) call_fail(call, "%s", error.message);
+    if (answer.found)
+        push_shot(L, &request, &answer);
+    else
+        lua_pushnil(L);
+    lua_pushinteger(L, answer.tried);
+    return 2;
+}
+
+void open_find_shot(lua_State *L) {
+    static const luaL_Reg methods[] = {{"find_shot", find}, {NULL, NULL}};
+    add_world_methods(L, methods);
+}
