@@ -77,11 +77,12 @@ endif
 run: all
 	$(BUILD)/carom scripts/examples/terrain.lua
 
+SPECS ?= scripts/spec scripts/examples
 TEST_FLAGS ?= --exclude-tags window
 
 test: all $(C_TESTS)
 	@CAROM=$(BUILD)/carom $(LUA) engine/tools/tally.lua \
-		'$(BUILD)/carom test scripts --pictures $(BUILD)/failures $(TEST_FLAGS)' $(C_TESTS)
+		'$(BUILD)/carom test $(SPECS) --pictures $(BUILD)/failures $(TEST_FLAGS)' $(C_TESTS)
 
 # Drives the real window, under Xvfb with xdotool.
 test-window: all

@@ -15,6 +15,7 @@ local BELOW = {
 }
 BELOW.main = BELOW.bindings .. " bindings"
 BELOW.tests = BELOW.main
+BELOW.fuzz = BELOW.main
 BELOW.bench = BELOW.main
 
 ---The folders that may include each library, by a pattern for its headers.

@@ -4,6 +4,7 @@ local failure = require "carom.failure"
 local flags = require "carom.flags"
 local script = require "carom.script"
 local system = require "carom.system"
+local text = require "carom.text"
 
 ---@class carom.Invocation
 ---@field program string how Carom itself was called
@@ -31,10 +32,9 @@ local COMMON_FLAGS = {
 ---@return string[]
 local function command_names()
   local names = {}
-  for module in pairs(package.preload) do
+  for _, module in ipairs(text.sorted_keys(package.preload)) do
     names[#names + 1] = module:match("^carom%.commands%.(%w+)$")
   end
-  table.sort(names)
   return names
 end
 
@@ -117,6 +117,6 @@ return function(words)
   local flushed, cause = io.stdout:flush()
   if finished and flushed then return result or 0 end
   local message = finished and "cannot write the output: " .. cause or tostring(result)
-  io.stderr:write("carom: ", message, "\n")
+  io.stderr:write("carom: ", text.block(message), "\n")
   return failure.status_of(message)
 end

@@ -103,6 +103,37 @@ describe("carom test", function()
     assert.is_nil(test(source, "--seed", "2").out:find(first))
   end)
 
+  it("runs a spec on every index, registered ones too, unless its world names one", function()
+    local contents = {
+      ["mine.lua"] = "local index = require('carom').index index.register('mine', index.brute)",
+      ["a_spec.lua"] = [[it("a", function()
+        local carom, worlds = require "carom", require "carom.world"
+        local function index_of(options) return worlds.state(carom.world(options)).index_name end
+        print(index_of() .. "/" .. index_of { index = "grid" })
+      end)]],
+    }
+    local result, seen = test(contents, "--every-index", "--require", "mine.lua"), {}
+    for label, default in result.out:gmatch "a %[(%l+)%]\n +| (%l+)/grid" do
+      seen[#seen + 1] = label == default and label
+    end
+    assert.are.same({ "bvh", "brute", "quadrants", "grid", "octree", "mine" }, seen)
+    assert.matches("did you mean 'octree'", test(contents, "--index", "octtree").out)
+  end)
+
+  it("draws the world of a failed spec, and gives its seed", function()
+    local folder <close> = shell.folder { ["a_spec.lua"] = [[
+      it("makes one", function()
+        local world = require("carom").world { seed = 42 }
+        world:fire({}, { position = { 0, 0, 0 }, direction = { 1, 1, 0 } })
+        world:step(30)
+        error "no"
+      end)
+      it("makes none", error)]] }
+    local out = folder:carom("test").out
+    assert.matches("^\x89PNG", folder:read(out:match "seed:     42\n  picture:  ([^\n]*)"))
+    assert.are.equal(1, select(2, out:gsub("picture:", "")))
+  end)
+
   local AWKWARD = [[it('a\nok 9 # SKIP <&">\27\255', function() print "not ok" error "]\93><" end) pending "p"]]
 
   it("writes TAP in which names and output stay text", function()

@@ -44,7 +44,9 @@ local function print_kind(kind, findings)
       count = count + 1
       if count == 1 then print(("%s: %s"):format(kind.severity, kind.title)) end
       if kind.severity == "error" or count <= SHOWN_WARNINGS then print("  " .. headline(finding)) end
-      if finding.from then print(("    from %s to %s"):format(coordinates(finding.from, 6), coordinates(finding.to, 6))) end
+      if finding.from then
+        print(("    from %s to %s"):format(coordinates(finding.from, 6), coordinates(finding.to, 6)))
+      end
     end
   end
   if kind.severity == "warning" and count > SHOWN_WARNINGS then
@@ -80,6 +82,22 @@ local function report_of(map, findings)
   return report
 end
 
+---@param world carom.World
+---@param report table
+local function show_in_viewer(world, report)
+  local titles, places = {}, {}
+  for _, kind in ipairs(audit.KINDS) do
+    titles[kind.name] = kind.title:match "^[^:]*"
+  end
+  for number, finding in ipairs(report.findings) do
+    local caption = ("%s: %s"):format(titles[finding.kind], headline(finding))
+    places[number] = { caption = caption, position = finding.position, from = finding.from, to = finding.to }
+  end
+  io.stdout:flush()
+  local shown, problem = require("carom.viewer").open(world, { title = report.map, places = places })
+  if not shown then io.stderr:write("carom: cannot open the viewer: ", tostring(problem), "\n") end
+end
+
 ---@type carom.Command
 return {
   summary = "Report a map's leaks, bad spawns and doubtful surfaces.",
@@ -97,6 +115,7 @@ return {
     local map, world = maps.read(path, { scale = options.scale, up = options.up }), carom.world()
     local report = report_of(map, audit.run(world, map))
     if options.json then print(json.encode(report)) else print_text(report) end
+    if options.view then show_in_viewer(world, report) end
     return report.errors > 0 and 1 or 0
   end,
 }

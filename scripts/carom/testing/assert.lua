@@ -3,6 +3,7 @@
 local args = require "carom.args"
 local checks = require "carom.testing.checks"
 local script = require "carom.script"
+local text = require "carom.text"
 
 ---Whether each word of grammar negates.
 local GRAMMAR = { is = false, are = false, was = false, has = false, does = false, ["not"] = true, no = true }
@@ -31,12 +32,8 @@ end
 
 ---@param word string
 local function fail_unknown(word)
-  local names = {}
-  for name in pairs(checks) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  args.fail("assert", ("unknown assertion '%s' (did you mean '%s'?)"):format(word, args.nearest(word, names)))
+  local nearest = args.nearest(word, text.sorted_keys(checks))
+  args.fail("assert", ("unknown assertion '%s' (did you mean '%s'?)"):format(word, nearest))
 end
 
 ---@param negated boolean

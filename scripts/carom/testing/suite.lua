@@ -16,13 +16,19 @@ local script = require "carom.script"
 ---@class carom.Outcome
 ---@field status "passed"|"failed"|"skipped"
 ---@field message? string
+---@field evidence? any what the listener took hold of as it failed
 
 ---@class carom.SuiteListener
 ---@field wants fun(spec: carom.SpecNode): boolean whether to run it
+---@field failing fun(): any called before the stack unwinds
 ---@field finished fun(node: carom.SpecNode, outcome: carom.Outcome) also for a block that failed
 
 local HOOKS = { "before_each", "after_each", "setup", "teardown", "finally" }
 local Pending = {}
+
+---A process runs one file.
+---@type carom.SuiteListener
+local listener
 
 ---@param problem any
 ---@return carom.Outcome
@@ -33,7 +39,7 @@ local function outcome_of_error(problem)
     local place = ("%s:%d"):format(file, line)
     if #lines < 10 and not lines[1]:find(place .. ":", 1, true) then lines[#lines + 1] = "from " .. place end
   end
-  return { status = "failed", message = table.concat(lines, "\n") }
+  return { status = "failed", message = table.concat(lines, "\n"), evidence = listener.failing() }
 end
 
 ---@param actions function[]
@@ -124,8 +130,9 @@ end
 
 ---@param name string
 ---@param body function runs the file
----@param listener carom.SuiteListener
-return function(name, body, listener)
+---@param its_listener carom.SuiteListener
+return function(name, body, its_listener)
+  listener = its_listener
   local current
   define_globals(function() return current end)
 

@@ -2,6 +2,7 @@
 local events = require "carom.testing.events"
 local run_suite = require "carom.testing.suite"
 local script = require "carom.script"
+local strategies = require "carom.strategies"
 local system = require "carom.system"
 local worlds = require "carom.testing.worlds"
 
@@ -48,8 +49,7 @@ end
 ---@param path string
 ---@param options table the flags of `carom test`
 return function(path, options)
-  local count, started = 0, system.clock()
-  local watch = worlds.watch(options)
+  local count, mark, started = 0, 0, system.clock()
   local function restart_clock()
     started = system.clock()
     system.set_alarm(options.timeout)
@@ -63,23 +63,31 @@ return function(path, options)
     local in_shard = (options.worker.before + count - 1) % options.shard.count + 1 == options.shard.number
     if count <= options.worker.done or not in_shard then return false end
     events.send { kind = "begin", name = spec.name, line = spec.line, count = count }
-    watch.begin_spec()
+    mark = worlds.mark()
     restart_clock()
     return true
+  end
+  function listener.failing()
+    return worlds.newest(mark)
   end
   function listener.finished(node, outcome)
     local event = { kind = "result", name = node.name, line = node.line, is_block = node.children ~= nil }
     event.status, event.message, event.seconds = outcome.status, outcome.message, system.clock() - started
-    if outcome.status == "failed" then event.seed, event.picture = watch.explain(path, node) end
+    if outcome.evidence then
+      local failed = { file = path, line = node.line, number = count, name = node.name, message = outcome.message }
+      event.seed, event.picture = worlds.explain(outcome.evidence, failed, options)
+    end
     events.send(event)
     restart_clock()
   end
 
   io.stdout:setvbuf "line"
+  worlds.watch { index = options.index, seed = options.seed }
   restart_clock()
   run_suite(path, function()
     script.load(path)()
-    for _, name in ipairs(worlds.index_names()) do
+    if options.index then strategies.check("--index", options.index) end
+    for _, name in ipairs(strategies.names()) do
       events.send { kind = "index", name = name }
     end
   end, listener)
