@@ -56,7 +56,8 @@ Trial try_shot(ShotSearch *search, Vec3 position, Vec3 direction) {
     shot.has_target = request->rules->homing > 0;
     shot.target_point = box_center(request->to.core);
     Error error;
-    if (!world_predict(request->world, request->rules, &shot, &search->prediction, &error)) {
+    if (!world_predict(request->world, request->rules, &shot, &request->ignoring,
+                       &search->prediction, &error)) {
         search->survey.out_of_memory = true;
         return trial;
     }

@@ -95,3 +95,21 @@ void push_world_hit(lua_State *L, int world_index, const WorldHit *hit) {
     push_collider(L, world_index, hit->collider);
     replace_with_hit(L, &hit->hit);
 }
+
+void read_ignored(Call call, Filter *filter) {
+    lua_State *L = call.L;
+    int given = lua_gettop(L);
+    bool is_list = lua_istable(L, given);
+    size_t count = is_list ? lua_rawlen(L, given) : 1;
+    Collider **ignored = lua_newuserdatauv(L, count * sizeof *ignored, 0);
+    for (size_t i = 0; i < count; i++) {
+        if (is_list)
+            lua_rawgeti(L, given, (lua_Integer)i + 1);
+        else
+            lua_pushvalue(L, given);
+        ignored[i] = check_collider(call, -1, "ignore", 1);
+        lua_pop(L, 1);
+    }
+    filter->ignored = ignored;
+    filter->ignored_count = count;
+}

@@ -28,6 +28,9 @@ Collider *test_collider(lua_State *L, int index);
 /* A body or an actor of the world at `world_index`, removed or not. */
 Collider *check_collider(Call call, int index, const char *what, int world_index);
 
+/* Reads the `ignore` option, which is on top of the stack, into memory that it leaves there. */
+void read_ignored(Call call, Filter *filter);
+
 /* For a method that changes the collider at index 1. Pushes its world. */
 typedef struct {
     World *world;

@@ -63,7 +63,7 @@ static void push_shot(lua_State *L, const ShotRequest *request, const ShotAnswer
 }
 
 static int find(lua_State *L) {
-    static const char *const keys[] = {"shots", "seed", NULL};
+    static const char *const keys[] = {"shots", "seed", "ignore", NULL};
     Call call = {L, "world:find_shot"};
     ShotRequest request = {.world = check_world(call, WORLD, "self")};
     lua_settop(L, OPTIONS);
@@ -73,6 +73,7 @@ static int find(lua_State *L) {
     Options options = check_options(call, OPTIONS, keys);
     request.shot_limit = option_integer(options, "shots", 100000, 1, 1000000000);
     request.seed = (uint64_t)option_integer(options, "seed", 1, LUA_MININTEGER, LUA_MAXINTEGER);
+    if (option_push(options, "ignore")) read_ignored(call, &request.ignoring);
     request.owner = owner_of(L, &request);
 
     ShotAnswer answer;

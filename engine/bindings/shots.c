@@ -165,7 +165,7 @@ static int predict(lua_State *L) {
     Shot shot = check_shot(call, 3, rules);
     Prediction *prediction = push_object(L, &PREDICTION_TYPE);
     Error error;
-    bool made = world_predict(world, rules, &shot, prediction, &error);
+    bool made = world_predict(world, rules, &shot, NULL, prediction, &error);
     raise_strategy_error(L);
     if (!made) call_fail(call, "%s", error.message);
     push_prediction(L, prediction, rules->radius, world->now);

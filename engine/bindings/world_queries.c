@@ -9,25 +9,6 @@ static World *world_of(const Query *query) {
     return ((WorldObject *)query->self)->world;
 }
 
-/* Reads the value on top of the stack into memory that it leaves there. */
-static void read_ignored(Call call, Filter *filter) {
-    lua_State *L = call.L;
-    int given = lua_gettop(L);
-    bool is_list = lua_istable(L, given);
-    size_t count = is_list ? lua_rawlen(L, given) : 1;
-    Collider **ignored = lua_newuserdatauv(L, count * sizeof *ignored, 0);
-    for (size_t i = 0; i < count; i++) {
-        if (is_list)
-            lua_rawgeti(L, given, (lua_Integer)i + 1);
-        else
-            lua_pushvalue(L, given);
-        ignored[i] = check_collider(call, -1, "ignore", 1);
-        lua_pop(L, 1);
-    }
-    filter->ignored = ignored;
-    filter->ignored_count = count;
-}
-
 static Filter filter_of(const Query *query, Layers layers) {
     Options options = query->options;
     Filter filter = {.layers = layers};

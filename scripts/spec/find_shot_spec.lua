@@ -80,7 +80,7 @@ describe("world:find_shot", function()
     assert.are.same({ world:find_shot(RIFLE, A, behind) }, { world:find_shot(RIFLE, A, behind) })
   end)
 
-  pending("shoots through what it is told to ignore", function()
+  it("shoots through what it is told to ignore", function()
     local world = world_of(FLOOR)
     local door = world:add(box({ 10, 0, -99 }, { 11, 99, 99 }))
     assert.is_not_nil(world:find_shot(RIFLE, A, B, { ignore = door, shots = 10 }))

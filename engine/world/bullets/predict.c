@@ -81,14 +81,15 @@ static void clear(Prediction *prediction) {
     prediction->reason = END_NOT_YET;
 }
 
-bool world_predict(World *world, Rules *rules, const Shot *shot, Prediction *prediction,
-                   Error *error) {
+bool world_predict(World *world, Rules *rules, const Shot *shot, const Filter *ignoring,
+                   Prediction *prediction, Error *error) {
     clear(prediction);
     bool step_ran_out = world->out_of_memory;
     world->out_of_memory = false;
 
     Rehearsal rehearsal = {.stage = stage_of(world), .prediction = prediction};
     rehearsal.stage.frozen = true;
+    rehearsal.stage.ignoring = ignoring;
     if (bullet_init(&rehearsal.stage, &rehearsal.bullet, rules, shot)) rehearse(&rehearsal);
     bullet_release_parts(&rehearsal.bullet);
 

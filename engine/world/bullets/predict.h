@@ -18,8 +18,9 @@ typedef struct {
     EndReason reason; /* END_NOT_YET at the limit. */
 } Prediction;
 
-/* Overwrites a prediction that is zeroed or was made before, and reuses its memory. */
-bool world_predict(World *world, Rules *rules, const Shot *shot, Prediction *prediction,
-                   Error *error);
+/* Overwrites a prediction that is zeroed or was made before, and reuses its memory. The shot
+ * passes through the colliders that `ignoring` ignores, if that is not NULL. */
+bool world_predict(World *world, Rules *rules, const Shot *shot, const Filter *ignoring,
+                   Prediction *prediction, Error *error);
 
 void prediction_free(Prediction *prediction);

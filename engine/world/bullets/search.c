@@ -108,7 +108,9 @@ typedef struct {
 
 static bool is_wanted(const Search *search, const Collider *collider) {
     if (search->spares_owner && collider == search->bullet->owner) return false;
-    if (search->stage->frozen) return search->still;
+    const Filter *ignoring = search->stage->ignoring;
+    if (search->stage->frozen)
+        return search->still && !(ignoring && filter_ignores(ignoring, collider));
     return collider->stance.present && (collider->moving ? search->moving : search->still);
 }
 

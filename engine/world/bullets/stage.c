@@ -6,8 +6,10 @@
 
 Stage stage_of(World *world) {
     int64_t done = world->tick;
-    return (Stage){world, done + 1, world_time_at(world, done), world_time_at(world, done + 1),
-                   false};
+    return (Stage){.world = world,
+                   .tick = done + 1,
+                   .begin = world_time_at(world, done),
+                   .end = world_time_at(world, done + 1)};
 }
 
 void stage_next_tick(Stage *stage) {

@@ -4,12 +4,14 @@
 
 #include "index/index.h"
 #include "world/bullets/bullet.h"
+#include "world/query.h"
 
 typedef struct {
     World *world;
     int64_t tick; /* Its number: one more than the ticks done. */
     double begin, end;
     bool frozen;
+    const Filter *ignoring; /* A frozen stage lacks what this ignores. May be NULL. */
 } Stage;
 
 /* The tick under way, or between ticks the next. */
