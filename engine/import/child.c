@@ -103,7 +103,8 @@ static bool receive_reply(int pipe_end, Reply *reply, Bytes *result) {
 static bool fail_dead(const ChildJob *job, int status, Error *error) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
         return fail(error, "%s passed its time limit: the file may be damaged", job->name);
-    return fail(error, "%s crashed on this file: it is damaged, or was cut short", job->name);
+    return fail(error, "%s crashed on this file: it is damaged, cut short or nested too deeply",
+                job->name);
 }
 
 static bool await_child(const ChildJob *job, pid_t child, int pipe_end, Bytes *result,

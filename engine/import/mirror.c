@@ -40,10 +40,10 @@ static uint64_t edge_key(Face face, int side) {
 }
 
 static bool list_edges(Image *image, Error *error) {
-    if (!ARRAY_RESERVE(&image->edges, 3 * image->face_count)) return fail_memory(error);
     for (size_t i = 0; i < image->face_count; i++)
         for (int side = 0; side < 3; side++)
-            image->edges.items[image->edges.count++] = edge_key(original_face(image, i), side);
+            if (!ARRAY_PUSH(&image->edges, edge_key(original_face(image, i), side)))
+                return fail_memory(error);
     qsort(image->edges.items, image->edges.count, sizeof(uint64_t), compare_uint64);
     return true;
 }

@@ -266,7 +266,7 @@ static bool finish_object(Mqo *mqo, Error *error) {
 
 static bool read_object(Mqo *mqo, Error *error) {
     Model *model = mqo->model;
-    Span name;
+    Span name = {0};
     if (!read_name(mqo->text, &name, error) ||
         !model_add_node(model, name, (Node){.line = mqo->text->line, .right = {{1, 0, 0}}}, error))
         return false;

@@ -182,7 +182,7 @@ static bool read_brush(Quake *quake, uint32_t entity, Error *error) {
 }
 
 static bool read_property(Quake *quake, uint32_t entity, Error *error) {
-    Span key, value;
+    Span key = {0}, value = {0};
     if (peek(quake->text) != '"')
         return scan_fail_expected(quake->text, "a property, a brush or '}'", error);
     return read_quoted(quake->text, false, &key, error) &&

@@ -126,7 +126,8 @@ static bool load(Library *library, Error *error) {
         find(handle, "aiGetErrorString", &library->last_error) &&
         find(handle, "aiAttachLogStream", &library->listen))
         return true;
-    return fail(error, "this format needs Assimp (the package libassimp-dev): %s", dlerror());
+    fail(error, "this format needs Assimp (the package libassimp-dev): %s", dlerror());
+    return false;
 }
 
 static struct aiPropertyStore *settings_for(const Library *library) {

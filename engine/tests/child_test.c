@@ -1,0 +1,55 @@
+#include "import/child.h"
+
+#include <unistd.h>
+
+#include "tests/check.h"
+
+enum { LARGER_THAN_A_PIPE = 1 << 20 };
+
+static bool count_up(void *context, Bytes *result, Error *error) {
+    *(int *)context = 1;
+    bool done = true;
+    for (int i = 0; done && i < LARGER_THAN_A_PIPE; i++)
+        done = bytes_append(result, (Span){&(char){(char)i}, 1}, error);
+    return done;
+}
+
+static void brings_back_a_result_and_nothing_else(void) {
+    int touched = 0;
+    Bytes result = {0};
+    Error error;
+    CHECK(run_in_child(&(ChildJob){"it", count_up, &touched}, &result, &error));
+    CHECK(result.count == LARGER_THAN_A_PIPE && !touched);
+    for (size_t i = 0; i < result.count && CHECK(result.items[i] == (char)i);) i++;
+    ARRAY_FREE(&result);
+}
+
+static bool crash(void *context, Bytes *result, Error *error) {
+    (void)context, (void)result, (void)error;
+    abort();
+}
+
+/* Brings the alarm forward, which it can only do if there is one. */
+static bool hang(void *context, Bytes *result, Error *error) {
+    (void)context, (void)result;
+    if (!alarm(1)) return fail(error, "no alarm was set");
+    for (;;) pause();
+}
+
+static void check_fails(const ChildJob *job, const char *expected) {
+    Bytes result = {0};
+    Error error = {""};
+    CHECK(!run_in_child(job, &result, &error) && strstr(error.message, expected));
+    ARRAY_FREE(&result);
+}
+
+static void turns_a_crash_or_a_hang_into_an_error(void) {
+    check_fails(&(ChildJob){"the decoder", crash, NULL}, "the decoder crashed");
+    check_fails(&(ChildJob){"the decoder", hang, NULL}, "the decoder passed its time limit");
+}
+
+int main(void) {
+    RUN(brings_back_a_result_and_nothing_else);
+    RUN(turns_a_crash_or_a_hang_into_an_error);
+    return report();
+}
