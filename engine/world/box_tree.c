@@ -3,7 +3,7 @@
 /* What one lane covers. */
 typedef struct {
     Box box;
-    Layers layers;
+    Layers layers[2];
 } Cover;
 
 static bool is_free(const BoxNode *node, int lane) {
@@ -24,23 +24,25 @@ static void set_cover(BoxNode *node, int lane, Cover cover) {
         node->bounds[0][axis][lane] = (float)cover.box.min.axis[axis];
         node->bounds[1][axis][lane] = (float)cover.box.max.axis[axis];
     }
-    node->layers[lane] = cover.layers;
+    for (int i = 0; i < 2; i++) node->layers[i][lane] = cover.layers[i];
 }
 
 static Cover node_cover(const BoxNode *node) {
-    Cover cover = {box_empty(), 0};
+    Cover cover = {.box = box_empty()};
     for (int lane = 0; lane < BOX_LANES; lane++) {
         cover.box = box_union(cover.box, lane_box(node, lane));
-        cover.layers |= node->layers[lane];
+        for (int i = 0; i < 2; i++) cover.layers[i] |= node->layers[i][lane];
     }
     return cover;
 }
 
 /* Padded by more than the rounding to floats takes away. */
 static Cover entry_cover(const BoxEntry *entry) {
-    if (!entry || box_is_empty(entry->box)) return (Cover){box_empty(), 0};
+    if (!entry || box_is_empty(entry->box)) return (Cover){.box = box_empty()};
     Vec3 padding = vec3_splat(0x1p-22 * box_magnitude(entry->box) + 0x1p-100);
-    return (Cover){box_padded(entry->box, padding), entry->layers};
+    Cover cover = {.box = box_padded(entry->box, padding)};
+    cover.layers[entry->moving] = entry->layers;
+    return cover;
 }
 
 /* `entry` may be NULL, to empty the lane. */

@@ -10,6 +10,7 @@
 typedef struct {
     Box box;
     Layers layers;
+    bool moving;
     uint32_t node, lane;
 } BoxEntry;
 
@@ -24,14 +25,17 @@ typedef struct {
 /* False when memory runs out. */
 bool box_tree_insert(BoxTree *tree, BoxEntry *entry);
 void box_tree_remove(BoxTree *tree, BoxEntry *entry);
+
+/* Also takes up a change to `moving`. */
 void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box);
+
 void box_tree_free(BoxTree *tree);
 
 /* A box that slides along a segment. Embed it first in whatever `visit` needs. */
 typedef struct BoxProbe BoxProbe;
 struct BoxProbe {
     Vec3 from, to, reach;
-    Layers layers;
+    Layers layers[2]; /* Wanted of the entries that stand still, and of those that move. */
     double limit; /* The fraction past which nothing matters. `visit` lowers it; below 0 is done. */
     void (*visit)(BoxProbe *probe, BoxEntry *entry);
 };

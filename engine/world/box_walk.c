@@ -24,7 +24,7 @@ static Slabs slabs_of(const BoxProbe *probe) {
 
 /* The fraction at which the probe enters each lane, or infinity. The loop is written so that
  * compilers turn it into vector code. */
-static void enter_lanes(const Slabs *slabs, const BoxNode *node, Layers layers,
+static void enter_lanes(const Slabs *slabs, const BoxNode *node, const Layers layers[2],
                         float *restrict entries) {
     const float *near[3], *far[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -40,8 +40,8 @@ static void enter_lanes(const Slabs *slabs, const BoxNode *node, Layers layers,
             enters = in > enters ? in : enters;
             leaves = out < leaves ? out : leaves;
         }
-        entries[lane] =
-            (enters <= leaves) & ((node->layers[lane] & layers) != 0) ? enters : INFINITY;
+        Layers wanted = (node->layers[0][lane] & layers[0]) | (node->layers[1][lane] & layers[1]);
+        entries[lane] = (enters <= leaves) & (wanted != 0) ? enters : INFINITY;
     }
 }
 

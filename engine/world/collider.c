@@ -28,7 +28,9 @@ enum { TICKS_OF_ROOM = 8 };
 static void update_entry(World *world, Collider *collider) {
     Box needed = box_union(collider_box(collider), collider_stance_box(world, collider));
     world->colliders.lowest = lesser(needed.min.y, world->colliders.lowest);
-    if (collider->moving && box_holds(collider->entry.box, needed)) return;
+    if (collider->moving && collider->entry.moving && box_holds(collider->entry.box, needed))
+        return;
+    collider->entry.moving = collider->moving;
     Vec3 room = vec3_scale(collider->stance.velocity, TICKS_OF_ROOM / world->tick_rate);
     box_tree_move(&world->colliders.trees[collider->kind], &collider->entry,
                   box_union(needed, box_shifted(needed, room)));
@@ -120,7 +122,19 @@ void collider_glide(World *world, Collider *collider, Vec3 position, Vec3 veloci
     update_entry(world, collider);
 }
 
+/* A mover that stops makes every bullet look ahead again. While others move on, it is cheaper to
+ * count it among them for some ticks, and let all that have stopped settle together. */
+static bool is_time_to_settle(const World *world) {
+    enum { TICKS_BETWEEN_SETTLING = 32 };
+    const ColliderList *moving = &world->colliders.moving;
+    for (size_t i = 0; i < moving->count; i++)
+        if (!vec3_is_zero(moving->items[i]->stance.velocity))
+            return world->tick % TICKS_BETWEEN_SETTLING == 0;
+    return true;
+}
+
 void colliders_end_moves(World *world) {
+    if (!is_time_to_settle(world)) return;
     ColliderList *moving = &world->colliders.moving;
     size_t kept = 0;
     for (size_t i = 0; i < moving->count; i++) {

@@ -33,8 +33,8 @@ struct Collider {
     void (*free_parts)(Collider *collider); /* May be NULL. */
 
     Stance stance;
-    bool moving; /* In this tick, or between ticks in the last. Countdowns leave it out. */
-    bool edited; /* It is on the world's list of edits. */
+    bool moving;                    /* Now, or until lately. Countdowns leave it out. */
+    bool edited;                    /* It is on the world's list of edits. */
     uint64_t first_informed_bullet; /* Bullets from this id on were fired after its last edit. */
 };
 

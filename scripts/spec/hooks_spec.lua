@@ -285,7 +285,7 @@ describe("a bullet", function()
   it("leaves no memory behind when fired with tables of rules", function()
     local world = walled_world()
     local function kilobytes_after_firing()
-      for _ = 1, 2000 do
+      for _ = 1, 5000 do -- More than the test runner keeps trails of.
         world:fire({ on_hit = function() end }, ALONG_X)
         world:step()
       end

@@ -57,6 +57,9 @@ typedef struct {
 
 typedef enum { MOTION_FLYING, MOTION_SLIDING, MOTION_RESTING, MOTION_STUCK } Motion;
 
+enum { CACHE_LINE = 64 };
+
+/* What every bullet is asked on a tick in which something moves fills its first two cache lines. */
 typedef struct Bullet Bullet;
 struct Bullet {
     Flight flight;
@@ -96,6 +99,13 @@ static inline BulletRef bullet_ref(Bullet *bullet) {
 
 static inline bool ref_is_alive(BulletRef ref) {
     return ref.bullet && ref.bullet->id == ref.id;
+}
+
+/* Has the processor fetch the bullet so many places after this one. Any address will do. */
+static inline void bullet_prefetch(const Bullet *bullet, size_t places) {
+    uintptr_t address = (uintptr_t)bullet + places * sizeof *bullet;
+    for (size_t offset = 0; offset < sizeof *bullet; offset += CACHE_LINE)
+        __builtin_prefetch((const void *)(address + offset)); // NOLINT(performance-no-int-to-ptr)
 }
 
 static inline bool bullet_is_at_rest(const Bullet *bullet) {

@@ -47,6 +47,7 @@ bool bullet_write(World *world, Bullet *bullet, WriteKind kind, Vec3 value) {
 void bullets_redefine(World *world, Rules *rules, Rules *successor) {
     rules->successor = rules_retain(successor);
     world->bullets.rules_changed = true;
+    world->bullets.have_had_hooks |= successor->hooks != 0;
 }
 
 void bullets_free(Bullets *bullets) {

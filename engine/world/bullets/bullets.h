@@ -26,6 +26,7 @@ typedef struct {
     uint64_t next_id;
     uint64_t history; /* A hash of how and where the ended bullets ended. */
     bool rules_changed;
+    bool have_had_hooks;
 
     Queue queue;
     int earlier_incidents; /* Of the incident being handled. */

@@ -34,6 +34,14 @@ static Vec3 reach_of(const Bullet *bullet) {
     return vec3_splat(bullet->rules->radius + 1e3 * ARC_SKIN);
 }
 
+/* Holds the ball from the start of the tick to `end`. */
+static Box path_until(const Stage *stage, Bullet *bullet, double end) {
+    Flight *flight = &bullet->flight;
+    Forces forces = bullet_forces(stage->world, bullet);
+    flight_catch_up(flight, &forces, stage->begin);
+    return box_padded(flight_bounds(flight, &forces, stage->begin, end), reach_of(bullet));
+}
+
 static bool stands_in_way(const Collider *collider, const Bullet *bullet) {
     return collider->alive && !collider->moving && bullet->id < collider->first_informed_bullet &&
            collider->entry.layers & bullet->rules->layers;
@@ -47,12 +55,12 @@ static bool enters(const Stage *stage, const Bullet *bullet, Box box, double end
     return arc_clip(&flight->arc, box, &from, &to);
 }
 
-static void heed_edits(const Stage *stage, Bullet *bullet, const Forces *forces) {
+static void heed_obstacles(const Stage *stage, Bullet *bullet) {
     const ColliderList *edited = &stage->world->colliders.edited;
     Vec3 reach = reach_of(bullet), position = bullet_position(stage->world, bullet);
     double end = greater(world_time_at(stage->world, bullet->due), stage->begin);
     Box here = box_padded((Box){position, position}, reach);
-    Box ahead = box_padded(flight_bounds(&bullet->flight, forces, stage->begin, end), reach);
+    Box ahead = path_until(stage, bullet, end);
     for (size_t i = 0; i < edited->count; i++) {
         const Collider *collider = edited->items[i];
         Box box = collider->entry.box;
@@ -78,28 +86,49 @@ static bool has_new_obstacle(const World *world) {
     return false;
 }
 
-static void heed_movers(const Stage *stage, Bullet *bullet, const Forces *forces,
-                        const MoverMap *movers) {
-    Box path = flight_bounds(&bullet->flight, forces, stage->begin, stage->end);
-    if (mover_map_touches(movers, box_padded(path, reach_of(bullet)))) wake(stage, bullet);
+static void heed_supports(const Stage *stage, Bullet *bullet) {
+    if (bullet->extras && bullet_is_at_rest(bullet) && supports_are_disturbed(bullet))
+        relaunch(stage, bullet);
 }
 
-void disturb_bullets(const Stage *stage) {
+static void heed_edits(const Stage *stage) {
     World *world = stage->world;
-    bool has_movers = world->colliders.moving.count > 0, has_obstacle = has_new_obstacle(world);
-    if (!has_movers && !world->colliders.edited.count && !world->bullets.rules_changed) return;
-    world->bullets.rules_changed = false;
-
-    MoverMap movers;
-    mover_map_draw(&movers, world);
+    bool has_obstacle = has_new_obstacle(world);
     BulletCursor cursor = {0};
     for (Bullet *bullet; (bullet = pool_next(&world->bullets.pool, &cursor));) {
         if (bullet->rules->successor) take_up_new_rules(stage, bullet);
-        if (bullet->extras && bullet_is_at_rest(bullet) && supports_are_disturbed(bullet))
-            relaunch(stage, bullet);
-        Forces forces = bullet_forces(world, bullet);
-        flight_catch_up(&bullet->flight, &forces, stage->begin);
-        if (has_obstacle) heed_edits(stage, bullet, &forces);
-        if (has_movers && bullet->due > stage->tick) heed_movers(stage, bullet, &forces, &movers);
+        heed_supports(stage, bullet);
+        if (has_obstacle) heed_obstacles(stage, bullet);
     }
+    world->bullets.rules_changed = false;
+}
+
+/* The cheapest test that clears most bullets, from the middle of their tick. */
+static inline bool is_plainly_clear(const Stage *stage, const Bullet *bullet,
+                                    const MoverMap *movers) {
+    const Flight *flight = &bullet->flight;
+    double half = (stage->end - stage->begin) / 2, middle = stage->begin + half - flight->start;
+    Vec3 position = arc_position(&flight->arc, middle);
+    Vec3 move = vec3_add_scaled(vec3_abs(arc_velocity(&flight->arc, middle)),
+                                vec3_abs(flight->arc.acceleration), half / 2);
+    double reach = greater(move.x, move.z) * half + reach_of(bullet).x;
+    return flight->end >= stage->end && mover_map_is_clear(movers, position.x, position.z, reach);
+}
+
+static void heed_movers(const Stage *stage) {
+    MoverMap movers;
+    mover_map_draw(&movers, stage->world);
+    BulletCursor cursor = {0};
+    for (Bullet *bullet; (bullet = pool_next(&stage->world->bullets.pool, &cursor));) {
+        heed_supports(stage, bullet);
+        if (bullet->due > stage->tick && !is_plainly_clear(stage, bullet, &movers) &&
+            mover_map_touches(&movers, path_until(stage, bullet, stage->end)))
+            wake(stage, bullet);
+    }
+}
+
+void disturb_bullets(const Stage *stage) {
+    const World *world = stage->world;
+    if (world->colliders.edited.count > 0 || world->bullets.rules_changed) heed_edits(stage);
+    if (world->colliders.moving.count > 0 && world->bullets.pool.living > 0) heed_movers(stage);
 }

@@ -82,6 +82,7 @@ Bullet *bullet_create(World *world, Rules *rules, const Shot *shot, Error *error
         return NULL;
     }
     world->bullets.next_id++;
+    world->bullets.have_had_hooks |= rules->hooks != 0;
     bullet->held = true;
     return bullet;
 }

@@ -1,7 +1,5 @@
 #include "world/bullets/pool.h"
 
-enum { CACHE_LINE = 64 };
-
 _Static_assert(BULLET_LIMIT / BULLETS_PER_PAGE < UINT16_MAX, "a bullet must fit its page's number");
 
 static bool add_page(BulletPool *pool) {
@@ -27,6 +25,7 @@ Bullet *pool_take(BulletPool *pool, Error *error) {
     }
     Bullet *bullet = pool->spare;
     pool->spare = bullet->next;
+    bullet_prefetch(pool->spare, 0);
     pool->pages.items[bullet->page].living++;
     pool->living++;
     return bullet;

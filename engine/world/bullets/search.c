@@ -51,19 +51,31 @@ static void offer(Search *search, Collider *collider, const View *view, ArcConta
     search->first = (Contact){collider, at};
 }
 
-static bool meets_body(const Search *search, const Body *body, const View *view, ArcContact *at) {
+static bool meets_body(const Search *search, const Body *body, const ArcQuery *query,
+                       ArcContact *at) {
     Tally work = {0};
-    bool met = index_arc(body->index, &view->query, &work, at);
+    bool met = index_arc(body->index, query, &work, at);
     stage_count_work(search->stage, body->index, work);
     return met;
 }
 
+/* Most maps stand still at the origin, and see the arc just as the world does. */
+static bool search_in_place(Search *search, Collider *collider) {
+    if (search->first.collider || collider->moving || !as_body(collider) ||
+        !is_at_origin(&collider->placement) || !is_at_origin(&collider->stance.placement))
+        return false;
+    if (meets_body(search, as_body(collider), &search->query, &search->first.at))
+        search->first.collider = collider;
+    return true;
+}
+
 static void search_shape(Search *search, Collider *collider, bool from_outside_only) {
+    if (search_in_place(search, collider)) return;
     View view = view_from(search, collider);
     ArcContact at;
     bool met;
     if (collider->kind == COLLIDER_BODY) {
-        met = meets_body(search, as_body(collider), &view, &at);
+        met = meets_body(search, as_body(collider), &view.query, &at);
     } else {
         Capsule capsule = actor_capsule(as_actor(collider), vec3_splat(0));
         met = from_outside_only ? arc_enters_capsule(&view.query, &capsule, &at)
@@ -109,9 +121,8 @@ typedef struct {
 static bool is_wanted(const Search *search, const Collider *collider) {
     if (search->spares_owner && collider == search->bullet->owner) return false;
     const Filter *ignoring = search->stage->ignoring;
-    if (search->stage->frozen)
-        return search->still && !(ignoring && filter_ignores(ignoring, collider));
-    return collider->stance.present && (collider->moving ? search->moving : search->still);
+    if (ignoring && filter_ignores(ignoring, collider)) return false;
+    return search->stage->frozen || collider->stance.present;
 }
 
 static void visit(BoxProbe *probe, BoxEntry *entry) {
@@ -126,12 +137,14 @@ static void visit(BoxProbe *probe, BoxEntry *entry) {
 
 static void walk_chord(Search *search) {
     const ArcQuery *query = &search->query;
+    Layers layers = search->bullet->rules->layers;
+    bool wants_movers = search->stage->frozen ? search->still : search->moving;
     Chord chord = {
         .probe = {.from = arc_position(&query->arc, query->begin),
                   .to = arc_position(&query->arc, query->end),
                   .reach = vec3_add(arc_sag(&query->arc, query->end - query->begin),
                                     vec3_splat(arc_reach(query))),
-                  .layers = search->bullet->rules->layers,
+                  .layers = {search->still ? layers : 0, wants_movers ? layers : 0},
                   .limit = 1,
                   .visit = visit},
         .search = search,
@@ -151,9 +164,24 @@ static int chords_for(const Search *search) {
     return 1 + (int)lesser(sqrt(sag / 2), MOST_CHORDS - 1);
 }
 
+/* Where one still body is all there is to meet, no tree is needed to find it. */
+static bool search_lone_body(Search *search) {
+    const Colliders *all = &search->stage->world->colliders;
+    const ColliderList *bodies = &all->living[COLLIDER_BODY];
+    size_t left_out = search->moving || search->stage->frozen ? 0 : all->moving.count;
+    if (bodies->count != 1 || bodies->items[0]->moving || !search->still ||
+        all->living[COLLIDER_ACTOR].count != left_out)
+        return false;
+    Collider *body = bodies->items[0];
+    if (body->entry.layers & search->bullet->rules->layers && is_wanted(search, body))
+        search_unless_passing(search, body);
+    return true;
+}
+
 void search_world(Search *search) {
     if (!search->still && !search->moving) return;
     if (search->still) stage_count_query(search->stage, search->bullet);
+    if (search_lone_body(search)) return;
     ArcQuery *query = &search->query;
     Span whole = {query->begin, query->end};
     int chords = chords_for(search);

@@ -72,7 +72,22 @@ static void handle_unless_stale(const Stage *stage, const Queued *queued) {
     collider_release(collider);
 }
 
+static void empty_queue(const Stage *stage) {
+    for (Queued queued; queue_pop(&stage->world->bullets.queue, &queued);)
+        handle_unless_stale(stage, &queued);
+}
+
+/* Bullets affect each other only through hooks. Without any, the order of incidents cannot show. */
+static bool order_can_show(const World *world) {
+    const ColliderList *actors = &world->colliders.living[COLLIDER_ACTOR];
+    for (size_t i = 0; i < actors->count; i++)
+        if (actors->items[i]->watches_hits) return true;
+    return world->bullets.have_had_hooks;
+}
+
 static void wake_due_bullets(const Stage *stage) {
+    bool keeps_order = order_can_show(stage->world);
+
     /* Taken off the wheel first, since a bullet may be put back on this very list. */
     Bullet **list = wheel_list(&stage->world->bullets.wheel, stage->tick);
     Bullet *waiting = *list;
@@ -80,9 +95,10 @@ static void wake_due_bullets(const Stage *stage) {
     if (waiting) waiting->link = &waiting;
     while (waiting) {
         Bullet *bullet = waiting;
-        wheel_remove(bullet);
+        wheel_take_first(&waiting);
         if (bullet_is_restless(bullet)) bullet_relaunch(stage, bullet);
         schedule_in_tick(stage, bullet, 0);
+        if (!keeps_order) empty_queue(stage); /* While the bullet is still in the cache. */
     }
 }
 
@@ -91,8 +107,7 @@ void bullets_fly(World *world) {
     disturb_bullets(&stage);
     colliders_forget_edits(world);
     wake_due_bullets(&stage);
-    for (Queued queued; queue_pop(&world->bullets.queue, &queued);)
-        handle_unless_stale(&stage, &queued);
+    empty_queue(&stage);
 }
 
 static void apply_postponed_writes(World *world) {

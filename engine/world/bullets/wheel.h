@@ -22,6 +22,12 @@ static inline void wheel_remove(Bullet *bullet) {
     bullet->link = NULL;
 }
 
+/* Also has the processor fetch what the next two calls will need. */
+static inline void wheel_take_first(Bullet **list) {
+    wheel_remove(*list);
+    if (*list) bullet_prefetch((*list)->next, 0);
+}
+
 static inline void wheel_move(Wheel *wheel, Bullet *bullet, int64_t tick) {
     wheel_remove(bullet);
     bullet->link = wheel_list(wheel, tick);
