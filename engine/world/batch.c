@@ -65,6 +65,8 @@ size_t world_batch(World *world, const Filter *filter, Batch *batch, const Batch
     Cast cast = cast_of(world, filter);
     if (cast.count == 1 && as_body(cast.last) && is_at_origin(&cast.last->placement))
         return ask_index(world, as_body(cast.last), batch, query);
+    for (int kind = 0; kind < COLLIDER_KINDS; kind++)
+        box_tree_refresh(&world->colliders.trees[kind]);
     BatchQuery allowed = *query;
     if (!cast.allow_threads) allowed.threads = 1;
     Job job = {world, filter, batch, query};

@@ -135,13 +135,15 @@ static void build_node(BoxTree *tree, uint32_t node, Group group) {
     if (group.count > 0) build_lanes(tree, node, 0, group, share);
 }
 
-static void rebuild(BoxTree *tree) {
-    Group all = {tree->scratch.items, 0};
+void box_tree_refresh(BoxTree *tree) {
+    if (!tree->is_worn) return;
+    Group all = {tree->waiting.items, tree->waiting.count};
     for (size_t node = 0; node < tree->nodes.count; node++)
         for (int lane = 0; lane < BOX_LANES; lane++)
             if (tree->nodes.items[node].entries[lane])
                 all.items[all.count++] = tree->nodes.items[node].entries[lane];
-    tree->nodes.count = tree->wear = 0;
+    tree->nodes.count = tree->waiting.count = tree->wear = 0;
+    tree->is_worn = false;
     build_node(tree, add_node(tree, 0, 0), all);
 }
 
@@ -152,7 +154,7 @@ static void finish_edit(BoxTree *tree, uint32_t node, size_t wear) {
     int depth = 1;
     for (; node != 0; depth++) node = refit_parent(tree, node);
     tree->wear += wear;
-    if (tree->wear > 4 * tree->count || depth >= BOX_TREE_MAX_DEPTH) rebuild(tree);
+    tree->is_worn |= tree->wear > 4 * tree->count || depth >= BOX_TREE_MAX_DEPTH;
 }
 
 /* The lane whose area the box would grow least. A free one costs the box's own area. */
@@ -171,13 +173,7 @@ static int cheapest_lane(const BoxNode *node, Box box) {
     return cheapest;
 }
 
-bool box_tree_insert(BoxTree *tree, BoxEntry *entry) {
-    size_t most_nodes = tree->nodes.count > tree->count ? tree->nodes.count : tree->count;
-    if (!ARRAY_RESERVE(&tree->nodes, most_nodes + 2) ||
-        !ARRAY_RESERVE(&tree->scratch, tree->count + 1))
-        return false;
-    if (tree->nodes.count == 0) add_node(tree, 0, 0);
-
+static void hang_in_place(BoxTree *tree, BoxEntry *entry) {
     const BoxNode *nodes = tree->nodes.items;
     uint32_t node = 0;
     int lane = cheapest_lane(&nodes[node], entry->box);
@@ -192,18 +188,32 @@ bool box_tree_insert(BoxTree *tree, BoxEntry *entry) {
         lane = 0;
     }
     set_entry(tree, node, lane, entry);
-    tree->count++;
     finish_edit(tree, node, WEAR_OF_INSERT_OR_REMOVE);
+}
+
+bool box_tree_insert(BoxTree *tree, BoxEntry *entry) {
+    size_t most_nodes = tree->nodes.count > tree->count ? tree->nodes.count : tree->count;
+    if (!ARRAY_RESERVE(&tree->nodes, most_nodes + 2) ||
+        !ARRAY_RESERVE(&tree->waiting, tree->count + 1))
+        return false;
+    tree->count++;
+    tree->is_worn |= tree->nodes.count == 0;
+    if (tree->is_worn)
+        tree->waiting.items[tree->waiting.count++] = entry;
+    else
+        hang_in_place(tree, entry);
     return true;
 }
 
 void box_tree_remove(BoxTree *tree, BoxEntry *entry) {
+    if (tree->waiting.count > 0) box_tree_refresh(tree);
     set_entry(tree, entry->node, (int)entry->lane, NULL);
     tree->count--;
     finish_edit(tree, entry->node, WEAR_OF_INSERT_OR_REMOVE);
 }
 
 void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box) {
+    if (tree->waiting.count > 0) box_tree_refresh(tree);
     entry->box = box;
     set_entry(tree, entry->node, (int)entry->lane, entry);
     finish_edit(tree, entry->node, WEAR_OF_MOVE);
@@ -211,5 +221,5 @@ void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box) {
 
 void box_tree_free(BoxTree *tree) {
     ARRAY_FREE(&tree->nodes);
-    ARRAY_FREE(&tree->scratch);
+    ARRAY_FREE(&tree->waiting);
 }

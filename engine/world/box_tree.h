@@ -1,5 +1,6 @@
 /* An 8-wide tree of boxes that come, go and move: what finds the colliders near a query. Edits
- * patch it in place, and it is rebuilt once enough of them have worn it. Zeroed, it is empty. */
+ * patch it in place. Once enough of them have worn it, new entries only wait, and it is rebuilt
+ * when it is next used: loading a map builds it once. Zeroed, it is empty. */
 #pragma once
 
 #include "base/array.h"
@@ -18,8 +19,9 @@ typedef struct BoxNode BoxNode;
 
 typedef struct {
     ARRAY(BoxNode) nodes;      /* The root first. There is always room to rebuild. */
-    ARRAY(BoxEntry *) scratch; /* For a rebuild. */
+    ARRAY(BoxEntry *) waiting; /* With room for every entry. */
     size_t count, wear;
+    bool is_worn;
 } BoxTree;
 
 /* False when memory runs out. */
@@ -28,6 +30,9 @@ void box_tree_remove(BoxTree *tree, BoxEntry *entry);
 
 /* Also takes up a change to `moving`. */
 void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box);
+
+/* Rebuilds a worn tree. Call it before threads share the tree. */
+void box_tree_refresh(BoxTree *tree);
 
 void box_tree_free(BoxTree *tree);
 
@@ -41,4 +46,4 @@ struct BoxProbe {
 };
 
 /* Visits every entry that the probe may touch, roughly nearest first. */
-void box_tree_walk(const BoxTree *tree, BoxProbe *probe);
+void box_tree_walk(BoxTree *tree, BoxProbe *probe);

@@ -65,8 +65,9 @@ static void walk_node(const BoxTree *tree, const BoxNode *node, const Slabs *sla
     }
 }
 
-void box_tree_walk(const BoxTree *tree, BoxProbe *probe) {
+void box_tree_walk(BoxTree *tree, BoxProbe *probe) {
     if (tree->count == 0) return;
+    if (tree->is_worn) box_tree_refresh(tree);
     Slabs slabs = slabs_of(probe);
     walk_node(tree, tree->nodes.items, &slabs, probe);
 }

@@ -40,7 +40,7 @@ static void visit(BoxProbe *probe, BoxEntry *entry) {
 static void walk_along(Walk *walk, Vec3 from, Vec3 to, Vec3 reach) {
     walk->probe =
         (BoxProbe){from, to, reach, {walk->filter->layers, walk->filter->layers}, 1, visit};
-    const BoxTree *trees = walk->world->colliders.trees;
+    BoxTree *trees = walk->world->colliders.trees;
     box_tree_walk(&trees[COLLIDER_BODY], &walk->probe);
     if (!walk->filter->skips_actors) box_tree_walk(&trees[COLLIDER_ACTOR], &walk->probe);
 }
