@@ -62,7 +62,7 @@ end
 return {
   projectiles = { spiral = bullet(12, "#ff5fa2"), wave = bullet(7, "#5fd7ff"), burst = bullet(8, "#ffd75f") },
   tweaks = { bullets = { 50000, min = 1000, max = 500000, step = 1000 } },
-  camera = { position = { 0, 150, 120 }, target = { 0, 0, 8 } },
+  camera = { position = { 30, 160, 120 }, target = { 30, 0, 18 } },
 
   setup = function(world)
     world:material("floor", { color = "#1c2030" })

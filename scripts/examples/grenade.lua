@@ -62,7 +62,7 @@ return {
     },
   },
   tweaks = { target_x = { 9, min = 1, max = 20, step = 0.5 }, auto_throw = { true } },
-  camera = { position = { 2, 10, 30 }, target = { 0, 5, 0 } },
+  camera = { position = { 0, 9, 24 }, target = { 4, 5.5, 0 } },
 
   setup = function(world)
     world:material("grass", { color = "#6f8f5a" })

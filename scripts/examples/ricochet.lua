@@ -70,7 +70,7 @@ return {
     },
   },
   tweaks = { rate = { 12, min = 1, max = 60, step = 1 } },
-  camera = { position = { -9, 11, 12 }, target = { 0, 0, 0 } },
+  camera = { position = { -5, 11, 9 }, target = { 1.5, 0, 0.5 } },
 
   setup = function(world)
     world:material("wood", { hardness = 1, color = "#b98a56" })

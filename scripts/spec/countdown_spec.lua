@@ -2,18 +2,22 @@ local carom = require "carom"
 local range = require "support.range"
 
 describe("the countdown", function()
-  range.on_every_index(it, "costs a straight bullet 2 queries, or 1 on 'once', however far it flies", function(new_world)
-    for _, ticks in ipairs { 10, 100, 3000 } do
-      for detection, queries in pairs { countdown = 2, once = 1, every_tick = ticks } do
-        local world = new_world()
-        range.wall(world, ticks - 0.5, ticks)
-        local bullet, log = range.fire(world, { speed = 60, detection = detection, lifetime = 60 })
-        world:step(ticks + 5)
-        assert.near((ticks - 0.5) / 60, log.hits[1].time, 1e-8)
-        assert.are.same({ queries, queries }, { bullet.queries, world:stats().queries })
+  range.on_every_index(
+    it,
+    "costs a straight bullet 2 queries, or 1 on 'once', however far it flies",
+    function(new_world)
+      for _, ticks in ipairs { 10, 100, 3000 } do
+        for detection, queries in pairs { countdown = 2, once = 1, every_tick = ticks } do
+          local world = new_world()
+          range.wall(world, ticks - 0.5, ticks)
+          local bullet, log = range.fire(world, { speed = 60, detection = detection, lifetime = 60 })
+          world:step(ticks + 5)
+          assert.near((ticks - 0.5) / 60, log.hits[1].time, 1e-8)
+          assert.are.same({ queries, queries }, { bullet.queries, world:stats().queries })
+        end
       end
     end
-  end)
+  )
 
   range.on_every_index(it, "costs a lob 2 queries, and one with drag 2 and two a second", function(new_world)
     local world = new_world()
@@ -141,7 +145,13 @@ end
 function Chaos:hook(name)
   return function(bullet, detail)
     local where = type(detail) == "table" and ("%a %s"):format(detail.time, detail.triangle) or tostring(detail)
-    self.log[#self.log + 1] = ("%d %s #%d %s %a %a %a"):format(self.world.tick, name, bullet.id, where, bullet.position:unpack())
+    self.log[#self.log + 1] = ("%d %s #%d %s %a %a %a"):format(
+      self.world.tick,
+      name,
+      bullet.id,
+      where,
+      bullet.position:unpack()
+    )
     self.seen[name] = true
     if name ~= "on_tick" or self:chance(0.1) then
       self:meddle(bullet)
@@ -165,7 +175,8 @@ local RULE_RANGES = {
 }
 
 function Chaos:define(name)
-  local rules = { detection = self.detection, gravity_scale = 0, speed = self:number(2, 90), lifetime = self:number(1, 4) }
+  local rules =
+    { detection = self.detection, gravity_scale = 0, speed = self:number(2, 90), lifetime = self:number(1, 4) }
   for _, rule in ipairs(RULE_RANGES) do
     if self:chance(rule[2]) then
       rules[rule[1]] = self:number(rule[3], rule[4])
@@ -190,7 +201,10 @@ local function run_chaos(seed, index, detection, seen)
   local chaos = setmetatable({ world = world, detection = detection, things = {}, log = {}, seen = seen }, Chaos)
   world:material("rubber", { bounciness = 0.9, hardness = 3 })
   world:material("glue", { sticky = seed % 2 == 0 })
-  world:add(carom.mesh.terrain { cells = 6, size = 60, height = seed % 4 * 3, seed = seed }, { position = { 0, -10, 0 } })
+  world:add(
+    carom.mesh.terrain { cells = 6, size = 60, height = seed % 4 * 3, seed = seed },
+    { position = { 0, -10, 0 } }
+  )
   for _ = 1, 3 + seed % 3 * 4 do
     chaos:add_body()
   end
@@ -221,7 +235,11 @@ describe("random maps, rules, edits and hooks", function()
         local log, fewer = run_chaos(seed, index, detection, seen)
         for line = 1, math.max(#expected, #log) do
           if expected[line] ~= log[line] then
-            assert.are.equal(expected[line], log[line], ("seed %d, %s, %s, line %d"):format(seed, index, detection, line))
+            assert.are.equal(
+              expected[line],
+              log[line],
+              ("seed %d, %s, %s, line %d"):format(seed, index, detection, line)
+            )
           end
         end
         counted_down = counted_down + fewer / #range.INDEXES

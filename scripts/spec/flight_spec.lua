@@ -120,7 +120,11 @@ describe("a flight", function()
       world:add(carom.mesh.terrain { cells = 10, size = 20, height = 0 })
       local hits = {}
       for name, direction in pairs { up = { 1, 1, 0 }, along = { 1, 0, 0.3 }, down = { 1, -1, 0 } } do
-        local _, log = range.fire(world, { radius = radius }, { position = { 0.3, radius, 0.1 }, direction = direction })
+        local _, log = range.fire(
+          world,
+          { radius = radius },
+          { position = { 0.3, radius, 0.1 }, direction = direction }
+        )
         world:step(30)
         hits[name] = #log.hits
       end
@@ -192,7 +196,10 @@ describe("a shot", function()
     batch:set(2, { 1, 2, 3 }, { 1, 2, 2 })
     world:fire_batch("dart", batch, { count = 2 })
     local second = world:bullets()[2]
-    assert.are.same({ vec3(1, 2, 3), vec3(0, 0, -10), "dart", 2 }, { second.position, second.velocity, second.kind, second.data.damage })
+    assert.are.same(
+      { vec3(1, 2, 3), vec3(0, 0, -10), "dart", 2 },
+      { second.position, second.velocity, second.kind, second.data.damage }
+    )
     assert.matches("entry 3 .* no direction", select(2, pcall(world.fire_batch, world, "dart", batch)))
     assert.are.equal(2, world:stats().bullets)
   end)
@@ -201,7 +208,10 @@ describe("a shot", function()
     local world = carom.world()
     world:define("grenade", {})
     local function refusal(rules, shot)
-      return select(2, pcall(world.fire, world, rules, range.with({ position = { 0, 0, 0 }, direction = { 1, 0, 0 } }, shot)))
+      return select(
+        2,
+        pcall(world.fire, world, rules, range.with({ position = { 0, 0, 0 }, direction = { 1, 0, 0 } }, shot))
+      )
     end
     assert.matches("world:fire: unknown projectile 'grenad' %(did you mean 'grenade'%?%)", refusal("grenad"))
     assert.matches("did you mean 'bounciness'", refusal { bouncyness = 1 })
@@ -220,14 +230,22 @@ describe("aim", function()
 
   range.on_every_index(it, "gives the two lobs that just clear a wall", function(new_world)
     local world = new_world(EARTH)
-    world:add(carom.mesh.new { vertices = { { 10, 0, -5 }, { 10, 4, -5 }, { 10, 4, 5 }, { 10, 0, 5 } }, faces = { { 1, 2, 3, 4 } } })
+    world:add(
+      carom.mesh.new {
+        vertices = { { 10, 0, -5 }, { 10, 4, -5 }, { 10, 4, 5 }, { 10, 0, 5 } },
+        faces = { { 1, 2, 3, 4 } },
+      }
+    )
     world:define("grenade", { speed = 15 })
     local low, high = world:aim("grenade", { 0, 1.5, 0 }, { 10, 4, 0 })
     local root = math.sqrt(15 ^ 4 - 10 * (10 * 100 + 2 * 2.5 * 225))
     assert.near(math.deg(math.atan(225 - root, 100)), elevation_deg(low), 1e-7)
     assert.near(math.deg(math.atan(225 + root, 100)), elevation_deg(high), 1e-7)
     for pitch, hits in pairs { [28.1] = 1, [28.3] = 0, [75.7] = 0, [75.9] = 1 } do
-      assert.are.equal(hits, #world:predict("grenade", { position = { 0, 1.5, 0 }, direction = carom.direction(-90, pitch) }).hits)
+      assert.are.equal(
+        hits,
+        #world:predict("grenade", { position = { 0, 1.5, 0 }, direction = carom.direction(-90, pitch) }).hits
+      )
     end
   end)
 
@@ -271,7 +289,15 @@ describe("predict", function()
     local rules = { gravity_scale = 1, radius = 0.1, drag = 0.02, bounciness = 0.5, friction = 0.4, lifetime = 6 }
     local shot = { position = { 0, 6, 0 }, velocity = { 6, 3, 2 } }
     local hash, stats = world:hash(), world:stats()
-    local prediction = world:predict(range.with(rules, { spread_deg = 5, on_hit = function() hook_calls = hook_calls + 1 end }), shot)
+    local prediction = world:predict(
+      range.with(rules, {
+        spread_deg = 5,
+        on_hit = function()
+          hook_calls = hook_calls + 1
+        end,
+      }),
+      shot
+    )
     assert.are.same({ hash, stats, 0 }, { world:hash(), world:stats(), hook_calls })
 
     local bullet, log = range.fire(world, rules, shot)
@@ -283,7 +309,10 @@ describe("predict", function()
     for number, hit in ipairs(log.hits) do
       assert.are.same({ hit.time, hit.point }, { prediction.hits[number].time, prediction.hits[number].point })
     end
-    assert.are.same({ bullet.position, bullet.age, log.reason }, { prediction.position, prediction.time, prediction.reason })
+    assert.are.same(
+      { bullet.position, bullet.age, log.reason },
+      { prediction.position, prediction.time, prediction.reason }
+    )
     assert.are.equal(1 + 360 + #log.hits, #prediction.points)
   end)
 
@@ -292,6 +321,9 @@ describe("predict", function()
     local actor = world:actor { position = { 50, -1, -1 }, kinematic = true }
     actor:move { 0, 0, 60 }
     world:step()
-    assert.are.equal(actor, world:predict({ gravity_scale = 0 }, { position = { 0, 0, 0 }, direction = { 1, 0, 0 } }).hits[1].actor)
+    assert.are.equal(
+      actor,
+      world:predict({ gravity_scale = 0 }, { position = { 0, 0, 0 }, direction = { 1, 0, 0 } }).hits[1].actor
+    )
   end)
 end)

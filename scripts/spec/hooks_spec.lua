@@ -16,12 +16,13 @@ end
 -- Counts the calls of on_end for each bullet.
 local function counting_ends(rules)
   local ends = {}
-  return ends, range.with(rules, {
-    on_end = function(bullet, reason)
-      ends[bullet.id] = (ends[bullet.id] or 0) + 1
-      return rules.on_end and rules.on_end(bullet, reason)
-    end,
-  })
+  return ends,
+    range.with(rules, {
+      on_end = function(bullet, reason)
+        ends[bullet.id] = (ends[bullet.id] or 0) + 1
+        return rules.on_end and rules.on_end(bullet, reason)
+      end,
+    })
 end
 
 local function assert_each_ended_once(count, ends, world)
@@ -43,7 +44,10 @@ describe("hooks", function()
     end
     world:fire(rules, from(-0.2))
     world:step(6)
-    assert.are.equal("spawn predict decay tick predict hit bounce tick predict tick tick hit end", table.concat(calls, " "))
+    assert.are.equal(
+      "spawn predict decay tick predict hit bounce tick predict tick tick hit end",
+      table.concat(calls, " ")
+    )
   end)
 
   it("take contacts in order of time, then of id", function()
@@ -64,7 +68,11 @@ describe("hooks", function()
   it("may choose the response", function()
     for response, x in pairs { stop = 1, bounce = -8, pierce = 10, stick = 1, ignore = 10 } do
       local world = walled_world()
-      local bullet, log = range.fire(world, { on_hit = function() return response end })
+      local bullet, log = range.fire(world, {
+        on_hit = function()
+          return response
+        end,
+      })
       world:step(6)
       assert.near(x, bullet.position.x, 1e-6)
       assert.are.same({ 1, response ~= "stop" }, { #log.hits, bullet.alive })
@@ -76,7 +84,13 @@ describe("hooks", function()
       local world = carom.world { gravity = { 0, -10, 0 } }
       range.box(world, { 2, -50, -5 }, { 40, 3, 5 })
       world:actor { position = { 1, 0, 0 }, radius = 0.3, kinematic = true }
-      local rules = { gravity_scale = 1, radius = radius, on_hit = function() return "ignore" end }
+      local rules = {
+        gravity_scale = 1,
+        radius = radius,
+        on_hit = function()
+          return "ignore"
+        end,
+      }
       local bullet, log = range.fire(world, rules, { velocity = { 10, 10, 0 } })
       range.run(world, 3)
       assert.are.equal(3, #log.hits) -- The actor, the side going up, and the top coming down.
@@ -227,9 +241,19 @@ describe("hooks", function()
       world:fire({ on_hit = hook }, ALONG_X)
       return select(2, coroutine.wrap(pcall)(world.step, world))
     end
-    assert.matches("world:step: a hook cannot step", error_of(function() world:step() end))
+    assert.matches(
+      "world:step: a hook cannot step",
+      error_of(function()
+        world:step()
+      end)
+    )
     assert.matches("yield", error_of(coroutine.yield))
-    assert.matches("did you mean 'bounce'", error_of(function() return "bonce" end))
+    assert.matches(
+      "did you mean 'bounce'",
+      error_of(function()
+        return "bonce"
+      end)
+    )
     assert.are.same({ 3, 0 }, { world.tick, world:stats().bullets })
   end)
 
@@ -237,7 +261,11 @@ describe("hooks", function()
     local worlds = setmetatable({}, { __mode = "k" })
     do
       local world = walled_world()
-      worlds[world] = world:fire({ on_tick = function() return world end }, ALONG_X).id
+      worlds[world] = world:fire({
+        on_tick = function()
+          return world
+        end,
+      }, ALONG_X).id
     end
     collectgarbage()
     collectgarbage()
@@ -274,7 +302,10 @@ describe("a bullet", function()
     local bullet = world:fire("grenade", ALONG_X)
     range.run(world, 1)
     local rules = world:rules "grenade"
-    assert.are.same({ 100, 10, "shot", "countdown", "red" }, { rules.speed, rules.lifetime, rules.layer, rules.detection, rules.color })
+    assert.are.same(
+      { 100, 10, "shot", "countdown", "red" },
+      { rules.speed, rules.lifetime, rules.layer, rules.detection, rules.color }
+    )
     rules.gravity_scale, rules.data.damage = 1, 2
     assert.are.same({ 0, 1 }, { world:rules("grenade").gravity_scale, world:rules("grenade").data.damage })
     world:define("grenade", rules)
@@ -283,9 +314,10 @@ describe("a bullet", function()
   end)
 
   it("leaves no memory behind when fired with tables of rules", function()
-    local world = walled_world()
+    local world = require("carom.world").new() -- The test runner keeps trails on worlds that it sees.
+    range.wall(world, 1, 2)
     local function kilobytes_after_firing()
-      for _ = 1, 5000 do -- More than the test runner keeps trails of.
+      for _ = 1, 2000 do
         world:fire({ on_hit = function() end }, ALONG_X)
         world:step()
       end

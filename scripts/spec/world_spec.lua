@@ -59,7 +59,11 @@ describe("a world's queries", function()
       end
       local function assert_same_hit(expected, hit)
         assert.are.equal(expected == nil, hit == nil)
-        assert.is_true(not hit or expected.start_solid or apart(expected.point, hit.point) + apart(expected.normal, hit.normal) < 1e-6)
+        assert.is_true(
+          not hit
+            or expected.start_solid
+            or apart(expected.point, hit.point) + apart(expected.normal, hit.normal) < 1e-6
+        )
       end
       for _ = 1, 150 do
         local a, b = point(), point()
@@ -104,7 +108,10 @@ describe("a world's queries", function()
     local world = carom.world()
     local actor = world:actor { position = { 5, -1, 0 }, kinematic = true, name = "guard" }
     local crossings = world:raycast_all({ 0, 0, 0 }, { 9, 0, 0 })
-    assert.are.same({ 2, actor, "guard", true, false }, { #crossings, crossings[1].actor, crossings[1].object, crossings[1].front, crossings[2].front })
+    assert.are.same(
+      { 2, actor, "guard", true, false },
+      { #crossings, crossings[1].actor, crossings[1].object, crossings[1].front, crossings[2].front }
+    )
     assert.near(4.6, crossings[1].distance, 1e-9)
     assert.near(5.4, crossings[2].distance, 1e-9)
     assert.is_nil(world:raycast(crossings[1].point, { 0, 0, 0 }))
@@ -125,7 +132,9 @@ describe("a world's queries", function()
       for _, query in ipairs { "raycast", "ground" } do
         local count, expected = world[query .. "_batch"](world, batch), 0
         for number, segment in ipairs(segments) do
-          local hit = query == "ground" and world:ground(segment[1]) or query == "raycast" and world:raycast(segment[1], segment[2]) or nil
+          local hit = query == "ground" and world:ground(segment[1])
+            or query == "raycast" and world:raycast(segment[1], segment[2])
+            or nil
           expected = expected + (hit and 1 or 0)
           if number % 10 == 0 then
             assert.are.same(hit, batch:hit(number))
