@@ -35,7 +35,7 @@ HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
 
-.PHONY: test-window screenshot fuzz all deps run test reference install uninstall dist compile-flags clean
+.PHONY: bench test-window screenshot fuzz all deps run test reference install uninstall dist compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -105,6 +105,20 @@ fuzz:
 
 $(BUILD)/%-fuzzer: $(BUILD)/engine/fuzz/%.o $(CORE)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
+
+# Carom beside Embree and Bullet, which nothing else needs. `make bench MAP=level.obj` adds a map, and
+# BENCH_FLAGS=--help lists the rest.
+BENCH := $(call objects,$(call sources,bench)) $(BUILD)/engine/bench/bullet_world.o
+
+bench: $(BUILD)/carom-bench
+	$< engine/bench/compare.lua --chart $(BUILD)/performance.svg $(BENCH_FLAGS) $(MAP)
+
+$(BUILD)/carom-bench: $(BENCH) $(MODULE)
+	$(CXX) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lembree3 $(call package_libs,lua5.4 bullet) $(CORE_LIBS)
+
+$(BUILD)/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) -Iengine $(call package_cflags,bullet) -Wall -Wextra $(CFLAGS) -MMD -MP -c -o $@ $<
 
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 MODULE_DIR = $(DESTDIR)$(PREFIX)/lib/lua/5.4

@@ -1,0 +1,51 @@
+/* Carom's side, where a script's own loop would mostly time Lua. */
+#include "bench/bench.h"
+#include "bindings/index.h"
+#include "bindings/mesh.h"
+
+/* Takes an index and a batch, which it fills by one call for each slot. */
+static int raycast_each(lua_State *L) {
+    Call call = {L, "raycast_each"};
+    Index *index = check_index(call, 1, "index");
+    Batch *batch = check_batch(call, 2, "batch");
+    for (size_t i = 0; i < batch->size; i++) {
+        Segment segment = {.from = batch->ends[i].from, .to = batch->ends[i].to};
+        batch->found[i] = index_raycast(index, &segment, index_tally(index), &batch->hits[i]);
+    }
+    return 0;
+}
+
+/* The same, and then a radius. */
+static int sweep_each(lua_State *L) {
+    Call call = {L, "sweep_each"};
+    Index *index = check_index(call, 1, "index");
+    Batch *batch = check_batch(call, 2, "batch");
+    double radius = check_number(call, 3, "radius");
+    for (size_t i = 0; i < batch->size; i++) {
+        Sweep sweep = {.shape = {.center = batch->ends[i].from, .radius = radius},
+                       .to = batch->ends[i].to};
+        batch->found[i] = index_sweep(index, &sweep, index_tally(index), &batch->hits[i]);
+    }
+    return 0;
+}
+
+/* Takes a mesh and a number of threads. Returns the seconds that the build took by the clock. */
+static int build_bvh(lua_State *L) {
+    Call call = {L, "build_bvh"};
+    Mesh *mesh = check_mesh(call, 1, "mesh");
+    IndexOptions options = {.threads = (int)check_integer(call, 2, "threads", 1, INT32_MAX)};
+    Error error;
+    Index *index = index_new(&BVH_STRATEGY, mesh, &options, &error);
+    if (!index) call_fail(call, "%s", error.message);
+    lua_pushnumber(L, index_build_seconds(index));
+    index_release(index);
+    return 1;
+}
+
+void open_carom_loops(lua_State *L) {
+    static const luaL_Reg functions[] = {{"raycast_each", raycast_each},
+                                         {"sweep_each", sweep_each},
+                                         {"build_bvh", build_bvh},
+                                         {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}
