@@ -78,36 +78,50 @@ static size_t sift_slots(const IndexBatch *job, size_t begin, size_t end, uint32
     size_t count = 0;
     for (size_t slot = begin; slot < end; slot++) {
         kept[count] = (uint32_t)slot;
-        count +=
-            !occupancy || occupancy_touches(occupancy, box_between(ends[slot].from, ends[slot].to));
+__builtin_prefetch((const char*)&ends[slot]+1536,0,0);
+        count += !occupancy ||
+                 occupancy_touches(occupancy,
+                                   occupancy_line(occupancy, &ends[slot].from, &ends[slot].to));
     }
     return count;
 }
 
-static void begin_slot(const IndexBatch *job, uint32_t slot, Tally *tally, Nearest *nearest) {
+typedef struct {
+    Nearest nearest;
+    union {
+        Segment segment;
+        Plumb plumb;
+    };
+} Member;
+
+static void begin_slot(const IndexBatch *job, uint32_t slot, Tally *tally, Member *member) {
     const Ends *ends = &job->batch->ends[slot];
     Hit *hit = &job->batch->hits[slot];
-    bool front_only = job->query.front_only;
-    if (job->query.ground)
-        nearest_begin_plumb(nearest, job->index, &(Plumb){ends->from, front_only, 0}, tally, hit);
-    else
-        nearest_begin_ray(nearest, job->index, &(Segment){ends->from, ends->to, front_only, 0},
-                          tally, hit);
+    __builtin_prefetch(hit, 1, 0);
+    __builtin_prefetch((char *)hit + 64, 1, 0);
+    __builtin_prefetch((char *)hit + 103, 1, 0);
+    if (job->query.ground) {
+        member->plumb = (Plumb){ends->from, job->query.front_only, 0};
+        nearest_begin_plumb(&member->nearest, job->index, &member->plumb, tally, hit);
+    } else {
+        member->segment = (Segment){ends->from, ends->to, job->query.front_only, 0};
+        nearest_begin_ray(&member->nearest, job->index, &member->segment, tally, hit);
+    }
 }
 
 static void answer_group(const IndexBatch *job, const uint32_t slots[], int count, Tally *tally) {
     const Strategy *strategy = job->index->strategy;
-    Nearest group[WALK_GROUP];
+    Member group[WALK_GROUP];
     Search *searches[WALK_GROUP];
     for (int i = 0; i < count; i++) {
         begin_slot(job, slots[i], tally, &group[i]);
-        searches[i] = &group[i].search;
+        searches[i] = &group[i].nearest.search;
     }
     if (strategy->walk_many)
         strategy->walk_many(job->index, searches, count);
     else
         for (int i = 0; i < count; i++) strategy->walk(job->index, searches[i]);
-    for (int i = 0; i < count; i++) job->batch->found[slots[i]] = group[i].found;
+    for (int i = 0; i < count; i++) job->batch->found[slots[i]] = group[i].nearest.found;
 }
 
 static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) {

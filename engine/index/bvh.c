@@ -53,10 +53,7 @@ static bool plan_node(Builder *builder, const Group *group, int depth, uint32_t 
     if (!ARRAY_RESERVE(&builder->plans, builder->plans.count + 1)) return false;
     builder->plans.count++;
     for (int slot = 0; slot < plan.count; slot++) {
-        for (int axis = 0; axis < 3; axis++) {
-            plan.planes[axis][slot] = children[slot]->box.min[axis];
-            plan.planes[axis + 3][slot] = children[slot]->box.max[axis];
-        }
+        plan_box(&plan, slot, children[slot]->box);
         if (!plan_child(builder, children[slot], depth + 1, &plan.children[slot])) return false;
     }
     builder->plans.items[*number] = plan;

@@ -6,8 +6,6 @@
 
 enum { BINS = 16, TASK_LIMIT = 256, TRIANGLES_PER_TASK = 2048 };
 
-typedef int32_t Int4 __attribute__((vector_size(16)));
-
 typedef struct {
     const Mesh *mesh;
     const Frame *frame;
@@ -18,24 +16,10 @@ typedef struct {
     uint32_t tasks[TASK_LIMIT];
 } Splitter;
 
-static const FloatBox EMPTY = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static inline FloatBox merged(FloatBox a, FloatBox b) {
-#ifdef __SSE__
-    return (FloatBox){__builtin_ia32_minps(a.min, b.min), __builtin_ia32_maxps(a.max, b.max)};
-#else
-    for (int axis = 0; axis < 3; axis++) {
-        a.min[axis] = a.min[axis] < b.min[axis] ? a.min[axis] : b.min[axis];
-        a.max[axis] = a.max[axis] > b.max[axis] ? a.max[axis] : b.max[axis];
-    }
-    return a;
-#endif
-}
-
 static FloatBox bounds_of(const Splitter *splitter, Leaf stretch) {
-    FloatBox box = EMPTY;
+    FloatBox box = float_box_empty();
     for (uint32_t i = 0; i < stretch.count; i++)
-        box = merged(box, splitter->boxes[stretch.first + i]);
+        box = float_box_union(box, splitter->boxes[stretch.first + i]);
     return box;
 }
 
@@ -47,17 +31,18 @@ typedef struct {
 /* A large group is measured by its box, which saves a pass. In a small one that would leave the
  * outer bins empty. */
 static Ruler ruler_for(const Splitter *splitter, const Group *group, bool by_centers) {
-    FloatBox span = by_centers ? EMPTY : (FloatBox){2 * group->box.min, 2 * group->box.max};
+    FloatBox span =
+        by_centers ? float_box_empty() : (FloatBox){2 * group->box.min, 2 * group->box.max};
     const FloatBox *boxes = splitter->boxes + group->triangles.first;
     for (uint32_t i = 0; by_centers && i < group->triangles.count; i++) {
         Float4 center = boxes[i].min + boxes[i].max;
-        span = merged(span, (FloatBox){center, center});
+        span = float_box_union(span, (FloatBox){center, center});
     }
     return (Ruler){span.min, (BINS - 0.01F) / (span.max - span.min + 1e-20F)};
 }
 
 static inline Int4 bins_of(Ruler ruler, FloatBox box) {
-    return __builtin_convertvector((box.min + box.max - ruler.origin) * ruler.scale, Int4);
+    return float4_truncated((box.min + box.max - ruler.origin) * ruler.scale);
 }
 
 typedef struct {
@@ -78,12 +63,13 @@ static float cost_of(FloatBox box, uint32_t count) {
 }
 
 static void improve_cut(Cut *best, const Bins *bins, int axis, uint32_t total) {
-    FloatBox later[BINS], earlier = EMPTY;
+    FloatBox later[BINS], earlier = float_box_empty();
     later[BINS - 1] = bins->boxes[BINS - 1];
-    for (int bin = BINS - 2; bin > 0; bin--) later[bin] = merged(later[bin + 1], bins->boxes[bin]);
+    for (int bin = BINS - 2; bin > 0; bin--)
+        later[bin] = float_box_union(later[bin + 1], bins->boxes[bin]);
     uint32_t count = 0;
     for (int bin = 1; bin < BINS; bin++) {
-        earlier = merged(earlier, bins->boxes[bin - 1]);
+        earlier = float_box_union(earlier, bins->boxes[bin - 1]);
         count += bins->counts[bin - 1];
 
         /* An empty half costs NaN, which is never less. */
@@ -96,7 +82,7 @@ static Cut cheapest_cut(const Splitter *splitter, Leaf stretch, Ruler ruler) {
     Bins bins[3];
     for (int axis = 0; axis < 3; axis++)
         for (int bin = 0; bin < BINS; bin++) {
-            bins[axis].boxes[bin] = EMPTY;
+            bins[axis].boxes[bin] = float_box_empty();
             bins[axis].counts[bin] = 0;
         }
     for (uint32_t i = 0; i < stretch.count; i++) {
@@ -104,7 +90,7 @@ static Cut cheapest_cut(const Splitter *splitter, Leaf stretch, Ruler ruler) {
         Int4 place = bins_of(ruler, box);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
-            bins[axis].boxes[place[axis]] = merged(bins[axis].boxes[place[axis]], box);
+            bins[axis].boxes[place[axis]] = float_box_union(bins[axis].boxes[place[axis]], box);
             bins[axis].counts[place[axis]]++;
         }
     }
@@ -194,19 +180,11 @@ static void split_in_parallel(Splitter *splitter, int threads) {
     parallel_for(count, 1, threads, split_tasks_fully, splitter);
 }
 
-static Float4 to_floats(const Frame *frame, Vec3 point) {
-    point = frame_point(frame, point);
-    return (Float4){(float)point.x, (float)point.y, (float)point.z};
-}
-
 static void box_triangles(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     Splitter *splitter = context;
     for (size_t i = begin; i < end; i++) {
-        Triangle triangle = mesh_triangle(splitter->mesh, (uint32_t)i);
-        Box box = triangle_bounds(&triangle);
-        splitter->boxes[i] =
-            (FloatBox){to_floats(splitter->frame, box.min), to_floats(splitter->frame, box.max)};
+        splitter->boxes[i] = frame_triangle_bounds(splitter->frame, splitter->mesh, i);
         splitter->triangles[i] = (uint32_t)i;
     }
 }
@@ -220,8 +198,7 @@ bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, int thread
     if (allocated) {
         Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, 1, {0}};
         parallel_for(count, 8192, threads, box_triangles, &splitter);
-        FloatBox bounds = {to_floats(frame, mesh->bounds.min), to_floats(frame, mesh->bounds.max)};
-        splits->groups[0] = (Group){bounds, {0, (uint32_t)count}, 0, 0};
+        splits->groups[0] = (Group){frame_box(frame, mesh->bounds), {0, (uint32_t)count}, 0, 0};
         split_in_parallel(&splitter, threads);
     }
     free(boxes);

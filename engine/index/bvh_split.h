@@ -4,18 +4,6 @@
 
 #include "index/cells.h"
 
-/* X, Y, Z and a lane that is ignored. */
-typedef float Float4 __attribute__((vector_size(16)));
-
-typedef struct {
-    Float4 min, max;
-} FloatBox;
-
-static inline float float_box_half_area(FloatBox box) {
-    Float4 size = box.max - box.min;
-    return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
-}
-
 typedef struct {
     FloatBox box; /* In the frame. */
     Leaf triangles;

@@ -3,11 +3,6 @@
 #include "base/parallel.h"
 #include "index/kernels/kernels.h"
 
-static Frame frame_around(Box bounds) {
-    if (box_is_empty(bounds)) return (Frame){.scale = 1};
-    return (Frame){box_center(bounds), 2 / greater(vec3_magnitude(box_size(bounds)), 1e-9)};
-}
-
 void *cells_new(Index *index, size_t size, const IndexOptions *options, Error *error) {
     Cells *cells = calloc(1, size);
     if (!cells) {
@@ -39,19 +34,31 @@ bool cells_add(Cells *cells, LeafList *leaves, Leaf leaf, const Box *box, uint32
 static void fill_packet(Packet *packet, const Index *index, const uint32_t *triangles,
                         size_t left) {
     const Cells *cells = index->data;
+    packet->count = left < PACKET_SIZE ? (uint8_t)left : PACKET_SIZE;
+    packet->lanes = (uint8_t)((1U << packet->count) - 1);
+    packet->ends_cell = left <= PACKET_SIZE;
+    Float4 points[PACKET_SIZE][3];
+    FloatBox bounds = float_box_empty();
     for (size_t lane = 0; lane < PACKET_SIZE; lane++) {
-        uint32_t number = triangles[lane < left ? lane : left - 1];
-        const Face *face = &index->mesh->faces.items[number];
+        packet->triangles[lane] = triangles[lane < left ? lane : left - 1];
         for (int corner = 0; corner < 3; corner++) {
-            Vec3 vertex = index->mesh->vertices.items[face->corners[corner]];
-            Vec3 point = frame_point(&cells->frame, vertex);
-            packet->corners[corner][0][lane] = (float)point.x;
-            packet->corners[corner][1][lane] = (float)point.y;
-            packet->corners[corner][2][lane] = (float)point.z;
+            Float4 point =
+                frame_corner(&cells->frame, index->mesh, packet->triangles[lane], corner);
+            bounds = float_box_union(bounds, (FloatBox){point, point});
+            points[lane][corner] = point;
         }
-        packet->triangles[lane] = lane < left ? (int32_t)number : -1;
     }
-    if (left > PACKET_SIZE) packet->triangles[0] |= PACKET_CONTINUES;
+    Float4 size = bounds.max - bounds.min;
+    packet->step = greater_float(greater_float(size[0], size[1]), size[2]) / STEP_LIMIT + 0x1p-30F;
+    memcpy(packet->origin, &bounds.min, sizeof packet->origin);
+    float per_step = packet->per_step = 1 / packet->step;
+    for (size_t lane = 0; lane < PACKET_SIZE; lane++)
+        for (int corner = 0; corner < 3; corner++) {
+            Int4 steps = float4_truncated((points[lane][corner] - bounds.min) * per_step + 0.5F);
+            packet->corners[corner][0][lane] = (Steps)steps[0];
+            packet->corners[corner][1][lane] = (Steps)steps[1];
+            packet->corners[corner][2][lane] = (Steps)steps[2];
+        }
 }
 
 typedef struct {
@@ -105,9 +112,9 @@ size_t cells_count(const Index *index) {
 
 static bool list_triangles(const Packet *packet, TriangleList *triangles) {
     do {
-        for (int lane = 0; lane < PACKET_SIZE && packet->triangles[lane] >= 0; lane++)
-            if (!ARRAY_PUSH(triangles, packet_triangle(packet, lane))) return false;
-    } while (packet++->triangles[0] & PACKET_CONTINUES);
+        for (int lane = 0; lane < packet->count; lane++)
+            if (!ARRAY_PUSH(triangles, packet->triangles[lane])) return false;
+    } while (!packet++->ends_cell);
     return true;
 }
 

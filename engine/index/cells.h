@@ -1,33 +1,25 @@
-/* The leaves of an index: lists of triangles, copied as floats, eight to a packet.
- *
- * The floats are in a frame in which the mesh fits between -1 and 1. So wherever the mesh is and
- * whatever its size, they are good to 2^-24, and a query that is padded by more misses nothing. */
+/* The leaves of an index: lists of triangles, with a rough copy of each, eight to a packet. */
 #pragma once
 
+#include "index/frame.h"
 #include "index/strategy.h"
 
 enum { PACKET_SIZE = 8, CACHE_LINE = 64 };
 
-typedef struct {
-    Vec3 center;
-    double scale;
-} Frame;
+typedef uint8_t Steps;
+enum { STEP_LIMIT = UINT8_MAX };
 
-static inline Vec3 frame_point(const Frame *frame, Vec3 point) {
-    return vec3_scale(vec3_sub(point, frame->center), frame->scale);
-}
-
-/* A cell's packets follow each other, and only its last can have empty lanes. */
+/* A corner is within half a step of origin + corners * step, in the frame. So coarse a copy lets
+ * a few more triangles through to the exact tests, but fits two cache lines.
+ *
+ * A cell's packets follow each other, and only its last can have empty lanes. */
 typedef struct {
-    _Alignas(CACHE_LINE) float corners[3][3][PACKET_SIZE]; /* By corner, then axis. */
-    int32_t triangles[PACKET_SIZE]; /* -1 in an empty lane. The first may carry PACKET_CONTINUES. */
+    _Alignas(CACHE_LINE) Steps corners[3][3][PACKET_SIZE]; /* By corner, then axis. */
+    uint8_t count, lanes; /* How many lanes are filled, and a bit for each. */
+    bool ends_cell;
+    float origin[3], step, per_step;
+    uint32_t triangles[PACKET_SIZE];
 } Packet;
-
-enum { PACKET_CONTINUES = 1 << 30 };
-
-static inline uint32_t packet_triangle(const Packet *packet, int lane) {
-    return (uint32_t)packet->triangles[lane] & ~(uint32_t)PACKET_CONTINUES;
-}
 
 static inline size_t packets_for(size_t triangles) {
     return (triangles + PACKET_SIZE - 1) / PACKET_SIZE;

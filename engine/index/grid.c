@@ -178,10 +178,10 @@ static bool make_cells(Builder *builder, int threads) {
 }
 
 static void measure_steps(Grid *grid, Box bounds) {
-    Vec3 origin = frame_point(&grid->cells.frame, bounds.min);
+    Float4 origin = frame_point(&grid->cells.frame, &bounds.min);
     for (int axis = 0; axis < 3; axis++) {
         double step = box_size(bounds).axis[axis] * grid->cells.frame.scale / grid->counts[axis];
-        grid->origin[axis] = (float)origin.axis[axis];
+        grid->origin[axis] = origin[axis];
         grid->step[axis] = (float)greater(step, 0x1p-40);
         grid->per_step[axis] = 1 / grid->step[axis];
     }

@@ -70,7 +70,7 @@ typedef struct {
 static void test_crossing(Search *search, uint32_t number, const Triangle *triangle) {
     CrossingSearch *crossings = (CrossingSearch *)search;
     Hit hit;
-    if (!segment_hits_triangle(&crossings->ray.segment, triangle, &hit)) return;
+    if (!segment_hits_triangle(crossings->ray.segment, triangle, &hit)) return;
     hit.triangle = number;
     if (!ARRAY_PUSH(crossings->hits, hit)) search->limit = -1;
 }

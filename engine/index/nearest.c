@@ -6,43 +6,39 @@ static bool comes_first(double place, uint32_t number, double best_place, uint32
     return rank < best_rank || (rank == best_rank && number < best_number);
 }
 
+/* The first hit is written in place, since most stay the best. */
+static Hit *place_for_hit(Nearest *nearest, Hit *spare) {
+    return nearest->found ? spare : nearest->hit;
+}
+
 static void keep(Nearest *nearest, const Hit *hit, uint32_t number, double fraction) {
-    *nearest->hit = *hit;
+    if (nearest->found) *nearest->hit = *hit;
     nearest->hit->triangle = number;
     nearest->found = true;
-    nearest->search.limit = lesser(nearest->search.limit, fraction * HIT_RANK_SLACK);
+    nearest->search.limit = lesser(fraction * HIT_RANK_SLACK, nearest->search.limit);
 }
 
-static void test_ray(Search *search, uint32_t number, const Triangle *triangle) {
+void nearest_test_ray(Search *search, uint32_t number, const Triangle *triangle) {
     Nearest *nearest = (Nearest *)search;
-    const Hit *best = nearest->hit;
-    Hit hit;
-    if (!segment_hits_triangle(&nearest->segment, triangle, &hit)) return;
-    if (!nearest->found || comes_first(hit.fraction, number, best->fraction, best->triangle))
-        keep(nearest, &hit, number, hit.fraction);
-}
-
-void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment, Tally *tally,
-                       Hit *hit) {
-    Vec3 reach = vec3_splat(2 * segment->slack);
-    search_begin(&nearest->search, index, segment->from, segment->to, reach, tally);
-    nearest->search.test = test_ray;
-    nearest->segment = *segment;
-    nearest->hit = hit;
-    nearest->found = false;
+    Hit spare, *hit = place_for_hit(nearest, &spare), *best = nearest->hit;
+    if (!segment_hits_triangle(nearest->segment, triangle, hit)) return;
+    if (!nearest->found || comes_first(hit->fraction, number, best->fraction, best->triangle))
+        keep(nearest, hit, number, hit->fraction);
 }
 
 bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
+    tally->queries++;
+    if (is_clear(index, &segment->from, &segment->to, vec3_splat(2 * segment->slack))) return false;
     Nearest nearest;
     nearest_begin_ray(&nearest, index, segment, tally, hit);
-    search_run(&nearest.search, index);
+    index->strategy->walk(index, &nearest.search);
     return nearest.found;
 }
 
 static void test_any(Search *search, uint32_t number, const Triangle *triangle) {
     (void)number;
     Nearest *nearest = (Nearest *)search;
-    if (segment_hits_triangle(&nearest->segment, triangle, nearest->hit)) search->limit = -1;
+    if (segment_hits_triangle(nearest->segment, triangle, nearest->hit)) search->limit = -1;
 }
 
 bool index_blocked(const Index *index, const Segment *segment, Tally *tally) {
@@ -56,11 +52,10 @@ bool index_blocked(const Index *index, const Segment *segment, Tally *tally) {
 
 static void test_plumb(Search *search, uint32_t number, const Triangle *triangle) {
     Nearest *nearest = (Nearest *)search;
-    const Hit *best = nearest->hit;
-    Hit hit;
-    if (!plumb_hits_triangle(&nearest->plumb, triangle, &hit)) return;
-    if (!nearest->found || comes_first(hit.distance, number, best->distance, best->triangle))
-        keep(nearest, &hit, number, hit.distance / (search->from.y - search->to.y));
+    Hit spare, *hit = place_for_hit(nearest, &spare), *best = nearest->hit;
+    if (!plumb_hits_triangle(nearest->plumb, triangle, hit)) return;
+    if (!nearest->found || comes_first(hit->distance, number, best->distance, best->triangle))
+        keep(nearest, hit, number, hit->distance / (search->from.y - search->to.y));
 }
 
 void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plumb, Tally *tally,
@@ -69,7 +64,7 @@ void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plum
     bottom.y = lesser(bottom.y, index->mesh->bounds.min.y);
     search_begin(&nearest->search, index, plumb->from, bottom, vec3_splat(2 * plumb->slack), tally);
     nearest->search.test = test_plumb;
-    nearest->plumb = *plumb;
+    nearest->plumb = plumb;
     nearest->hit = hit;
     nearest->found = false;
 }
@@ -81,11 +76,6 @@ bool index_ground(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit
     return nearest.found;
 }
 
-typedef struct {
-    Nearest nearest;
-    const Sweep *sweep;
-} SweepSearch;
-
 static bool sweep_comes_first(const Hit *hit, uint32_t number, const Hit *best) {
     if (hit->start_solid != best->start_solid) return hit->start_solid;
     if (hit_rank(hit->depth) != hit_rank(best->depth)) return hit->depth > best->depth;
@@ -94,23 +84,24 @@ static bool sweep_comes_first(const Hit *hit, uint32_t number, const Hit *best) 
 
 static void test_sweep(Search *search, uint32_t number, const Triangle *triangle) {
     Nearest *nearest = (Nearest *)search;
-    Hit hit;
-    if (!sweep_hits_triangle(((SweepSearch *)search)->sweep, triangle, &hit)) return;
-    if (!nearest->found || sweep_comes_first(&hit, number, nearest->hit))
-        keep(nearest, &hit, number, hit.fraction);
+    Hit spare, *hit = place_for_hit(nearest, &spare);
+    if (!sweep_hits_triangle(nearest->sweep, triangle, hit)) return;
+    if (!nearest->found || sweep_comes_first(hit, number, nearest->hit))
+        keep(nearest, hit, number, hit->fraction);
 }
 
 bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
-    SweepSearch sweeping;
-    Search *search = &sweeping.nearest.search;
+    tally->queries++;
     Vec3 reach = vec3_add(capsule_reach(&sweep->shape), vec3_splat(ARC_SKIN));
-    search_begin(search, index, sweep->shape.center, sweep->to, reach, tally);
-    search->test = test_sweep;
-    sweeping.nearest.hit = hit;
-    sweeping.nearest.found = false;
-    sweeping.sweep = sweep;
-    search_run(search, index);
-    return sweeping.nearest.found;
+    if (is_clear(index, &sweep->shape.center, &sweep->to, reach)) return false;
+    Nearest nearest;
+    search_begin(&nearest.search, index, sweep->shape.center, sweep->to, reach, tally);
+    nearest.search.test = test_sweep;
+    nearest.sweep = sweep;
+    nearest.hit = hit;
+    nearest.found = false;
+    index->strategy->walk(index, &nearest.search);
+    return nearest.found;
 }
 
 typedef struct {

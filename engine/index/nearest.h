@@ -9,8 +9,9 @@
 typedef struct {
     Search search;
     union {
-        Segment segment;
-        Plumb plumb;
+        const Segment *segment;
+        const Plumb *plumb;
+        const Sweep *sweep;
     };
     Hit *hit;
     bool found;
@@ -31,13 +32,33 @@ static inline void search_begin(Search *search, const Index *index, Vec3 from, V
     search->trace = NULL;
 }
 
-static inline void search_run(Search *search, const Index *index) {
-    search->tally->queries++;
-    if (index->occupancy && !occupancy_touches(index->occupancy, search_bounds(search))) return;
-    if (index->mesh->faces.count) index->strategy->walk(index, search);
+/* Whether the index's occupancy shows that a shape which reaches so far touches nothing. */
+static inline bool is_clear(const Index *index, const Vec3 *from, const Vec3 *to, Vec3 reach) {
+    const Occupancy *occupancy = index->occupancy;
+    if (!occupancy) return !index->mesh->faces.count;
+    FloatBox line = occupancy_line(occupancy, from, to);
+    Float4 padding = frame_size(&occupancy->frame, &reach) * (1 + FRAME_PADDING);
+    return !occupancy_touches(occupancy, float_box_padded(line, padding));
 }
 
-void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment, Tally *tally,
-                       Hit *hit);
+static inline void search_run(Search *search, const Index *index) {
+    search->tally->queries++;
+    if (!is_clear(index, &search->from, &search->to, search->reach))
+        index->strategy->walk(index, search);
+}
+
+void nearest_test_ray(Search *search, uint32_t number, const Triangle *triangle);
+
+/* The segment must last as long as the search. */
+static inline void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment,
+                                     Tally *tally, Hit *hit) {
+    Vec3 reach = vec3_splat(2 * segment->slack);
+    search_begin(&nearest->search, index, segment->from, segment->to, reach, tally);
+    nearest->search.test = nearest_test_ray;
+    nearest->segment = segment;
+    nearest->hit = hit;
+    nearest->found = false;
+}
+
 void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plumb, Tally *tally,
                          Hit *hit);

@@ -2,14 +2,14 @@
 
 #include "base/parallel.h"
 
-/* A triangle is marked at the level where it spans some 2^SPREAD squares each way at most, so that
- * no size of triangle is costly. */
-enum { SPREAD = 3, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2) };
+/* A triangle is marked at the level where it spans some 2^(SPREAD + 1) squares each way at most, so
+ * that no size of triangle is costly. */
+enum { SPREAD = 2, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2) };
 
 typedef struct {
     Occupancy *occupancy;
     const Mesh *mesh;
-    Vec3 padding;
+    Float4 padding;
 } Marking;
 
 static uint32_t *row_of(Occupancy *occupancy, int level, uint32_t row) {
@@ -21,24 +21,26 @@ static uint32_t *row_of(Occupancy *occupancy, int level, uint32_t row) {
 static void mark(Occupancy *occupancy, Places places) {
     int level = places_level(places) > SPREAD ? places_level(places) - SPREAD : 0;
     uint32_t heights = places_heights(places);
-    for (uint32_t row = places.low[2] >> level; row <= places.high[2] >> level; row++) {
-        uint32_t *squares = row_of(occupancy, level, row);
-        for (uint32_t x = places.low[0] >> level; x <= places.high[0] >> level; x++)
-            __atomic_fetch_or(&squares[x], heights, __ATOMIC_RELAXED);
+    Int4 low = places.low >> level, high = places.high >> level;
+    for (int row = low[2]; row <= high[2]; row++) {
+        uint32_t *squares = row_of(occupancy, level, (uint32_t)row);
+        for (int x = low[0]; x <= high[0]; x++)
+            if (~__atomic_load_n(&squares[x], __ATOMIC_RELAXED) & heights)
+                __atomic_fetch_or(&squares[x], heights, __ATOMIC_RELAXED);
     }
 }
 
 static uint32_t rows_at(const Occupancy *occupancy, int level) {
-    return ((uint32_t)occupancy->last.z >> level) + 1;
+    return ((uint32_t)occupancy->last[2] >> level) + 1;
 }
 
 static void mark_triangles(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Marking *marking = context;
     for (size_t number = begin; number < end; number++) {
-        Triangle triangle = mesh_triangle(marking->mesh, (uint32_t)number);
-        Box box = box_padded(triangle_bounds(&triangle), marking->padding);
-        mark(marking->occupancy, occupancy_places(marking->occupancy, box));
+        Occupancy *occupancy = marking->occupancy;
+        FloatBox box = frame_triangle_bounds(&occupancy->frame, marking->mesh, number);
+        mark(occupancy, occupancy_places(occupancy, float_box_padded(box, marking->padding)));
     }
 }
 
@@ -56,28 +58,29 @@ static void spread_marks(Occupancy *occupancy, int fine_level, bool downwards) {
 }
 
 /* About one square for each triangle. The outermost places stay empty, for what lies outside. */
-static Occupancy lay_out(Box bounds, size_t triangles) {
-    Vec3 size = box_size(bounds);
-    double step = sqrt(size.x * size.z / (double)triangles);
-    step = greater(step, greater(size.x, size.z) / lesser(SIDE_LIMIT, (double)triangles / 8));
-    Vec3 inner = vec3(ceil(size.x / step), OCCUPANCY_HEIGHTS - 2, ceil(size.z / step));
-    Occupancy layout = {.scale = vec3(inner.x / size.x, inner.y / size.y, inner.z / size.z),
-                        .last = vec3_add(inner, vec3_splat(1))};
-    for (int axis = 0; axis < 3; axis++)
-        layout.origin.axis[axis] = bounds.min.axis[axis] - 1 / layout.scale.axis[axis];
+static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
+    Float4 size = bounds.max - bounds.min;
+    double step = sqrt(size[0] * size[2] / (double)triangles);
+    step = greater(step, greater(size[0], size[2]) / lesser(SIDE_LIMIT, (double)triangles / 8));
+    Float4 inner = {(float)ceil(size[0] / step), OCCUPANCY_HEIGHTS - 2, (float)ceil(size[2] / step),
+                    1};
+    Occupancy layout = {frame, bounds.min - size / inner, inner / size, inner + 1, {{0}}, 0};
     uint32_t count = 0;
     for (int level = 0; level < OCCUPANCY_LEVELS; level++) {
         layout.levels[level].first = count;
-        layout.levels[level].width = ((uint32_t)layout.last.x >> level) + 1;
+        layout.levels[level].width = ((uint32_t)layout.last[0] >> level) + 1;
         count += layout.levels[level].width * rows_at(&layout, level);
     }
-    layout.bytes = sizeof layout + count * sizeof *layout.squares;
+    layout.bytes = sizeof layout + count * sizeof *layout.squares + sizeof(Int4); /* Read past. */
     return layout;
 }
 
 Occupancy *occupancy_new(const Mesh *mesh, int threads) {
-    Vec3 padding = vec3_splat(0x1p-36 * box_magnitude(mesh->bounds) + 1e-12);
-    Occupancy layout = lay_out(box_padded(mesh->bounds, vec3_scale(padding, 2)), mesh->faces.count);
+    Frame frame = frame_around(mesh->bounds);
+    double rounding = 0x1p-36 * box_magnitude(mesh->bounds) * frame.scale;
+    Float4 padding = float4_splat((float)rounding + FRAME_PADDING);
+    FloatBox bounds = float_box_padded(frame_box(&frame, mesh->bounds), 2 * padding);
+    Occupancy layout = lay_out(frame, bounds, mesh->faces.count);
     Occupancy *occupancy = calloc(1, layout.bytes);
     if (!occupancy) return NULL;
     *occupancy = layout;

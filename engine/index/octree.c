@@ -102,12 +102,7 @@ static bool plan_node(Builder *builder, const Cube parts[], int count, uint32_t 
     builder->bytes += sizeof(Node);
     if (!ARRAY_PUSH(&builder->plans, plan)) return false;
     for (int slot = 0; slot < count; slot++) {
-        Box box = box_to_walk(builder, &parts[slot]);
-        Vec3 min = frame_point(&cells->frame, box.min), max = frame_point(&cells->frame, box.max);
-        for (int axis = 0; axis < 3; axis++) {
-            plan.planes[axis][slot] = (float)min.axis[axis];
-            plan.planes[axis + 3][slot] = (float)max.axis[axis];
-        }
+        plan_box(&plan, slot, frame_box(&cells->frame, box_to_walk(builder, &parts[slot])));
         if (!plan_cube(builder, &parts[slot], &plan.children[slot])) return false;
     }
     builder->plans.items[*number] = plan;

@@ -4,7 +4,7 @@
 #include "index/occupancy.h"
 #include "index/search.h"
 
-enum { WALK_GROUP = 32 };
+enum { WALK_GROUP = 64 };
 
 struct Strategy {
     /* Its options name a number of threads. It adds what it keeps to `bytes`. After a failure,

@@ -8,7 +8,8 @@ static void order_slots(Node *node, int count, int octant) {
     float places[NODE_WIDTH] = {0};
     for (int axis = 0; axis < 3; axis++)
         for (int slot = 0; slot < count; slot++) {
-            float middle = node->planes[axis][slot] + node->planes[axis + 3][slot];
+            float middle = node->planes[axis * NODE_WIDTH + slot] +
+                           node->planes[(axis + 3) * NODE_WIDTH + slot];
             places[slot] += octant >> axis & 1 ? -middle : middle;
         }
     uint32_t order = 0, reverse = 0;
@@ -30,7 +31,7 @@ static void fill_node(Node *node, const NodePlan *plan) {
     memcpy(node->children, plan->children, sizeof node->children);
     for (int plane = 0; plane < 6; plane++)
         for (int slot = plan->count; slot < NODE_WIDTH; slot++)
-            node->planes[plane][slot] = plane < 3 ? INFINITY : -INFINITY;
+            node->planes[plane * NODE_WIDTH + slot] = plane < 3 ? INFINITY : -INFINITY;
     for (int octant = 0; octant < 4; octant++) order_slots(node, plan->count, octant);
 }
 

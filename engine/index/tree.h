@@ -10,7 +10,7 @@ enum { NODE_WIDTH = 8, TREE_DEPTH_LIMIT = 32 };
 enum { TREE_LEAF = 1 << 30 };
 
 typedef struct {
-    _Alignas(CACHE_LINE) float planes[6][NODE_WIDTH]; /* Least X, Y, Z, then greatest. */
+    _Alignas(CACHE_LINE) float planes[6 * NODE_WIDTH]; /* Least X, Y, Z, then greatest. */
     uint32_t children[NODE_WIDTH];
 
     /* For each octant of directions (bit 0 for -X, and so on), the slots from far to near, four
@@ -26,11 +26,18 @@ typedef struct {
 /* A node as a builder sees it. Its boxes are in the frame. */
 typedef struct {
     int count;
-    float planes[6][NODE_WIDTH];
+    float planes[6 * NODE_WIDTH];
     uint32_t children[NODE_WIDTH];
 } NodePlan;
 
 typedef ARRAY(NodePlan) NodePlanList;
+
+static inline void plan_box(NodePlan *plan, int slot, FloatBox box) {
+    for (int axis = 0; axis < 3; axis++) {
+        plan->planes[axis * NODE_WIDTH + slot] = box.min[axis];
+        plan->planes[(axis + 3) * NODE_WIDTH + slot] = box.max[axis];
+    }
+}
 
 /* Makes the nodes, and books their memory to the index. */
 bool tree_fill(Index *index, const NodePlanList *plans, int threads);

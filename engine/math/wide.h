@@ -54,6 +54,10 @@ WIDE_INLINE Wide wide_mul_add(Wide a, Wide b, Wide c) {
     return _mm256_fmadd_ps(a, b, c);
 }
 
+WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
+}
+
 /* Bit n is the sign of lane n. */
 WIDE_INLINE unsigned wide_bits(WideInt mask) {
     return (unsigned)_mm256_movemask_ps((Wide)mask);
@@ -78,6 +82,10 @@ WIDE_INLINE Wide wide_max(Wide a, Wide b) {
 
 WIDE_INLINE Wide wide_mul_add(Wide a, Wide b, Wide c) {
     return a * b + c;
+}
+
+WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
+    return (Wide){bytes[0], bytes[1], bytes[2], bytes[3], bytes[4], bytes[5], bytes[6], bytes[7]};
 }
 
 WIDE_INLINE unsigned wide_bits(WideInt mask) {

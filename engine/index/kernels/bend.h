@@ -19,16 +19,16 @@ static inline bool bend_aim(Bend *bend, const Probe *probe, const Frame *frame,
     double duration = curve->end - curve->begin;
     Vec3 sag = arc_sag(&curve->arc, duration);
     double most = vec3_magnitude(sag) * frame->scale;
-    if (most < 0x1p-12 || vec3_magnitude(search->reach) * frame->scale > 0x1p20) return false;
+    if (most < 0x1p-12 || vec3_magnitude(search->reach) * frame->scale > VAST_REACH) return false;
 
     int axis = sag.y >= greater(sag.x, sag.z) ? 1 : 2 * (sag.z > sag.x);
     Arc arc = arc_from(&curve->arc, curve->begin + probe->first * duration);
     double span = duration / probe->per_fraction;
-    double start = frame_point(frame, arc.origin).axis[axis];
+    double start = (arc.origin.axis[axis] - frame->center.axis[axis]) * frame->scale;
     double slope = arc.velocity.axis[axis] * span * frame->scale;
     double curvature = arc.acceleration.axis[axis] * span * span / 2 * frame->scale;
     double reach = reach_off_curve(search).axis[axis] * frame->scale;
-    reach += PROBE_PADDING * (1 + reach + fabs(start) + fabs(slope) + fabs(curvature));
+    reach += FRAME_PADDING * (1 + reach + fabs(start) + fabs(slope) + fabs(curvature));
     *bend = (Bend){axis,
                    (float)start,
                    (float)slope,
@@ -44,12 +44,12 @@ WIDE_INLINE Wide bend_height(const Bend *bend, Wide time) {
 }
 
 /* Empties the spans during which the curve stays above or below its box. */
-WIDE_INLINE Spans bend_spans(const Bend *bend, const float planes[6][LANES], Spans spans) {
+WIDE_INLINE Spans bend_spans(const Bend *bend, const float *planes, Spans spans) {
     Wide first = bend_height(bend, spans.enter), last = bend_height(bend, spans.leave);
     Wide turn =
         bend_height(bend, wide_min(wide_max(wide_splat(bend->turn), spans.enter), spans.leave));
-    Wide gap = wide_max(least_of(first, last, turn) - wide_load(planes[bend->axis + 3]),
-                        wide_load(planes[bend->axis]) - greatest_of(first, last, turn));
+    Wide gap = wide_max(least_of(first, last, turn) - wide_load(planes + (bend->axis + 3) * LANES),
+                        wide_load(planes + bend->axis * LANES) - greatest_of(first, last, turn));
 
     /* A lane of all ones is a NaN, which is not after any time. */
     spans.leave = (Wide)((WideInt)spans.leave | (gap > wide_splat(bend->reach)));
@@ -59,12 +59,15 @@ WIDE_INLINE Spans bend_spans(const Bend *bend, const float planes[6][LANES], Spa
 /* Finds when the curve is near the packet's triangles, and culls them by the chord of that part. */
 static void visit_packet_on_curve(const Index *index, Search *search, const Probe *probe,
                                   const Bend *bend, const Packet *packet) {
-    float planes[6][LANES];
+    float planes[6 * LANES];
     for (int axis = 0; axis < 3; axis++) {
-        Wide a = wide_load(packet->corners[0][axis]), b = wide_load(packet->corners[1][axis]);
-        Wide c = wide_load(packet->corners[2][axis]);
-        wide_store(planes[axis], least_of(a, b, c));
-        wide_store(planes[axis + 3], greatest_of(a, b, c));
+        Wide a = wide_from_bytes(packet->corners[0][axis]),
+             b = wide_from_bytes(packet->corners[1][axis]);
+        Wide c = wide_from_bytes(packet->corners[2][axis]);
+        wide_store(planes + axis * LANES,
+                   (least_of(a, b, c) - 0.5F) * packet->step + packet->origin[axis]);
+        wide_store(planes + (axis + 3) * LANES,
+                   (greatest_of(a, b, c) + 0.5F) * packet->step + packet->origin[axis]);
     }
     Spans spans = bend_spans(bend, planes, probe_spans(probe, planes));
     unsigned near = wide_bits(spans.enter <= spans.leave);
@@ -89,5 +92,5 @@ WIDE_INLINE void visit_cell_on_curve(const Index *index, Search *search, Probe *
     do {
         visit_packet_on_curve(index, search, probe, bend, packet);
         probe_set_limit(probe, search->limit);
-    } while (packet++->triangles[0] & PACKET_CONTINUES);
+    } while (!packet++->ends_cell);
 }

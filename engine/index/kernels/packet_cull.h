@@ -9,16 +9,32 @@ typedef struct {
     Wide x, y, depth;
 } Seen;
 
-WIDE_INLINE Wide offset_along(const Probe *probe, const float corner[3][LANES], int axis) {
-    return wide_load(corner[axis]) - wide_splat(probe->origin[axis]);
+/* How a packet lies relative to a probe. `x` and `y` count the packet's steps. */
+typedef struct {
+    Wide shear_x, shear_y, origin_x, origin_y, spread_x, spread_y;
+} View;
+
+WIDE_INLINE View view_packet(const Probe *probe, const Packet *packet) {
+    int x = probe->across[0], y = probe->across[1];
+    Float4 offset;
+    memcpy(&offset, packet->origin, sizeof offset);
+    offset -= probe->origin;
+    float depth = packet->origin[probe->along] - probe->origin[probe->along];
+    float origin[4], spread[4];
+    Float4 origins = (offset + depth * probe->shear) * packet->per_step;
+    Float4 spreads = probe->spread * packet->per_step + 0.5F * probe->widening;
+    memcpy(origin, &origins, sizeof origin);
+    memcpy(spread, &spreads, sizeof spread);
+    return (View){wide_splat(probe->shear[x]), wide_splat(probe->shear[y]), wide_splat(origin[x]),
+                  wide_splat(origin[y]),       wide_splat(spread[x]),       wide_splat(spread[y])};
 }
 
-WIDE_INLINE Seen see_corner(const Probe *probe, const float corner[3][LANES]) {
-    Wide depth = offset_along(probe, corner, probe->along);
-    Wide x = offset_along(probe, corner, probe->across[0]);
-    Wide y = offset_along(probe, corner, probe->across[1]);
-    return (Seen){wide_mul_add(depth, wide_splat(probe->shear[0]), x),
-                  wide_mul_add(depth, wide_splat(probe->shear[1]), y), depth};
+WIDE_INLINE Seen see_corner(const Probe *probe, const View *view, const Steps corner[3][LANES]) {
+    Wide depth = wide_from_bytes(corner[probe->along]);
+    Wide x = wide_from_bytes(corner[probe->across[0]]) + view->origin_x;
+    Wide y = wide_from_bytes(corner[probe->across[1]]) + view->origin_y;
+    return (Seen){wide_mul_add(depth, view->shear_x, x), wide_mul_add(depth, view->shear_y, y),
+                  depth};
 }
 
 /* The area between an edge and the probe, and how much that varies over the probe's breadth. */
@@ -26,11 +42,10 @@ typedef struct {
     Wide area, doubt;
 } EdgeSide;
 
-WIDE_INLINE EdgeSide side_of_edge(const Probe *probe, Seen from, Seen to) {
+WIDE_INLINE EdgeSide side_of_edge(const View *view, Seen from, Seen to) {
     Wide x = to.x - from.x, y = to.y - from.y;
     return (EdgeSide){wide_mul_add(from.x, y, -(from.y * x)),
-                      wide_mul_add(wide_abs(x), wide_splat(probe->spread[1]),
-                                   wide_abs(y) * wide_splat(probe->spread[0]))};
+                      wide_mul_add(wide_abs(x), view->spread_y, wide_abs(y) * view->spread_x)};
 }
 
 WIDE_INLINE Wide least_of(Wide a, Wide b, Wide c) {
@@ -41,8 +56,8 @@ WIDE_INLINE Wide greatest_of(Wide a, Wide b, Wide c) {
     return wide_max(wide_max(a, b), c);
 }
 
-WIDE_INLINE WideInt straddles(Wide a, Wide b, Wide c, float spread) {
-    return wide_max(least_of(a, b, c), -greatest_of(a, b, c)) <= wide_splat(spread);
+WIDE_INLINE WideInt straddles(Wide a, Wide b, Wide c, Wide spread) {
+    return wide_max(least_of(a, b, c), -greatest_of(a, b, c)) <= spread;
 }
 
 /* The lanes that may be hit, and for each a time before which it is not. */
@@ -52,16 +67,18 @@ typedef struct {
 } Suspects;
 
 WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet, Tally *tally) {
-    Seen a = see_corner(probe, packet->corners[0]), b = see_corner(probe, packet->corners[1]),
-         c = see_corner(probe, packet->corners[2]);
-    EdgeSide u = side_of_edge(probe, b, c), v = side_of_edge(probe, c, a),
-             w = side_of_edge(probe, a, b);
+    View view = view_packet(probe, packet);
+    Seen a = see_corner(probe, &view, packet->corners[0]),
+         b = see_corner(probe, &view, packet->corners[1]),
+         c = see_corner(probe, &view, packet->corners[2]);
+    EdgeSide u = side_of_edge(&view, b, c), v = side_of_edge(&view, c, a),
+             w = side_of_edge(&view, a, b);
     Wide inside = wide_max(least_of(u.area + u.doubt, v.area + v.doubt, w.area + w.doubt),
                            least_of(u.doubt - u.area, v.doubt - v.area, w.doubt - w.area));
     WideInt suspect = inside >= wide_splat(0);
     if (probe->is_thick)
         suspect &=
-            straddles(a.x, b.x, c.x, probe->spread[0]) & straddles(a.y, b.y, c.y, probe->spread[1]);
+            straddles(a.x, b.x, c.x, view.spread_x) & straddles(a.y, b.y, c.y, view.spread_y);
 
     /* Seen edge on, a triangle makes these infinite or NaN, and its corners' depths stand. */
     Wide least = least_of(a.depth, b.depth, c.depth), most = greatest_of(a.depth, b.depth, c.depth);
@@ -69,16 +86,18 @@ WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet, Tally
     Wide rise = wide_mul_add(v.area, b.depth - a.depth, w.area * (c.depth - a.depth));
     Wide depth = wide_mul_add(rise, per_area, a.depth);
     Wide doubt = (u.doubt + v.doubt + w.doubt) * (most - least) * wide_abs(per_area);
-    Wide per_move = wide_splat(probe->per_move[probe->along]),
-         reach = wide_splat(probe->depth_reach);
-    Wide one_end = wide_max(depth - doubt, least) * per_move;
-    Wide other_end = wide_min(depth + doubt, most) * per_move;
-    Wide earliest = wide_min(one_end, other_end) - reach;
-    suspect &= (earliest <= wide_splat(probe->limit)) & (wide_max(one_end, other_end) >= -reach);
+    int along = probe->along;
+    float per_move = probe->per_move[along], step = packet->step * per_move;
+    float lead = fabsf(step) / 2;
+    Wide one_end = wide_max(depth - doubt, least) * step,
+         other_end = wide_min(depth + doubt, most) * step;
+    float base = packet->origin[along] * per_move;
+    Wide earliest = wide_min(one_end, other_end) + (base + probe->entry[along] - lead);
+    Wide latest = wide_max(one_end, other_end) + (base + probe->exit[along] + lead);
+    suspect &= (earliest <= wide_splat(probe->limit)) & (latest >= 0);
 
-    unsigned filled = wide_bits((WideInt)wide_load(packet->triangles)) ^ 0xff;
-    tally->triangle_tests += (unsigned)__builtin_popcount(filled);
-    return (Suspects){wide_bits(suspect) & filled, earliest};
+    tally->triangle_tests += packet->count;
+    return (Suspects){wide_bits(suspect) & packet->lanes, earliest};
 }
 
 WIDE_INLINE void test_suspects(const Mesh *mesh, Search *search, Probe *probe, const Packet *packet,
@@ -86,7 +105,7 @@ WIDE_INLINE void test_suspects(const Mesh *mesh, Search *search, Probe *probe, c
     for (unsigned lanes = suspects->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         if (suspects->earliest[lane] > probe->limit) continue;
-        uint32_t number = packet_triangle(packet, lane);
+        uint32_t number = packet->triangles[lane];
         Triangle triangle = mesh_triangle(mesh, number);
         search->test(search, number, &triangle);
         probe_set_limit(probe, search->limit);
@@ -105,5 +124,5 @@ WIDE_INLINE void visit_cell(const Index *index, Search *search, Probe *probe,
     search->tally->cells_visited++;
     if (search->trace) cells_trace(cells, first_packet, search->trace);
     do visit_packet(index, search, probe, packet);
-    while (packet++->triangles[0] & PACKET_CONTINUES && search->limit >= 0);
+    while (!packet++->ends_cell && search->limit >= 0);
 }

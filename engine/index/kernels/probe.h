@@ -4,127 +4,111 @@
 #include "index/cells.h"
 #include "math/wide.h"
 
-/* The padding, as a share of the frame. Rounding adds up to less than half of it. */
-#define PROBE_PADDING 0x1p-19
-
-/* Its own time runs from 0 to 1 over the part of the search that is near the mesh. Each list of
- * four is by axis. */
+/* Its own time runs from 0 to 1 over the part of the search that is near the mesh. */
 typedef struct {
-    float origin[4], move[4], per_move[4], reach[4];
+    Float4 origin, move, per_move, reach;
 
     /* A plane at p is reached at p * per_move + entry, and left behind at p * per_move + exit. */
-    float entry[4], exit[4];
-    int entry_plane[4], exit_plane[4]; /* Rows of Node's `planes`. */
+    Float4 entry, exit;
+    Int4 entry_planes, exit_planes; /* Where each axis's are among a Node's, in floats. */
     int octant;
 
-    /* Shearing `along`, the axis of most movement, into the other two makes the move a point. */
-    int across[2], along;
-    float shear[2], spread[2], depth_reach;
+    /* Shearing the axis of most movement into the other two makes the move a point. */
+    int along, across[2];
+    Float4 shear;
+    Float4 spread, widening; /* Of the reach, once sheared; and of a reach of 1. */
     bool is_thick;
 
     float limit;
     double first, per_fraction; /* The search's fraction at time 0, and time per fraction. */
 } Probe;
 
-static inline float lesser_float(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline float greater_float(float a, float b) {
-    return a > b ? a : b;
-}
-
 WIDE_INLINE void probe_set_limit(Probe *probe, double fraction) {
     double time = (fraction - probe->first) * probe->per_fraction;
     probe->limit = fraction < 0 ? -INFINITY : (float)lesser(time, 1);
 }
 
-/* A line in the frame, and the fractions of the search at its ends. */
+/* A part of a search, and the search's fractions at its ends. */
 typedef struct {
-    Vec3 from, move, reach;
+    Vec3 from, to, reach;
     double first, last;
 } Stretch;
 
-/* Floats would lose the mesh from far away, so doubles first cut the line down to the frame. */
-static bool clip_to_frame(Stretch *stretch) {
-    double enter = 0, leave = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        double from = stretch->from.axis[axis], move = stretch->move.axis[axis];
-        double side = copysign(1.5 + stretch->reach.axis[axis], move);
-        enter = greater((-side - from) / move, enter);
-        leave = lesser((side - from) / move, leave);
-    }
-    if (enter > leave) return false;
-    double span = stretch->last - stretch->first;
-    stretch->from = vec3_add_scaled(stretch->from, stretch->move, enter);
-    stretch->move = vec3_scale(stretch->move, leave - enter);
-    stretch->last = stretch->first + span * leave;
-    stretch->first += span * enter;
-
-    /* This holds the whole frame wherever it is, and keeps products within a float's range. */
-    if (vec3_magnitude(stretch->reach) > 0x1p20)
-        *stretch =
-            (Stretch){.reach = vec3_splat(2), .first = stretch->first, .last = stretch->last};
-    return true;
-}
-
-WIDE_INLINE void aim_axis(Probe *probe, const Stretch *stretch, int axis) {
-    /* No move is quite zero, and a probe that stands still is taken to move along Y. */
-    float least = axis == 1 ? 0x1p-30F : 0x1p-40F, move = (float)stretch->move.axis[axis];
-    move = copysignf(greater_float(fabsf(move), least), move);
-    float origin = (float)stretch->from.axis[axis], per_move = 1 / move;
-    float reach = (float)(stretch->reach.axis[axis] * (1 + PROBE_PADDING) + PROBE_PADDING);
-    int backwards = move < 0;
-    probe->origin[axis] = origin;
-    probe->move[axis] = move;
-    probe->per_move[axis] = per_move;
-    probe->reach[axis] = reach;
-    probe->entry[axis] = -origin * per_move - reach * fabsf(per_move);
-    probe->exit[axis] = -origin * per_move + reach * fabsf(per_move);
-    probe->entry_plane[axis] = axis + 3 * backwards;
-    probe->exit_plane[axis] = axis + 3 - 3 * backwards;
-    probe->octant |= backwards << axis;
-}
-
-WIDE_INLINE void aim_shear(Probe *probe) {
-    float x = fabsf(probe->move[0]), y = fabsf(probe->move[1]), z = fabsf(probe->move[2]);
-    int z_leads = z > greater_float(x, y), along = 2 * z_leads + ((y > x) & !z_leads);
+WIDE_INLINE void aim_shear(Probe *probe, Float4 move, Float4 reach) {
+    Float4 speed = float4_abs(move);
+    int z_leads = speed[2] > greater_float(speed[0], speed[1]);
+    int along = 2 * z_leads + ((speed[1] > speed[0]) & !z_leads);
     probe->along = along;
     probe->across[0] = along == 0;
     probe->across[1] = 2 - z_leads;
-    for (int i = 0; i < 2; i++) {
-        float shear = probe->move[probe->across[i]] * probe->per_move[along];
-        probe->shear[i] = -shear;
-        probe->spread[i] = probe->reach[probe->across[i]] + fabsf(shear) * probe->reach[along];
-    }
-    probe->depth_reach = probe->reach[along] * fabsf(probe->per_move[along]);
-    probe->is_thick = probe->spread[0] > 16 * (float)PROBE_PADDING;
+    Float4 slope = move * probe->per_move[along];
+    probe->shear = -slope;
+    probe->spread = reach + float4_abs(slope) * probe->reach[along];
+    probe->widening = 1 + float4_abs(slope);
+    probe->is_thick = reach[0] > 8 * FRAME_PADDING;
 }
 
-/* False if the stretch is nowhere near the mesh. */
-WIDE_INLINE bool aim_along(Probe *probe, Stretch stretch, double limit) {
-    Vec3 extent = vec3_max(vec3_abs(stretch.from), vec3_abs(vec3_add(stretch.from, stretch.move)));
-    if (vec3_magnitude(vec3_max(extent, stretch.reach)) > 2 && !clip_to_frame(&stretch))
-        return false;
-    probe->octant = 0;
-    aim_axis(probe, &stretch, 0);
-    aim_axis(probe, &stretch, 1);
-    aim_axis(probe, &stretch, 2);
-    aim_shear(probe);
-    probe->first = stretch.first;
-    probe->per_fraction = 1 / greater(stretch.last - stretch.first, 0x1p-60);
+/* All three are in the frame, and not far from it. */
+WIDE_INLINE void aim_floats(Probe *probe, Float4 origin, Float4 move, Float4 reach) {
+    /* No move is quite zero, and a probe that stands still is taken to move along Y. */
+    const Float4 least = {0x1p-40F, 0x1p-30F, 0x1p-40F, 1};
+    Int4 backwards = (Int4)move >> 31;
+    Float4 speed = float4_max(float4_abs(move), least);
+    move = (Float4)((Int4)speed | (backwards & INT32_MIN));
+    reach = reach * (1 + FRAME_PADDING) + FRAME_PADDING;
+    Float4 per_move = 1 / move, lead = reach * float4_abs(per_move);
+    probe->origin = origin;
+    probe->move = move;
+    probe->per_move = per_move;
+    probe->reach = reach;
+    probe->entry = -origin * per_move - lead;
+    probe->exit = -origin * per_move + lead;
+    probe->entry_planes = (Int4){0, LANES, 2 * LANES} + (backwards & 3 * LANES);
+    probe->exit_planes = (Int4){0, LANES, 2 * LANES} + (~backwards & 3 * LANES);
+    probe->octant = (int)int4_bits(backwards) & 7;
+    aim_shear(probe, move, reach);
+}
+
+/* A probe that reaches so far holds the whole frame, and its products would overflow. */
+#define VAST_REACH 0x1p20
+
+/* Floats would lose the mesh from far away, so doubles first cut the line down to the frame. False
+ * if nothing is left. */
+static bool aim_along(Probe *probe, const Frame *frame, const Stretch *stretch, double limit) {
+    Vec3 from = vec3_sub(stretch->from, frame->center), move = vec3_sub(stretch->to, stretch->from);
+    Vec3 half_size = vec3_add(stretch->reach, vec3_splat(1.5 / frame->scale));
+    double enter = 0, leave = 1, span = stretch->last - stretch->first;
+    for (int axis = 0; axis < 3; axis++) {
+        double side = copysign(half_size.axis[axis], move.axis[axis]),
+               per_move = 1 / move.axis[axis];
+        enter = greater((-side - from.axis[axis]) * per_move, enter);
+        leave = lesser((side - from.axis[axis]) * per_move, leave);
+    }
+    if (enter > leave) return false;
+    from = vec3_add_scaled(from, move, enter);
+    move = vec3_scale(move, leave - enter);
+    if (vec3_magnitude(stretch->reach) * frame->scale > VAST_REACH)
+        aim_floats(probe, float4_splat(0), float4_splat(0), float4_splat(2));
+    else
+        aim_floats(probe, frame_size(frame, &from), frame_size(frame, &move),
+                   frame_size(frame, &stretch->reach));
+    probe->first = stretch->first + span * enter;
+    probe->per_fraction = 1 / greater(span * (leave - enter), 0x1p-60);
     probe_set_limit(probe, limit);
     return true;
 }
 
-WIDE_INLINE Stretch stretch_between(const Frame *frame, Vec3 from, Vec3 to, Vec3 reach) {
-    return (Stretch){frame_point(frame, from), vec3_scale(vec3_sub(to, from), frame->scale),
-                     vec3_scale(reach, frame->scale), 0, 1};
-}
-
+/* For a search that has yet to find anything. False if it is nowhere near the mesh. */
 WIDE_INLINE bool probe_aim(Probe *probe, const Frame *frame, const Search *search) {
-    return aim_along(probe, stretch_between(frame, search->from, search->to, search->reach),
-                     search->limit);
+    Float4 from = frame_point(frame, &search->from), to = frame_point(frame, &search->to);
+    Float4 reach = frame_size(frame, &search->reach);
+    if (int4_bits(float4_max(float4_max(float4_abs(from), float4_abs(to)), reach) > 2))
+        return aim_along(probe, frame, &(Stretch){search->from, search->to, search->reach, 0, 1},
+                         1);
+    aim_floats(probe, from, to - from, reach);
+    probe->first = 0;
+    probe->per_fraction = probe->limit = 1;
+    return true;
 }
 
 /* The search's reach without the room for its curve's sag. */
@@ -141,10 +125,7 @@ static bool probe_aim_at_curve(Probe *probe, const Frame *frame, const Search *s
     Vec3 from = arc_position(&curve->arc, curve->begin + first * duration);
     Vec3 to = arc_position(&curve->arc, curve->begin + last * duration);
     Vec3 reach = vec3_add(reach_off_curve(search), arc_sag(&curve->arc, (last - first) * duration));
-    Stretch stretch = stretch_between(frame, from, to, reach);
-    stretch.first = first;
-    stretch.last = last;
-    return aim_along(probe, stretch, search->limit);
+    return aim_along(probe, frame, &(Stretch){from, to, reach, first, last}, search->limit);
 }
 
 /* When the probe is in each of eight boxes. It misses those that it would leave before it enters.
@@ -157,12 +138,14 @@ WIDE_INLINE Wide plane_times(const Probe *probe, const float *planes, int axis, 
     return wide_mul_add(wide_load(planes), wide_splat(probe->per_move[axis]), wide_splat(offset));
 }
 
-WIDE_INLINE Spans probe_spans(const Probe *probe, const float planes[6][LANES]) {
+WIDE_INLINE Spans probe_spans(const Probe *probe, const float *planes) {
     Spans spans = {wide_splat(0), wide_splat(probe->limit)};
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        Wide enter = plane_times(probe, planes[probe->entry_plane[axis]], axis, probe->entry[axis]);
-        Wide leave = plane_times(probe, planes[probe->exit_plane[axis]], axis, probe->exit[axis]);
+        Wide enter = plane_times(probe, planes + (uint32_t)probe->entry_planes[axis], axis,
+                                 probe->entry[axis]);
+        Wide leave = plane_times(probe, planes + (uint32_t)probe->exit_planes[axis], axis,
+                                 probe->exit[axis]);
         spans = (Spans){wide_max(enter, spans.enter), wide_min(leave, spans.leave)};
     }
     return spans;

@@ -26,6 +26,7 @@ typedef struct {
 } Router;
 
 WIDE_INLINE void prefetch_lines(const void *memory, int lines) {
+#pragma GCC unroll 4
     for (int line = 0; line < lines; line++)
         __builtin_prefetch((const char *)memory + line * CACHE_LINE);
 }
@@ -53,10 +54,12 @@ WIDE_INLINE void step_node(Router *router, Walker *walker) {
 /* Moves on to the cell's next packet, or else past the cell. */
 WIDE_INLINE size_t pass_packet(Walker *walker, const Packet *packet, Tally *tally) {
     Stack *stack = &walker->stack;
-    bool ends_cell = !(packet->triangles[0] & PACKET_CONTINUES);
-    tally->cells_visited += ends_cell;
-    stack->children[stack->top]++;
-    return stack->top - ends_cell;
+    if (!packet->ends_cell) {
+        stack->children[stack->top]++;
+        return stack->top;
+    }
+    tally->cells_visited++;
+    return stack->top - 1;
 }
 
 /* Drops what lies beyond a hit, and returns the new top. */
@@ -76,8 +79,7 @@ WIDE_INLINE size_t prune_stack(Stack *stack, size_t top, float limit) {
 
 WIDE_INLINE const Face *first_suspect(const Index *index, const Walker *walker) {
     const Packet *packet = packet_on_top(index->data, walker);
-    return &index->mesh->faces
-                .items[packet_triangle(packet, __builtin_ctz(walker->suspects.lanes))];
+    return &index->mesh->faces.items[packet->triangles[__builtin_ctz(walker->suspects.lanes)]];
 }
 
 /* Sorts the walkers into those that have triangles to test and those that go on. */
@@ -126,20 +128,20 @@ static void walk_tree_many(const Index *index, Search *const searches[], int cou
         stack_begin(&walker->stack);
         nodes.count += probe_aim(&walker->probe, &tree->cells.frame, searches[i]);
     }
-    bool is_large = index->bytes > (1 << 19);
     while (nodes.count || leaves.count) {
+        Router router = {tree, nodes.walkers, NULL};
         cull_leaves(tree, &leaves, &testing, &passing, &tally);
-        if (is_large) EACH(walker, &testing) __builtin_prefetch(first_suspect(index, walker));
-        Router router = {tree, nodes.walkers, leaves.walkers};
+        router.leaves = leaves.walkers;
+        EACH(walker, &testing) __builtin_prefetch(first_suspect(index, walker));
         EACH(walker, &nodes) step_node(&router, walker);
-        if (is_large) EACH(walker, &testing) prefetch_corners(index, walker);
+        EACH(walker, &testing) prefetch_corners(index, walker);
         EACH(walker, &passing)
         route(&router, walker, pass_packet(walker, packet_on_top(tree, walker), &tally));
         EACH(walker, &testing) step_test(&router, index, walker, &tally);
         nodes.count = (size_t)(router.nodes - nodes.walkers);
         leaves.count = (size_t)(router.leaves - leaves.walkers);
-        if (!is_large) continue;
-        EACH(walker, &leaves) prefetch_lines(packet_on_top(tree, walker), 5);
+        EACH(walker, &leaves) prefetch_lines(packet_on_top(tree, walker), 2);
+        if (index->bytes < 1 << 21) continue;
         EACH(walker, &nodes)
         prefetch_lines(&tree->nodes[walker->stack.children[walker->stack.top]], 4);
     }

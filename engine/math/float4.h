@@ -1,0 +1,96 @@
+/* X, Y, Z and a lane that is ignored, as floats in one register. For culling only. */
+#pragma once
+
+#include <stdint.h>
+
+#include "math/vec3.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+typedef float Float4 __attribute__((vector_size(16)));
+typedef int32_t Int4 __attribute__((vector_size(16)));
+
+static inline Float4 float4_splat(float value) {
+    return (Float4){value, value, value, value};
+}
+
+/* Rounds (v - origin) * scale. Given as two pairs, the doubles convert two at a time. */
+static inline Float4 float4_scaled(const Vec3 *v, const Vec3 *origin, double scale) {
+#ifdef __SSE2__
+    __m128d xy = (_mm_loadu_pd(v->axis) - _mm_loadu_pd(origin->axis)) * scale;
+    __m128d z = (_mm_load_sd(&v->z) - _mm_load_sd(&origin->z)) * scale;
+    return _mm_movelh_ps(_mm_cvtpd_ps(xy), _mm_cvtpd_ps(z));
+#else
+    Vec3 scaled = vec3_scale(vec3_sub(*v, *origin), scale);
+    return (Float4){(float)scaled.x, (float)scaled.y, (float)scaled.z};
+#endif
+}
+
+static inline Float4 float4_abs(Float4 v) {
+    return (Float4)((Int4)v & INT32_MAX);
+}
+
+/* In both, a NaN yields `b`. */
+static inline Float4 float4_min(Float4 a, Float4 b) {
+#ifdef __SSE2__
+    return _mm_min_ps(a, b);
+#else
+    return (Float4)(((Int4)a & (a < b)) | ((Int4)b & ~(a < b)));
+#endif
+}
+
+static inline Float4 float4_max(Float4 a, Float4 b) {
+#ifdef __SSE2__
+    return _mm_max_ps(a, b);
+#else
+    return (Float4)(((Int4)a & (a > b)) | ((Int4)b & ~(a > b)));
+#endif
+}
+
+/* Bit n is the sign of lane n. */
+static inline unsigned int4_bits(Int4 mask) {
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_ps((Float4)mask);
+#else
+    return (mask[0] < 0) | (mask[1] < 0) << 1 | (mask[2] < 0) << 2 | (mask[3] < 0) << 3;
+#endif
+}
+
+static inline Int4 float4_truncated(Float4 v) {
+    return __builtin_convertvector(v, Int4);
+}
+
+static inline float lesser_float(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float greater_float(float a, float b) {
+    return a > b ? a : b;
+}
+
+typedef struct {
+    Float4 min, max;
+} FloatBox;
+
+static inline FloatBox float_box_empty(void) {
+    return (FloatBox){float4_splat(INFINITY), float4_splat(-INFINITY)};
+}
+
+static inline FloatBox float_box_between(Float4 a, Float4 b) {
+    return (FloatBox){float4_min(a, b), float4_max(a, b)};
+}
+
+static inline FloatBox float_box_union(FloatBox a, FloatBox b) {
+    return (FloatBox){float4_min(a.min, b.min), float4_max(a.max, b.max)};
+}
+
+static inline FloatBox float_box_padded(FloatBox box, Float4 padding) {
+    return (FloatBox){box.min - padding, box.max + padding};
+}
+
+static inline float float_box_half_area(FloatBox box) {
+    Float4 size = box.max - box.min;
+    return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
+}
