@@ -1,4 +1,6 @@
 /* Carom's side, where a script's own loop would mostly time Lua. */
+#include <malloc.h>
+
 #include "bench/bench.h"
 #include "bindings/index.h"
 #include "bindings/mesh.h"
@@ -42,10 +44,22 @@ static int build_bvh(lua_State *L) {
     return 1;
 }
 
+/* What malloc has handed out and not got back, or 0 where it will not tell. */
+static int allocated_bytes(lua_State *L) {
+    lua_gc(L, LUA_GCCOLLECT);
+    size_t bytes = 0;
+#ifdef __GLIBC__
+    bytes = mallinfo2().uordblks + mallinfo2().hblkhd;
+#endif
+    lua_pushinteger(L, (lua_Integer)bytes);
+    return 1;
+}
+
 void open_carom_loops(lua_State *L) {
     static const luaL_Reg functions[] = {{"raycast_each", raycast_each},
                                          {"sweep_each", sweep_each},
                                          {"build_bvh", build_bvh},
+                                         {"allocated_bytes", allocated_bytes},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

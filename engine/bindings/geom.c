@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "bindings/hit.h"
+#include "bindings/mesh.h"
 #include "bindings/module.h"
 #include "bindings/vec3.h"
 #include "geometry/box_surface.h"
@@ -38,6 +39,21 @@ static int point_in_triangle(lua_State *L) {
     lua_pushboolean(L, verdict.inside);
     lua_pushinteger(L, verdict.edges_tested);
     return 2;
+}
+
+/* For `carom bench`: a loop in Lua would time little but the calls. */
+static int edges_tested_in_mesh(lua_State *L) {
+    Call call = {L, "edges_tested_in_mesh"};
+    Vec3 point = check_vec3(call, 1, "p");
+    const Mesh *mesh = check_mesh(call, 2, "mesh");
+    const PointTest *method = check_method(call, 3);
+    lua_Integer edges = 0;
+    for (uint32_t number = 0; number < mesh->faces.count; number++) {
+        Triangle triangle = mesh_triangle(mesh, number);
+        edges += method->test(&triangle, point).edges_tested;
+    }
+    lua_pushinteger(L, edges);
+    return 1;
 }
 
 static double pop_coordinate(Call call, const char *what) {
@@ -156,4 +172,6 @@ void open_geom(lua_State *L) {
     };
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "geom");
+    lua_pushcfunction(L, edges_tested_in_mesh);
+    lua_setfield(L, -2, "edges_tested_in_mesh");
 }

@@ -78,7 +78,7 @@ static size_t sift_slots(const IndexBatch *job, size_t begin, size_t end, uint32
     size_t count = 0;
     for (size_t slot = begin; slot < end; slot++) {
         kept[count] = (uint32_t)slot;
-__builtin_prefetch((const char*)&ends[slot]+1536,0,0);
+        __builtin_prefetch((const char *)&ends[slot] + 1536, 0, 0);
         count += !occupancy ||
                  occupancy_touches(occupancy,
                                    occupancy_line(occupancy, &ends[slot].from, &ends[slot].to));

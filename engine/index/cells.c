@@ -100,6 +100,21 @@ size_t cells_byte_limit(const Mesh *mesh) {
     return cells_fitted_budget(mesh) + ((size_t)512 << 20);
 }
 
+/* Measured in cells, a triangle touches at least as many as it is long, or as its shadow covers. */
+bool cells_too_fine(const Mesh *mesh, Vec3 size) {
+    Vec3 scale =
+        vec3(1 / greater(size.x, 1e-30), 1 / greater(size.y, 1e-30), 1 / greater(size.z, 1e-30));
+    double listings = 0;
+    for (uint32_t number = 0; number < mesh->faces.count; number++) {
+        Triangle triangle = mesh_triangle(mesh, number);
+        Vec3 ab = vec3_mul(vec3_sub(triangle.b, triangle.a), scale);
+        Vec3 ac = vec3_mul(vec3_sub(triangle.c, triangle.a), scale);
+        double length = greater(vec3_magnitude(ab), vec3_magnitude(ac));
+        listings += greater(length, vec3_magnitude(vec3_cross(ab, ac)) / 2);
+    }
+    return listings > 1.5e6 + 16 * (double)mesh->faces.count;
+}
+
 /* The padding outweighs the test's rounding, so a triangle between two cells is in at least one. */
 bool cell_touches(const Index *index, Box box, uint32_t triangle) {
     Triangle corners = mesh_triangle(index->mesh, triangle);

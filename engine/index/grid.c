@@ -124,9 +124,14 @@ static bool list_in_fitted_cells(Builder *builder) {
 static bool list_in_chosen_cells(Builder *builder, const uint32_t counts[3]) {
     const Mesh *mesh = builder->index->mesh;
     builder->budget = cells_byte_limit(mesh);
-    for (int axis = 0; axis < 3; axis++)
-        builder->grid->counts[axis] = box_size(mesh->bounds).axis[axis] > 0 ? (int)counts[axis] : 1;
-    return list_triangles(builder);
+    Vec3 size = box_size(mesh->bounds);
+    for (int axis = 0; axis < 3; axis++) {
+        builder->grid->counts[axis] = size.axis[axis] > 0 ? (int)counts[axis] : 1;
+        size.axis[axis] /= counts[axis];
+    }
+    if (!cells_too_fine(mesh, size)) return list_triangles(builder);
+    builder->bytes = SIZE_MAX;
+    return false;
 }
 
 static Box box_of_cell(const Builder *builder, size_t cell) {
@@ -202,9 +207,9 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
     ARRAY_FREE(&builder.listings);
     measure_steps(builder.grid, index->mesh->bounds);
     index->bytes += cell_total(builder.grid) * sizeof *builder.grid->entries;
-    if (builder.bytes <= builder.budget) return built || fail_memory(error);
-    return fail(error, "so many 'cells' would take more than %zu MB for this mesh",
-                builder.budget >> 20);
+    if (builder.bytes > builder.budget)
+        return fail(error, "so many 'cells' would take too much memory for this mesh");
+    return built || fail_memory(error);
 }
 
 static void destroy(Index *index) {

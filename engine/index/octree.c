@@ -134,10 +134,18 @@ static bool plan_tree(Builder *builder) {
     return plan_node(builder, &whole, 1, &root);
 }
 
+static bool fail_too_deep(int depth, Error *error) {
+    return fail(error, "a 'depth' of %d would take too much memory for this mesh", depth);
+}
+
 static bool build(Builder builder, const IndexOptions *options, Error *error) {
     Index *index = builder.index;
     if (!cells_new(index, sizeof(Tree), options, error)) return false;
     if (!index->mesh->faces.count) return true;
+    Vec3 leaf_size =
+        vec3_scale(box_size(bounding_cube(index->mesh->bounds)), ldexp(1, -builder.depth));
+    if (!builder.adapts && cells_too_fine(index->mesh, leaf_size))
+        return fail_too_deep(builder.depth, error);
     bool built = plan_tree(&builder) && tree_fill(index, &builder.plans, options->threads) &&
                  cells_fill(index, &builder.leaves, builder.listed.items, options->threads) &&
                  (!builder.adapts || index_add_occupancy(index, options->threads));
@@ -145,10 +153,8 @@ static bool build(Builder builder, const IndexOptions *options, Error *error) {
     ARRAY_FREE(&builder.listed);
     ARRAY_FREE(&builder.plans);
     ARRAY_FREE(&builder.leaves);
-    size_t limit = cells_byte_limit(index->mesh);
-    if (builder.bytes <= limit) return built || fail_memory(error);
-    return fail(error, "a 'depth' of %d would take more than %zu MB for this mesh", builder.depth,
-                limit >> 20);
+    if (builder.bytes > cells_byte_limit(index->mesh)) return fail_too_deep(builder.depth, error);
+    return built || fail_memory(error);
 }
 
 static bool build_octree(Index *index, const IndexOptions *options, Error *error) {

@@ -108,6 +108,13 @@ function workloads.batch(sampler, make, count)
   return batch
 end
 
+---At this speed a shot of `workloads.shots` flies for some 95 ticks over hills 200 m wide.
+---@param sampler carom.Sampler
+---@return number
+function workloads.bullet_speed(sampler)
+  return math.max(1, 25 * sampler.short)
+end
+
 ---Shots from above the surface that come down on it somewhere else, if nothing is in the way.
 ---@param speed number
 ---@param gravity number

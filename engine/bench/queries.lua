@@ -1,0 +1,221 @@
+-- The rows of the benchmark that are about queries.
+local carom = require "carom"
+local loops = require "loops"
+local measure = require "carom.bench.measure"
+local system = require "carom.system"
+local workloads = require "carom.bench.workloads"
+
+local queries = {}
+
+local ONE_THREAD, RADIUS = { threads = 1 }, 0.25
+
+---@class bench.Row
+---@field work string
+---@field unit string
+---@field carom number
+---@field peer? number
+---@field lead? number
+---@field note? string
+
+---@param work string
+---@param ours number seconds
+---@param theirs number seconds
+---@param count integer queries in that time
+---@param note? string
+---@return bench.Row
+local function race_row(work, ours, theirs, count, note)
+  local scale = 1e9 / count
+  return { work = work, unit = "ns", carom = ours * scale, peer = theirs * scale, lead = theirs / ours, note = note }
+end
+
+---Large meshes take fewer runs of what is slow.
+---@param mesh carom.Mesh
+---@param effort bench.Effort
+---@return integer
+local function slow_repeats(mesh, effort)
+  return mesh:triangle_count() > 200000 and 3 or effort.repeats
+end
+
+---Floats place a grazing hit badly, so a few answers differ. Many would mean a fault.
+---@param rays table
+---@param batch carom.Batch
+---@param tolerance number
+---@param share number of the answers that may differ
+---@return string note
+local function cross_check(rays, batch, tolerance, share)
+  local differences, hits = rays:compare(batch, tolerance)
+  assert(differences <= share * #batch, ("%d of %d answers differ from the peer's"):format(differences, #batch))
+  return ("%.0f%% hit, %d differ"):format(100 * hits / #batch, differences)
+end
+
+---@param rows bench.Row[]
+---@param sampler carom.Sampler
+---@param embree table
+---@param kind string
+---@param effort bench.Effort
+local function add_segment_rows(rows, sampler, embree, kind, effort)
+  local index, batch = sampler.index, workloads.batch(sampler, workloads.SEGMENTS[kind], effort.count)
+  local rays, ask = loops.peer_batch(batch), kind == "ground" and index.ground_batch or index.raycast_batch
+  local single, batched, peer_single, peer_packets = measure.race(effort.repeats, {
+    function() return kind ~= "ground" and loops.raycast_each(index, batch) end,
+    function() ask(index, batch, ONE_THREAD) end,
+    function() embree:raycast(rays) end,
+    function() embree:raycast(rays, true) end,
+  })
+  local note = cross_check(rays, batch, sampler.short / 200, 0.01)
+  rows[#rows + 1] = race_row(kind .. ", batched", batched, math.min(peer_single, peer_packets), #batch, note)
+  if kind ~= "ground" then rows[#rows + 1] = race_row(kind .. ", one call", single, peer_single, #batch) end
+end
+
+---Bullet reports no hit for a sphere that starts out overlapping and leaves, so such starts are not drawn.
+---@param kind string
+---@return fun(sampler: carom.Sampler): carom.Vec3, carom.Vec3
+local function starting_clear(kind)
+  return function(sampler)
+    local from, to
+    for _ = 1, 100 do
+      from, to = workloads.SEGMENTS[kind](sampler)
+      if #sampler.index:overlap_sphere(from, RADIUS) == 0 then break end
+    end
+    return from, to
+  end
+end
+
+---@param sampler carom.Sampler
+---@param physics table
+---@param kind string
+---@param effort bench.Effort
+---@return bench.Row
+local function sweep_row(sampler, physics, kind, effort)
+  local batch = workloads.batch(sampler, starting_clear(kind), effort.count // (kind == "long" and 50 or 2))
+  local rays = loops.peer_batch(batch)
+  local ours, theirs = measure.race(slow_repeats(sampler.index.mesh, effort), {
+    function() loops.sweep_each(sampler.index, batch, RADIUS) end,
+    function() physics:sweep(rays, RADIUS) end,
+  })
+  return race_row("sweep, " .. kind, ours, theirs, #batch, cross_check(rays, batch, RADIUS, 0.05))
+end
+
+---Steep segments through a vertex or a point of an edge, away from the rim.
+---@param sampler carom.Sampler
+---@return carom.Vec3 from
+---@return carom.Vec3 to
+local function aimed_at_edge(sampler)
+  local mesh, dice = sampler.index.mesh, sampler.dice
+  local a, b
+  repeat
+    a, b = mesh:triangle(1 + math.floor(dice:random(0, mesh:triangle_count())))
+    local low, high = a - sampler.min, sampler.max - a
+  until math.min(low.x, low.z, high.x, high.z) > 2 * sampler.short
+  local target = a:lerp(b, math.max(0, dice:random(-1, 1)))
+  local reach = carom.direction(dice:random(0, 360), dice:random(60, 90)) * dice:random(1, 20)
+  return target + reach, target - reach
+end
+
+---Every one of these segments crosses the hills, whose slopes are gentler than they are.
+---@param sampler carom.Sampler
+---@param count integer
+---@return bench.Row
+function queries.leaks(sampler, count)
+  local batch = workloads.batch(sampler, aimed_at_edge, count)
+  local rays, ours = loops.peer_batch(batch), count - sampler.index:raycast_batch(batch)
+  local function leaks_of(is_robust)
+    loops.embree(sampler.index.mesh, is_robust):build():raycast(rays)
+    return count - select(2, rays:compare(batch, 1))
+  end
+  local note = ("of %d segments aimed at edges; %d in Embree's robust mode"):format(count, leaks_of(true))
+  return { work = "leaks", unit = "", carom = tostring(ours), peer = tostring(leaks_of(false)), note = note }
+end
+
+---@param sampler carom.Sampler
+---@param effort bench.Effort
+---@return bench.Row[]
+function queries.beside_peers(sampler, effort)
+  local mesh, rows = sampler.index.mesh, {}
+  local embree = loops.embree(mesh)
+  local ours, theirs = measure.race(slow_repeats(mesh, effort), {
+    function() loops.build_bvh(mesh, 1) end,
+    function() embree:build() end,
+  })
+  for _, kind in ipairs { "short", "near", "long", "ground" } do
+    add_segment_rows(rows, sampler, embree, kind, effort)
+  end
+  local physics = loops.bullet_physics(mesh)
+  rows[#rows + 1] = sweep_row(sampler, physics, "short", effort)
+  rows[#rows + 1] = sweep_row(sampler, physics, "long", effort)
+  rows[#rows + 1] = { work = "build", unit = "ms", carom = 1e3 * ours, peer = 1e3 * theirs, lead = theirs / ours }
+  return rows
+end
+
+---@param rows bench.Row[]
+---@param sampler carom.Sampler
+---@param effort bench.Effort
+local function add_thread_rows(rows, sampler, effort)
+  local index, batch = sampler.index, workloads.batch(sampler, workloads.SEGMENTS.long, effort.count)
+  local one, two = measure.race(effort.repeats, {
+    function() index:raycast_batch(batch, ONE_THREAD) end,
+    function() index:raycast_batch(batch, { threads = 2 }) end,
+  }, system.clock)
+  rows[#rows + 1] = { work = "long, batched, two threads", unit = "times faster", carom = one / two }
+  one, two = measure.race(slow_repeats(index.mesh, effort), {
+    function() loops.build_bvh(index.mesh, 1) end,
+    function() loops.build_bvh(index.mesh, 2) end,
+  }, system.clock)
+  rows[#rows + 1] = { work = "build, two threads", unit = "times faster", carom = one / two }
+end
+
+---@param rows bench.Row[]
+---@param sampler carom.Sampler
+---@param effort bench.Effort
+local function add_lua_rows(rows, sampler, effort)
+  local index, misses, hits = sampler.index, {}, {}
+  for _ = 1, effort.count do
+    local from, to = workloads.SEGMENTS.short(sampler)
+    local ends = index:blocked(from, to) and hits or misses
+    if #ends < 20000 then table.move({ from, to }, 1, 2, #ends + 1, ends) end
+  end
+  local function casting(ends)
+    return function()
+      for i = 1, #ends, 2 do
+        index:raycast(ends[i], ends[i + 1])
+      end
+    end
+  end
+  local missing, hitting = measure.race(effort.repeats, { casting(misses), casting(hits) })
+  rows[#rows + 1] = { work = "short raycast from Lua, a miss", unit = "ns", carom = 2e9 * missing / #misses }
+  rows[#rows + 1] = { work = "short raycast from Lua, a hit", unit = "ns", carom = 2e9 * hitting / #hits }
+end
+
+---@param rows bench.Row[]
+---@param sampler carom.Sampler
+---@param effort bench.Effort
+local function add_contender_rows(rows, sampler, effort)
+  local mesh = sampler.index.mesh
+  local indexes = { bvh = carom.index.bvh(mesh), grid = carom.index.grid(mesh), octree = carom.index.octree(mesh) }
+  for _, kind in ipairs { "short", "long" } do
+    local batch = workloads.batch(sampler, workloads.SEGMENTS[kind], effort.count // 4)
+    local function casting(name)
+      return function() indexes[name]:raycast_batch(batch, ONE_THREAD) end
+    end
+    local bvh, grid, octree = measure.race(effort.repeats, { casting "bvh", casting "grid", casting "octree" })
+    rows[#rows + 1] = { work = kind .. ", batched, grid", unit = "times the BVH", carom = grid / bvh }
+    rows[#rows + 1] = { work = kind .. ", batched, octree", unit = "times the BVH", carom = octree / bvh }
+  end
+  for _, name in ipairs { "bvh", "grid", "octree" } do
+    local bytes = indexes[name]:stats().bytes / mesh:triangle_count()
+    rows[#rows + 1] = { work = "memory, " .. name, unit = "bytes a triangle", carom = bytes }
+  end
+end
+
+---@param sampler carom.Sampler
+---@param effort bench.Effort
+---@return bench.Row[]
+function queries.alone(sampler, effort)
+  local rows = {}
+  add_thread_rows(rows, sampler, effort)
+  add_lua_rows(rows, sampler, effort)
+  add_contender_rows(rows, sampler, effort)
+  return rows
+end
+
+return queries
