@@ -150,6 +150,27 @@ describe("on a slope, an actor", function()
     assert.near(rest + { 0, 0, 3 }, actor.position, 1e-6)
   end))
 
+  it("stands still against a steep bump rather than shaking on it", everywhere(function(world)
+    world:add(carom.mesh.terrain { cells = 12, size = 16, height = 7, seed = 3 })
+    course.room(world, 7)
+    local actors, paths, starts = {}, {}, {}
+    for i = 1, 12 do
+      actors[i] = walker(world, carom.direction(i * 75) * 3 + { 0, 4, 0 }, carom.direction(i * 30) * 4)
+    end
+    run(world, actors[1], 3)
+    for i, actor in ipairs(actors) do
+      paths[i], starts[i] = 0, actor.position
+    end
+    run(world, actors[1], 0.5, function()
+      for i, actor in ipairs(actors) do
+        paths[i] = paths[i] + actor.velocity:length() / world.tick_rate
+      end
+    end)
+    for i, actor in ipairs(actors) do
+      assert.is_true(paths[i] <= 3 * actor.position:distance(starts[i]) + 1e-6)
+    end
+  end))
+
   it("walks through a gentle ditch", everywhere(function(world)
     course.profile(world, { { -5, 2 }, { -3, 2 }, { 0, 0 }, { 3, 2 }, { 9, 2 } })
     local actor = walker(world, { -4, 2, 0 }, { 5, 0, 1 })

@@ -63,12 +63,19 @@ static void note_wall(Walker *walker, const Bump *bump, Refusal refusal) {
     gait->refusal = refusal;
 }
 
-static void respond(Walker *walker, Stride *stride, const Bump *bump) {
+/* Whether it met the thing only by following the slope down, and would pass it on the level. */
+static bool dipped_into(const Bump *bump, Vec3 motion) {
+    return motion.y < 0 && vec3_dot(bump->hit.normal, horizontal(motion)) > 0;
+}
+
+static void respond(Walker *walker, Stride *stride, const Bump *bump, Vec3 motion) {
     Gait *gait = &walker->gait;
     Footing footing = footing_at(walker->nearby, bump, gait->grounded ? &gait->floor : NULL);
     if (footing.kind == FOOTING_FIRM) {
         stride->slope = bump->hit.normal;
         gait->floor = footing.floor;
+    } else if (dipped_into(bump, motion)) {
+        stride->slope = vec3(0, 1, 0);
     } else if (footing.kind == FOOTING_LEDGE && stride->may_climb &&
                climb(walker, bump, &footing)) {
         stride->slope = vec3(0, 1, 0);
@@ -86,7 +93,7 @@ static void take_stride(Walker *walker, Vec3 distance, Stride stride) {
         Bump bump;
         if (vec3_magnitude(motion) < NO_DISTANCE || !walker_advance(walker, motion, &bump)) break;
         distance = vec3_scale(distance, 1 - bump.hit.fraction);
-        respond(walker, &stride, &bump);
+        respond(walker, &stride, &bump, motion);
     }
 }
 

@@ -23,6 +23,13 @@ function course.floor(world)
   return course.box(world, { -50, -1, -50 }, { 50, 0, 50 }, { name = "floor" })
 end
 
+-- Four walls around the origin, so far from it.
+function course.room(world, reach)
+  for yaw = 0, 270, 90 do
+    course.box(world, { reach, -20, -reach }, { reach + 1, 20, reach }, { rotation_deg = { 0, yaw, 0 } })
+  end
+end
+
 -- A slope that rises from the origin.
 function course.ramp(world, angle_deg, options)
   return course.profile(world, { { 0, 0 }, { 20, 20 * math.tan(math.rad(angle_deg)) } }, options)
