@@ -61,10 +61,10 @@ $(BUILD)/scripts.c: engine/tools/embed.lua $(SCRIPTS)
 $(BUILD)/scripts.o: $(BUILD)/scripts.c
 	$(CC) $(COMPILE_FLAGS) -c -o $@ $<
 
-# Whichever way ASSIMP changes, something is then newer than the programs.
-$(call objects,$(call sources,$(lastword $(ASSIMP_FOLDERS)))): $(BUILD)/assimp-$(ASSIMP)
-$(BUILD)/assimp-%:
-	@mkdir -p $(@D) && rm -f $(BUILD)/assimp-* && touch $@
+# Rewritten only when ASSIMP changes, which then makes something newer than the programs.
+$(call objects,$(call sources,$(lastword $(ASSIMP_FOLDERS)))): $(BUILD)/assimp-setting
+$(BUILD)/assimp-setting: always
+	@mkdir -p $(@D) && echo $(ASSIMP) | cmp -s - $@ || echo $(ASSIMP) > $@
 
 deps:
 	@sh engine/tools/deps.sh
