@@ -35,7 +35,7 @@ HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
 
-.PHONY: bench test-window screenshot fuzz all deps run test reference install uninstall dist compile-flags clean
+.PHONY: always bench test-window screenshot fuzz all deps run test reference install uninstall dist compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
