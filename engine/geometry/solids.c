@@ -12,7 +12,10 @@ typedef struct {
     int32_t direction;
 } Side;
 
-typedef ARRAY(Side) Sides;
+typedef struct {
+    Side *items;
+    size_t count;
+} Sides;
 
 static int compare_vertices(const void *left, const void *right) {
     const Vec3 *a = &((const Vertex *)left)->position, *b = &((const Vertex *)right)->position;
@@ -46,7 +49,8 @@ static uint32_t *weld(const Mesh *mesh) {
 
 static bool list_sides(const Mesh *mesh, Sides *sides) {
     uint32_t *welded = weld(mesh);
-    bool has_room = welded && ARRAY_RESERVE(sides, 3 * mesh->faces.count + 1);
+    sides->items = malloc((3 * mesh->faces.count + 1) * sizeof *sides->items);
+    bool has_room = welded && sides->items;
     for (uint32_t face = 0; has_room && face < mesh->faces.count; face++) {
         const uint32_t *corners = mesh->faces.items[face].corners;
         for (int i = 0; i < 3; i++) {
@@ -119,7 +123,7 @@ bool *mesh_closed_faces(const Mesh *mesh) {
     uint32_t *parents = calloc(faces + 1, sizeof *parents);
     bool *closed = parents && list_sides(mesh, &sides) ? calloc(faces + 1, sizeof *closed) : NULL;
     if (closed) flag_closed(faces, &sides, parents, closed);
-    ARRAY_FREE(&sides);
+    free(sides.items);
     free(parents);
     return closed;
 }

@@ -41,7 +41,7 @@ static void enter_lanes(const Slabs *slabs, const BoxNode *node, const Layers la
             leaves = out < leaves ? out : leaves;
         }
         Layers wanted = (node->layers[0][lane] & layers[0]) | (node->layers[1][lane] & layers[1]);
-        entries[lane] = (enters <= leaves) & (wanted != 0) ? enters : INFINITY;
+        entries[lane] = ((enters <= leaves) & (wanted != 0)) ? enters : INFINITY;
     }
 }
 

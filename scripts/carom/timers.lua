@@ -4,12 +4,14 @@ local args = require "carom.args"
 -- Sums of seconds round, and a timer that is due on a tick must not slip to the next.
 local ROUNDING = 1e-9
 
----@class carom.Timer
----@field package action fun(world: carom.World)? nil once it is cancelled
+---@class carom.PendingTimer: carom.Timer
+---@field action fun(world: carom.World)? nil once it is cancelled
+
 local Timer = { __name = "timer" }
 Timer.__index = Timer
 
-function Timer:cancel()
+---@param self carom.PendingTimer
+function Timer.cancel(self)
   if getmetatable(self) ~= Timer then
     args.fail("timer:cancel", "'self' must be a timer (call methods with ':')")
   end
@@ -19,7 +21,7 @@ end
 ---@class carom.Alarm
 ---@field due number
 ---@field order integer
----@field timer carom.Timer
+---@field timer carom.PendingTimer
 ---@field period number? for one that repeats
 ---@field since number? when that one was set
 ---@field count integer? how many periods after that it is due

@@ -21,8 +21,9 @@ local timers = require "carom.timers"
 
 local worlds = {}
 
----@class carom.World
-local World = native.world
+---The methods of a world. scripts/types describes them.
+---@type table<string, function>
+local methods = native.world
 
 ---@param world carom.World
 ---@param caller string? the method to blame if `world` is none
@@ -56,17 +57,24 @@ function worlds.new(options)
   return world
 end
 
-function World:add(mesh, options)
-  local state = worlds.state(self, "world:add")
+---@param world carom.World
+---@param mesh carom.Mesh
+---@param options carom.BodyOptions?
+---@return carom.Body
+function methods.add(world, mesh, options)
+  local state = worlds.state(world, "world:add")
   args.typed("world:add", "mesh", mesh, "mesh")
-  return native.add_body(self, strategies.build("world:add", state.index_name, mesh, state.index_options), options)
+  return native.add_body(world, strategies.build("world:add", state.index_name, mesh, state.index_options), options)
 end
 
-function World:set_index(name, options)
-  local state = worlds.state(self, "world:set_index")
+---@param world carom.World
+---@param name string
+---@param options table?
+function methods.set_index(world, name, options)
+  local state = worlds.state(world, "world:set_index")
   strategies.check("world:set_index", name, options)
   options = options and copy(options)
-  local bodies = native.world_bodies(self)
+  local bodies = native.world_bodies(world)
   -- All are built before any is used, so that an error changes nothing.
   local built = {}
   for number, body in ipairs(bodies) do
@@ -78,9 +86,12 @@ function World:set_index(name, options)
   state.index_name, state.index_options = name, options
 end
 
-function World:material(name, properties)
-  native.set_material(self, name, properties)
-  worlds.state(self).materials[name] = copy(properties or {})
+---@param world carom.World
+---@param name string
+---@param properties carom.Material?
+function methods.material(world, name, properties)
+  native.set_material(world, name, properties)
+  worlds.state(world).materials[name] = copy(properties or {})
 end
 
 ---@param world carom.World
@@ -95,10 +106,13 @@ local function define(world, name, written, overrides)
   native.define(world, name, rules)
 end
 
-function World:define(name, rules)
-  local state = worlds.state(self, "world:define")
+---@param world carom.World
+---@param name string
+---@param rules carom.Rules
+function methods.define(world, name, rules)
+  local state = worlds.state(world, "world:define")
   args.typed("world:define", "name", name, "string")
-  define(self, name, args.typed("world:define", "rules", rules, "table"), state.overrides[name])
+  define(world, name, args.typed("world:define", "rules", rules, "table"), state.overrides[name])
   state.written[name] = copy(rules)
 end
 
@@ -138,10 +152,12 @@ local function run_tick(world, state)
   end
 end
 
-function World:step(ticks)
-  local state = worlds.state(self, "world:step")
+---@param world carom.World
+---@param ticks integer?
+function methods.step(world, ticks)
+  local state = worlds.state(world, "world:step")
   ticks = ticks == nil and 1 or args.integer("world:step", "ticks", ticks, 0, 1000000000)
-  native.check_can_step(self)
+  native.check_can_step(world)
   if state.stepping then
     args.fail("world:step", "a step is under way already")
   end
@@ -149,9 +165,9 @@ function World:step(ticks)
   local _ <close> = setmetatable({ state = state }, STEPPING)
   for _ = 1, ticks do
     if state.before_step then
-      state.before_step(self)
+      state.before_step(world)
     end
-    run_tick(self, state)
+    run_tick(world, state)
   end
 end
 
@@ -165,18 +181,29 @@ local function timers_for(world, caller, action)
   return state.timers
 end
 
-function World:after(seconds, fn)
-  local pending = timers_for(self, "world:after", fn)
-  return pending:after(self.time + args.number("world:after", "seconds", seconds, 0), fn)
+---@param world carom.World
+---@param seconds number
+---@param fn function
+---@return carom.Timer
+function methods.after(world, seconds, fn)
+  local pending = timers_for(world, "world:after", fn)
+  return pending:after(world.time + args.number("world:after", "seconds", seconds, 0), fn)
 end
 
-function World:every(seconds, fn)
-  local pending = timers_for(self, "world:every", fn)
-  return pending:every(self.time, args.number("world:every", "seconds", seconds, 1e-5), fn)
+---@param world carom.World
+---@param seconds number
+---@param fn function
+---@return carom.Timer
+function methods.every(world, seconds, fn)
+  local pending = timers_for(world, "world:every", fn)
+  return pending:every(world.time, args.number("world:every", "seconds", seconds, 1e-5), fn)
 end
 
-function World:start(fn)
-  return timers_for(self, "world:start", fn):start(self, fn)
+---@param world carom.World
+---@param fn function
+---@return carom.Timer
+function methods.start(world, fn)
+  return timers_for(world, "world:start", fn):start(world, fn)
 end
 
 return worlds

@@ -113,7 +113,8 @@ describe("a closed mesh", function()
           on_bounce = function(bullet)
             -- It is short of the surface now, and heading away from it.
             if throws % 8 == 0 then
-              deepest = math.min(deepest, height(bullet.position), height(bullet.position + bullet.velocity:normalized() * 1e-3))
+              local onward = bullet.position + bullet.velocity:normalized() * 1e-3
+              deepest = math.min(deepest, height(bullet.position), height(onward))
             end
             throw(bullet)
           end,

@@ -69,9 +69,9 @@ local world = {}
 function world:define(name, rules) end
 
 ---A copy of the rules now in force, with defaults and tweaks.
----@param name string
+---@param projectile string|carom.Rules
 ---@return carom.Rules
-function world:rules(name) end
+function world:rules(projectile) end
 
 ---Fires a shot, and returns its first pellet.
 ---@param projectile string|carom.Rules

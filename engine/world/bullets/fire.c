@@ -23,7 +23,7 @@ static bool check_muzzle(const Stage *stage, Bullet *bullet, Vec3 eye, Vec3 *muz
     Arc line = {eye, vec3_sub(*muzzle, eye), vec3_splat(0)};
     Search search = {.stage = &instant,
                      .bullet = bullet,
-                     .query = {line, 0, 1, bullet->rules->radius},
+                     .query = {line, 0, 1, bullet->rules->radius, false},
                      .still = true,
                      .spares_owner = true};
     search_world(&search);

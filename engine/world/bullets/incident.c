@@ -63,7 +63,7 @@ static Contact first_contact(const Stage *stage, Bullet *bullet, const Flight *f
         .stage = stage,
         .bullet = bullet,
         .query = {flight->arc, span.begin - flight->start, span.end - flight->start,
-                  bullet->rules->radius},
+                  bullet->rules->radius, false},
         .start = flight->start,
         .still = is_due && !trusts,
         .moving = colliders->moving.count > 0 && !stage->frozen,

@@ -87,7 +87,11 @@ static bool still_holds(Support *support, const Stage *stage, Bullet *bullet,
     Search search = {
         .stage = stage,
         .bullet = bullet,
-        .query = {{state->position, towards, vec3_splat(0)}, 0, HOLDING_GAP, bullet->rules->radius},
+        .query = {{state->position, towards, vec3_splat(0)},
+                  0,
+                  HOLDING_GAP,
+                  bullet->rules->radius,
+                  false},
         .start = state->time,
     };
     stage_count_query(stage, bullet);
