@@ -88,6 +88,13 @@ describe("a flight", function()
     end
   end)
 
+  it("is not slowed by a drag too small to matter", function()
+    local world = carom.world(EARTH)
+    local bullet = range.fire(world, { gravity_scale = 1, drag = 1e-320 })
+    world:step(60)
+    assert.near(0, apart({ 100, -5, 0 }, bullet.position), 1e-9)
+  end)
+
   it("falls to its terminal speed as the closed form says", function()
     local world = carom.world(EARTH)
     local bullet = range.fire(world, { gravity_scale = 1, drag = 0.1 }, { velocity = { 0, 0, 0 } })

@@ -26,10 +26,11 @@ static DragStep drag_step(const Forces *forces, Vec3 velocity, double duration) 
                       vec3_scale(vec3_add(first, middle), 1.0 / 3)};
 }
 
+/* A slow bullet is stepped as if at its terminal speed, which it may soon reach. */
 static double step_duration(const Forces *forces, Vec3 velocity) {
-    double terminal_speed = sqrt(vec3_length(forces->pull) / forces->drag);
-    double speed = greater(vec3_length(velocity), terminal_speed);
-    return lesser(LOSS_PER_STEP / (forces->drag * speed), LONGEST_STEP);
+    double loss_per_second = greater(forces->drag * vec3_length(velocity),
+                                     sqrt(forces->drag * vec3_length(forces->pull)));
+    return lesser(LOSS_PER_STEP / loss_per_second, LONGEST_STEP);
 }
 
 Flight flight_from(const FlightState *state, const Forces *forces) {
