@@ -50,6 +50,11 @@ $(BUILD)/carom.so: $(MODULE)
 $(BUILD)/engine/tests/%_test: $(BUILD)/engine/tests/%_test.o $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
 
+WRAPPED := malloc calloc realloc aligned_alloc strdup strndup free
+
+$(BUILD)/engine/tests/allocation_test: $(BUILD)/engine/tests/allocation_test.o $(MODULE)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(call package_libs,lua5.4) $(CORE_LIBS)
+
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) -MMD -MP -c -o $@ $<

@@ -21,8 +21,8 @@ BELOW.bench = BELOW.main
 ---The folders that may include each library, by a pattern for its headers.
 local LIBRARIES = {
   ["^SDL"] = "platform",
-  ["^lua"] = "bindings main",
-  ["^lauxlib"] = "bindings main",
+  ["^lua"] = "bindings main tests",
+  ["^lauxlib"] = "bindings main tests",
   ["^assimp/"] = "import",
 }
 

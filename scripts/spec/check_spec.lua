@@ -105,7 +105,8 @@ describe("the search for leaks", function()
   it("reports a large hole once, unless it is an opening", function()
     for _, hole in ipairs { { axis = 1, sign = 1, -1, -1, 1, 1 }, { axis = 2, sign = 1, -1.5, 2, 1.5, 4.5 } } do
       assert.are.same({ "leak" }, kinds_in(hall { hole }))
-      assert.are.same({}, kinds_in(hall({ hole }, { openings = { { min = { 1.9, -1.1, -1.6 }, max = { 5.4, 1.9, 1.6 } } } })))
+      local opening = { min = { 1.9, -1.1, -1.6 }, max = { 5.4, 1.9, 1.6 } }
+      assert.are.same({}, kinds_in(hall({ hole }, { openings = { opening } })))
     end
   end)
 
@@ -178,13 +179,15 @@ describe("carom check", function()
   it("passes a map that has only warnings", function()
     local result = check(0)
     assert.are.equal(0, result.status)
-    assert.matches("^warning: Degenerate triangles\n  at .* in 'rug' %(1 triangle%)\n.*: 0 errors, 1 warning\n$", result.out)
+    assert.matches("^warning: Degenerate triangles\n  at .* in 'rug' %(1 triangle%)\n", result.out)
+    assert.matches(": 0 errors, 1 warning\n$", result.out)
   end)
 
   it("fails a map that leaks, and shows the way out", function()
     local result = check(0.001)
     assert.are.equal(1, result.status)
-    assert.matches("^error: Leaks.*\n  at { 0.00%d, [%d.]+, 4.%d+ } beside '.*'\n    from { .* } to { .* }\n", result.out)
+    assert.matches("^error: Leaks.*\n  at { 0.00%d, [%d.]+, 4.%d+ } beside '", result.out)
+    assert.matches("'\n    from { .* } to { .* }\n", result.out)
   end)
 
   it("writes JSON", function()

@@ -21,8 +21,7 @@ end
 local function editor_settings(program)
   return json.encode {
     ["runtime.version"] = "Lua 5.4",
-    ["workspace.library"] = { find_definitions(program) },
-    ["diagnostics.globals"] = { "describe", "it", "pending", "before_each", "after_each" },
+    ["workspace.library"] = { "${3rd}/busted/library", "${3rd}/luassert/library", find_definitions(program) },
   } .. "\n"
 end
 

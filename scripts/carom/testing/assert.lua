@@ -21,7 +21,7 @@ local function assertion(check, negated)
   return function(...)
     local verdict = check(...)
     if verdict.holds == negated then
-      local headline = verdict.message == nil and "assertion failed" or tostring(verdict.message)
+      local headline = type(verdict.message) == "string" and verdict.message or "assertion failed"
       fail(("%s\nexpected: %s%s\nactual:   %s"):format(
         headline, negated and "anything but " or "", verdict.expected, verdict.actual))
     end

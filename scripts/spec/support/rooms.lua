@@ -44,7 +44,9 @@ local function add_side(room, side, cut, meshes)
   local rectangles = { { -u, -v, u, v } }
   if cut then
     local left, right = table.unpack(room.style == "overlapping" and { -u, u } or { cut[1], cut[3] })
-    rectangles = { { -u, -v, cut[1], v }, { cut[3], -v, u, v }, { left, -v, right, cut[2] }, { left, cut[4], right, v } }
+    rectangles = {
+      { -u, -v, cut[1], v }, { cut[3], -v, u, v }, { left, -v, right, cut[2] }, { left, cut[4], right, v },
+    }
   end
   for _, r in ipairs(rectangles) do
     if r[3] > r[1] and r[4] > r[2] then meshes[#meshes + 1] = piece(room, side, table.unpack(r)) end
@@ -61,7 +63,8 @@ function rooms.meshes(room, cuts)
       for _, candidate in ipairs(cuts or {}) do
         if candidate.axis == axis and candidate.sign == sign then cut = candidate end
       end
-      if not (room.roofless and axis == 2 and sign == 1) then add_side(room, { axis = axis, sign = sign }, cut, meshes) end
+      local is_open = room.roofless and axis == 2 and sign == 1
+      if not is_open then add_side(room, { axis = axis, sign = sign }, cut, meshes) end
     end
   end
   return meshes
@@ -89,7 +92,8 @@ end
 
 -- Where a point ends up in a scene that is turned.
 function rooms.turned(point, rotation_deg)
-  local mesh = carom.mesh.new { vertices = { point, point + { 1, 0, 0 }, point + { 0, 1, 0 } }, faces = { { 1, 2, 3 } } }
+  local corners = { point, point + { 1, 0, 0 }, point + { 0, 1, 0 } }
+  local mesh = carom.mesh.new { vertices = corners, faces = { { 1, 2, 3 } } }
   return (mesh:transformed { rotation_deg = rotation_deg }:triangle(1))
 end
 
