@@ -94,6 +94,13 @@ describe("a glTF scene", function()
     assert.are.equal("glass", world:raycast({ 0.5, 2, 0.5 }, { 0.5, 0, 0.5 }).material)
   end)
 
+  it("takes nameless nodes for parts of their parent", function()
+    local objects = { { name = "gate-colonly", node = { children = { 1, 2 } } }, cube(), cube() }
+    local _, map = maps.load("a.glb", export.glb(objects, { false, true, true }))
+    assert.are.same({ ["gate-colonly"] = "ground shot wall" }, layers_by_name(map))
+    assert.are.equal(24, map.bodies[1].mesh:triangle_count())
+  end)
+
   it("turns its linear colours into sRGB", function()
     local folder <close> = shell.folder { ["a.glb"] = export.glb { cube "a" } }
     local color = require("carom.maps.model").read(folder:path "a.glb").surfaces[2].color

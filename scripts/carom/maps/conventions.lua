@@ -61,12 +61,16 @@ local function leave_collision_to_hulls(nodes)
   end
 end
 
+---A nameless node is part of its parent, and all that is within a dropped one is dropped.
 ---@param model carom.Model
 function conventions.interpret(model)
   for _, node in ipairs(model.nodes) do
-    local is_within_dropped = node.parent and not node.parent.role
-    node.role = not is_within_dropped and role_of(node.name or "", model.family) or nil
-    node.body = node
+    local parent = node.parent
+    if parent and not (node.name and parent.role) then
+      node.role, node.body = parent.role, parent.body
+    else
+      node.role, node.body = role_of(node.name or "", model.family) or nil, node
+    end
   end
   leave_collision_to_hulls(model.nodes)
 end

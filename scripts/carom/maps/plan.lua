@@ -115,7 +115,8 @@ function plan.bodies(model, entry, map_rules)
   local objects, by_owner = {}, {}
   for number, surface in ipairs(model.surfaces) do
     local node = surface.node
-    if node.role and (number > 1 or #model.surfaces == 1) then
+    local is_unused = number == 1 and #model.surfaces > 1 -- A reader that adds surfaces leaves the first empty.
+    if node.role and not is_unused then
       local is_region = node.role == "region"
       local owner = entry.name and not is_region and entry or node.body --[[@as table]]
       local layers, planned = resolve(surface, entry, map_rules)
@@ -145,7 +146,8 @@ function plan.solid(model)
   for number, surface in ipairs(model.surfaces) do
     if surface.node.role and surface.node.role ~= "region" then
       local layers, planned = resolve(surface, {}, {})
-      if layers[2] or (layers[1] or "render") ~= "render" then add_surface(group, planned, number) end
+      local is_solid = #layers > 1 or (#layers == 1 and layers[1] ~= "render")
+      if is_solid then add_surface(group, planned, number) end
     end
   end
   return groups

@@ -113,7 +113,8 @@ bool add_custom_properties(Model *model, const struct aiMetadata *metadata, bool
         const struct aiMetadataEntry *entry = &metadata->mValues[i];
         if (is_fbx && span_is(key, "userproperties") && entry->mType == AI_AISTRING)
             done = add_max_properties(model, *(const struct aiString *)entry->mData, error);
-        else if (key.length && !(is_fbx && is_fbx_bookkeeping(key)))
+        else if (key.length && !span_starts_with(key, "Collada_") &&
+                 !(is_fbx && is_fbx_bookkeeping(key)))
             done = add_entry(model, key, entry, 0, error);
     }
     return done;
