@@ -114,6 +114,17 @@ describe("a slide", function()
     assert.near(0, apart({ 0, 0.1 / math.cos(math.rad(40)), 0 }, bullet.position), 1e-5)
   end)
 
+  it("is pushed along the floor by a door, with one contact", function()
+    local world = carom.world(EARTH)
+    range.floor(world)
+    local bullet, log =
+      range.fire(world, range.with(SLIDER, { friction = 0.5 }), { position = { 0, 0.1, 0 }, velocity = { 0, 0, 0 } })
+    range.box(world, { -3, 0, -2 }, { -2, 2, 2 }):move { 2, 0, 0 }
+    range.run(world, 2)
+    assert.near(0, apart({ 2.1, 0.1, 0 }, bullet.position), 1e-5)
+    assert.are.equal(2, #log.hits)
+  end)
+
   it("falls off a ledge", function()
     local world = carom.world(EARTH)
     range.box(world, { -1, -1, -1 }, { 1, 0, 1 })

@@ -268,6 +268,23 @@ describe("aim", function()
     end
   end)
 
+  it("hits what it is given, near and far, above and below", function()
+    local world = carom.world()
+    local solved = 0
+    for number = 1, 200 do
+      local rules = { speed = world:random(5, 400), drag = number % 2 * world:random(0, 0.02), lifetime = 1000 }
+      rules.decay_distance = number % 3 == 0 and world:random(0, 30) or 0
+      local target = carom.direction(world:random(0, 360), world:random(-89, 89)) * 10 ^ world:random(-1, 2.5)
+      local mark = range.box(world, target - { 1e-4, 1e-4, 1e-4 }, target + { 1e-4, 1e-4, 1e-4 })
+      for _, direction in pairs { world:aim(rules, { 0, 0, 0 }, target) } do
+        assert.are.equal("hit", world:predict(rules, { position = { 0, 0, 0 }, direction = direction }).reason)
+        solved = solved + 1
+      end
+      mark:remove()
+    end
+    assert.is_true(solved > 300)
+  end)
+
   it("points straight where nothing bends the flight", function()
     local world = carom.world()
     local low, high = world:aim({ gravity_scale = 0, drag = 0.001 }, { 0, 0, 0 }, { 30, 40, 0 })

@@ -78,13 +78,25 @@ static bool arrives_in_time(const Rules *rules, FlightState arrival) {
            (rules->max_distance == RULE_NONE || arrival.distance <= rules->max_distance);
 }
 
-static Vec3 bisect(const Problem *problem, double short_angle, double far_angle) {
-    for (int round = 0; round < 50; round++) {
-        double middle = (short_angle + far_angle) / 2;
-        *(overshoot(problem, middle) < 0 ? &short_angle : &far_angle) = middle;
+/* The Illinois method: false position, halving the weight of an end that stays put. */
+static Vec3 angle_between(const Problem *problem, double short_angle, double far_angle) {
+    double angle = far_angle, miss = overshoot(problem, angle);
+    double other = short_angle, other_miss = -problem->distance;
+    for (int round = 0; round < 100 && fabs(miss) > 1e-12 * problem->distance; round++) {
+        double next = angle - miss * (angle - other) / (miss - other_miss);
+        if (next == angle || (miss < 0 && other_miss < 0)) break;
+        double next_miss = overshoot(problem, next);
+        if ((next_miss < 0) == (miss < 0)) {
+            other_miss /= 2;
+        } else {
+            other = angle;
+            other_miss = miss;
+        }
+        angle = next;
+        miss = next_miss;
     }
-    bool arrives = arrives_in_time(problem->rules, return_to_sight(problem, far_angle));
-    return arrives ? elevated(far_angle) : vec3_splat(0);
+    bool arrives = arrives_in_time(problem->rules, return_to_sight(problem, angle));
+    return arrives ? elevated(angle) : vec3_splat(0);
 }
 
 /* For a shot that stays on the line of sight, heading along it as it arrives or coming back. */
@@ -108,7 +120,8 @@ static Aim solve(const Problem *problem) {
     double sight_deg = atan2_deg(problem->sight.y, problem->sight.x);
     double far_angle = far_enough_angle(problem, sight_deg, 90);
     if (isnan(far_angle)) return (Aim){0};
-    return (Aim){bisect(problem, sight_deg, far_angle), bisect(problem, 90, far_angle)};
+    return (Aim){angle_between(problem, sight_deg, far_angle),
+                 angle_between(problem, 90, far_angle)};
 }
 
 Aim world_aim(const World *world, const Rules *rules, Vec3 from, Vec3 target) {

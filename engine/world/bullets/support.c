@@ -45,6 +45,9 @@ void supports_add(const Stage *stage, Bullet *bullet, const Contact *contact) {
     Extras *extras = bullet->extras;
     Support added = {.collider = collider_retain(contact->collider), .normal = contact->at.normal};
     take_surface(&added, stage, bullet, contact);
+    Vec3 *velocity = &bullet->flight.arc.velocity;
+    *velocity =
+        vec3_add_scaled(*velocity, added.normal, -greater(speed_away(&added, *velocity), 0));
     for (int i = extras->support_count - 1; i >= 0; i--)
         if (vec3_dot(extras->supports[i].normal, added.normal) > 1 - 1e-9) drop(extras, i);
     if (extras->support_count == MAX_SUPPORTS) drop(extras, 0);
@@ -205,7 +208,10 @@ static void slide(const Stage *stage, Bullet *bullet, const FlightState *state, 
     bullet->motion = MOTION_SLIDING;
     Vec3 heading = vec3_normalized(speed > STANDSTILL ? slip : traction.pull);
     double air = drag * speed * speed / (1 + drag * speed / stage->world->tick_rate);
-    *forces = (Forces){vec3_add_scaled(traction.pull, heading, -traction.grip - air), 0};
+
+    /* Friction is constrained too: it may drag the bullet against a mover that pushes it. */
+    Vec3 braked = vec3_add_scaled(traction.pull, heading, -traction.grip - air);
+    *forces = (Forces){traction_of(extras, braked).pull, 0};
     double slowing = -vec3_dot(forces->pull, heading);
     if (slowing > 0 && held)
         extras->rest_time = state->time + (speed - ground->rest_speed) / slowing;
