@@ -104,7 +104,7 @@ static Haze haze_of(const Scenery *scenery, const View *view) {
     }
     if (box_is_empty(bounds)) return (Haze){0, 1};
     Vec3 nearest = vec3_min(vec3_max(view->eye, bounds.min), bounds.max);
-    return (Haze){vec3_distance(view->eye, nearest), 2.2 * vec3_length(box_size(bounds)) + 1e-3};
+    return (Haze){vec3_distance(view->eye, nearest), 3 * vec3_length(box_size(bounds)) + 1e-3};
 }
 
 typedef struct Frame Frame;

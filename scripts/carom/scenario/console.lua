@@ -21,8 +21,9 @@ function console.run(run, line)
   setmetatable(scope, { __index = globals, __newindex = globals })
 
   local finished, problem = pcall(function()
-    local chunk = load("return " .. line, "=console", "t", scope)
-    local results = table.pack((chunk or assert(load(line, "=console", "t", scope)))())
+    local chunk, mistake = load("return " .. line, "=console", "t", scope)
+    if not chunk then chunk, mistake = load(line, "=console", "t", scope) end
+    local results = table.pack((chunk or error(mistake, 0))())
     if results.n > 0 then say(table.unpack(results, 1, results.n)) end
   end)
   if not finished then output[#output + 1] = "error: " .. failure.describe(problem) end

@@ -43,19 +43,32 @@ local function is_on_any(body, layers)
   return false
 end
 
----What the body's index visits and tests along the path, each thing once.
----@param body carom.Body
+---The path's chords, and a short step through each contact, which the bullet's centre stops short of.
 ---@param path carom.Vec3[]
+---@param contacts carom.Contact[]
+---@return carom.Vec3[][]
+local function segments_of(path, contacts)
+  local segments = {}
+  for number = 2, #path do
+    segments[number - 1] = { path[number - 1], path[number] }
+  end
+  for _, contact in ipairs(contacts) do
+    table.insert(segments, { contact.point + contact.normal * 1e-3, contact.point - contact.normal * 1e-3 })
+  end
+  return segments
+end
+
+---What the body's index visits and tests for a raycast along each segment, each thing once.
+---@param body carom.Body
+---@param segments carom.Vec3[][]
 ---@return carom.Search
-local function search_along(body, path)
-  local search, seen, min, max = { body = body, cells = {}, triangles = {} }, {}, body.mesh:bounds()
+local function search_along(body, segments)
+  local search, seen, tested, min, max = { body = body, cells = {}, triangles = {} }, {}, 0, body.mesh:bounds()
   local function keep(list, key, item)
     list[#list + 1], seen[key] = not seen[key] and item or nil, true
   end
-  local from, tested = native.scene.to_body(body, path[1]), 0
-  for number = 2, #path do
-    local to = native.scene.to_body(body, path[number])
-    to = number == #path and from:lerp(to, 1.001) or to
+  for _, segment in ipairs(segments) do
+    local from, to = native.scene.to_body(body, segment[1]), native.scene.to_body(body, segment[2])
     if tested < 4 * TRIANGLES_SHOWN and native.geom.segment_box(from, to, min, max) then
       local trace = body.index:trace(from, to)
       for _, cell in ipairs(trace.cells) do
@@ -66,15 +79,16 @@ local function search_along(body, path)
       end
       tested = tested + #trace.triangles
     end
-    from = to
   end
   return search
 end
 
 function Explanation:search()
   self.searches, self.cell_count, self.triangle_count, self.searched_tick = {}, 0, 0, self.tick
-  for _, body in ipairs(self.shot and native.world_bodies(self.world) or {}) do
-    local search = is_on_any(body, self.shot.layers) and search_along(body, self.path)
+  if not self.shot then return end
+  local segments = segments_of(self.path, self.shot.contacts)
+  for _, body in ipairs(native.world_bodies(self.world)) do
+    local search = is_on_any(body, self.shot.layers) and search_along(body, segments)
     if search and #search.cells + #search.triangles > 0 then
       table.insert(self.searches, search)
       self.cell_count, self.triangle_count = self.cell_count + #search.cells, self.triangle_count + #search.triangles

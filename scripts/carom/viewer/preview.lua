@@ -43,9 +43,10 @@ end
 ---@param world carom.World
 ---@param kind string
 ---@param view carom.Camera
+---@param first_person boolean
 ---@return carom.Preview
-function Preview.new(world, kind, view)
-  local shot = view.mode ~= "look" and latest_shot(world, kind) or shot_from_camera(world, view)
+function Preview.new(world, kind, view, first_person)
+  local shot = not first_person and latest_shot(world, kind) or shot_from_camera(world, view)
   local before = world:predict(kind, shot)
   return setmetatable({ world = world, kind = kind, shot = shot, before = before, after = before }, Preview)
 end

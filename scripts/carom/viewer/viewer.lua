@@ -35,7 +35,7 @@ local PANELS = {
 ---@field keys table<string, true> held, whoever they are for
 ---@field mouse { x: number, y: number } in pixels; negative until it first moves
 ---@field now number seconds that it has been open
----@field frame_seconds? number a running mean; nil where there is no window, and so no timing
+---@field frame_seconds? number a running mean; nil where there is no window
 ---@field paused boolean
 ---@field speed number
 ---@field owed number ticks that are due
@@ -120,6 +120,11 @@ function Viewer:camera()
 end
 
 ---@return boolean
+function Viewer:is_first_person()
+  return self.session.run.camera.mode == "look" and not self.pilot.pose
+end
+
+---@return boolean
 function Viewer:is_playing()
   return not (self.paused or self.session.halted)
 end
@@ -172,7 +177,9 @@ end
 function Viewer:change(control, value)
   local session, kind = self.session, control.kind
   if kind and not (self.preview and self.preview.kind == kind) then
-    local made, preview = session:call(2, function() return Preview.new(session.run.world, kind, self:camera()) end)
+    local made, preview = session:call(2, function()
+      return Preview.new(session.run.world, kind, self:camera(), self:is_first_person())
+    end)
     self.preview = made and preview or nil
   end
   local problem = session:edit { value == nil and "unset" or "set", control.name, value }
@@ -217,7 +224,6 @@ end
 function Viewer:update(seconds)
   local session, live = self.session, self.feed.live
   self.now = self.now + seconds
-  self.frame_seconds = self.frame_seconds and self.frame_seconds * 0.9 + seconds * 0.1 or math.max(seconds, 1e-3)
   self.captured = session.run.camera.mode == "look" and self:is_playing() and not (self.mouse_freed or self.ui.typing)
   live.width, live.height = self.draw.width, self.draw.height
   local aims_by_cursor = self.mouse.x >= 0 and (session.run.camera.mode ~= "look" or self.paused)
@@ -281,7 +287,7 @@ function Viewer:paint_interface()
   local surface, ui = Surface.new(self.draw), self.ui
   local timeline, area = hud.layout(surface)
   ui:begin_frame(surface, self.captured and { x = -1, y = -1 } or self.mouse)
-  if self.session.run.camera.mode == "look" and not self.pilot.pose then hud.crosshair(surface) end
+  if self:is_first_person() then hud.crosshair(surface) end
   if self:panels_visible() then
     hud.timeline(ui, self, timeline)
     self.desk:show(ui, area, self)

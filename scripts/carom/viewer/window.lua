@@ -46,6 +46,7 @@ function window.run(opened, viewer)
     if width ~= viewer.draw.width or height ~= viewer.draw.height then canvas.resize(viewer.draw, width, height) end
     take_events(opened, viewer)
     local now = system.clock()
+    viewer.frame_seconds = 0.9 * (viewer.frame_seconds or FRAME_SECONDS) + 0.1 * (now - last)
     viewer:update(now - last)
     viewer:paint()
     opened:show(viewer.draw)

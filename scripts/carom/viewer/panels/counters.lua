@@ -39,7 +39,7 @@ local function graph(ui, meter)
     ("most %.2f ms"):format(longest))
 end
 
----Without a window there are no timings, which keeps a screenshot the same on every run.
+---A headless run shows no timings, which keeps its screenshot the same on every run.
 ---@type carom.PanelKind
 return {
   title = "Counters",
@@ -51,6 +51,6 @@ return {
     pair(ui, "FPS", fps, "queries a tick", counted(meter:mean("queries")))
     pair(ui, "bullets", counted(stats.bullets), "cells visited", counted(meter:mean("cells_visited")))
     pair(ui, "hits", counted(stats.hits), "triangle tests", counted(meter:mean("triangle_tests")))
-    if viewer.frame_seconds then graph(ui, meter) end
+    if viewer.now > 0 then graph(ui, meter) end
   end,
 }
