@@ -29,7 +29,7 @@ sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/bindings/window*.c)
-CORE := $(call objects,$(call sources,base math geometry index index/kernels world world/bullets world/walk audit import $(ASSIMP_FOLDERS) render))
+CORE := $(call objects,$(call sources,base math geometry index index/kernels world world/bullets world/walk audit import $(ASSIMP_FOLDERS) render render/kernels))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,bindings))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
@@ -124,6 +124,10 @@ $(BUILD)/carom-bench: $(BENCH) $(MODULE)
 $(BUILD)/%.o: %.cpp
 	@mkdir -p $(@D)
 	$(CXX) -Iengine $(call package_cflags,bullet) -Wall -Wextra $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Recordings are read in Lua.
+$(BUILD)/recording-fuzzer: $(MODULE)
+$(BUILD)/recording-fuzzer: CORE_LIBS += $(call package_libs,lua5.4)
 
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 MODULE_DIR = $(DESTDIR)$(PREFIX)/lib/lua/5.4

@@ -2,6 +2,7 @@
  * scripts/carom/viewer/canvas.lua describes each function. */
 #include "bindings/color.h"
 #include "bindings/draw.h"
+#include "bindings/mesh.h"
 #include "bindings/module.h"
 #include "bindings/vec3.h"
 #include "render/paint.h"
@@ -120,6 +121,25 @@ static int solid_capsule(lua_State *L) {
     return 0;
 }
 
+/* A face that would cover much of the picture is only outlined, and a tiny one only filled. */
+static int faces(lua_State *L) {
+    Call call = {L, "canvas.faces"};
+    Pen fill = draw_pen(check_draw(call), check_color(call, 4, 0)), edge = fill;
+    edge.color = check_color(call, 5, 0);
+    edge.width *= 2.0 / 3;
+    const Mesh *mesh = check_mesh(call, 2, "mesh");
+    check_type(call, 3, "triangles", LUA_TTABLE);
+    for (lua_Integer i = 1; lua_rawgeti(L, 3, i) != LUA_TNIL; i++) {
+        lua_Integer number = check_integer(call, -1, "triangle", 1, (lua_Integer)mesh->faces.count);
+        lua_pop(L, 1);
+        Triangle triangle = mesh_triangle(mesh, (uint32_t)number - 1);
+        double share = overlay_share_of_picture(&fill, &triangle);
+        if (share < 0.03) overlay_triangle(&fill, &triangle);
+        if (share > 2e-5) overlay_wire_triangle(&edge, &triangle);
+    }
+    return 0;
+}
+
 static int project(lua_State *L) {
     Call call = {L, "canvas.project"};
     const Draw *draw = check_draw(call);
@@ -171,20 +191,11 @@ static int save_png(lua_State *L) {
 
 void open_canvas(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"new", new_draw},
-        {"resize", resize},
-        {"begin_frame", begin_frame},
-        {"set_pen", set_pen},
-        {"clip", clip},
-        {"rounded_rect", rounded_rect},
-        {"line", screen_line},
-        {"disc", disc},
-        {"capsule", solid_capsule},
-        {"project", project},
-        {"sight_line", sight_line},
-        {"color", read_color},
-        {"pixel", read_pixel},
-        {"save_png", save_png},
+        {"new", new_draw},     {"resize", resize},    {"begin_frame", begin_frame},
+        {"set_pen", set_pen},  {"clip", clip},        {"rounded_rect", rounded_rect},
+        {"line", screen_line}, {"disc", disc},        {"capsule", solid_capsule},
+        {"faces", faces},      {"project", project},  {"sight_line", sight_line},
+        {"color", read_color}, {"pixel", read_pixel}, {"save_png", save_png},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

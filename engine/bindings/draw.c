@@ -104,8 +104,9 @@ static void destroy(void *object) {
 static const char *const FIELDS[] = {"width", "height", NULL};
 
 static const luaL_Reg METHODS[] = {
-    {"line", line}, {"arrow", arrow},   {"path", path},       {"point", point},
-    {"box", box},   {"sphere", sphere}, {"capsule", capsule}, {"triangle", triangle}, {NULL, NULL},
+    {"line", line},       {"arrow", arrow},       {"path", path},
+    {"point", point},     {"box", box},           {"sphere", sphere},
+    {"capsule", capsule}, {"triangle", triangle}, {NULL, NULL},
 };
 
 const ObjectType DRAW_TYPE = {

@@ -6,6 +6,7 @@
 #include "bindings/color.h"
 #include "bindings/module.h"
 #include "bindings/vec3.h"
+#include "render/paint.h"
 #include "render/palette.h"
 #include "world/body.h"
 
@@ -55,27 +56,31 @@ Color bullet_color(const Rules *rules) {
     return rules->color ? rules->color : 0xfff0372f;
 }
 
-/* A crowd is drawn finer, which keeps its pattern readable and its cost down. */
-enum { CROWD = 2000, THRONG = 20000 };
+/* A crowd is drawn as specks, which keeps its pattern readable and its cost down. */
+enum { CROWD = 2000 };
 
-static void draw_bullet(Pen *pen, const World *world, Bullet *bullet, double dot_radius) {
-    Vec3 position = bullet_position(world, bullet);
+/* Its move in this tick, but not back through the muzzle or a bounce. */
+static Vec3 last_move(const World *world, const Bullet *bullet) {
+    double since = bullet->bounces ? bullet->flight.start : bullet->birth;
+    Vec3 velocity = arc_velocity(&bullet->flight.arc, world->now - bullet->flight.start);
+    return vec3_scale(velocity, lesser(world->now - since, 1 / world->tick_rate));
+}
+
+static void draw_bullet(Pen *pen, const World *world, Bullet *bullet, bool crowded) {
+    Vec3 position = bullet_position(world, bullet), move = last_move(world, bullet);
     Vec3 relative = view_relative(pen->view, position);
-    pen->color = bullet_color(bullet->rules);
-    if (world->bullets.pool.living < THRONG) {
-        /* Its move in this tick, but not back through the muzzle or a bounce. */
-        double since = bullet->bounces ? bullet->flight.start : bullet->birth;
-        double seconds = lesser(world->now - since, 1 / world->tick_rate);
-        Vec3 velocity = arc_velocity(&bullet->flight.arc, world->now - bullet->flight.start);
-        overlay_line(pen, vec3_add_scaled(position, velocity, -seconds), position);
-    }
     if (relative.z < pen->view->near) return;
-    double radius = bullet->rules->radius;
-    double pixels = radius * view_pixels_per_metre(pen->view, view_nearness(pen->view, relative.z));
-    if (pixels > 3.5)
+    Vec3 center = view_project(pen->view, relative);
+    double scale = view_pixels_per_metre(pen->view, center.z), radius = bullet->rules->radius;
+    pen->color = bullet_color(bullet->rules);
+    if (!crowded || vec3_dot(move, move) * scale * scale > 64)
+        overlay_line(pen, vec3_sub(position, move), position);
+    if (radius * scale > (crowded ? 8 : 3.5))
         overlay_solid_pill(pen, (Pill){position, 0, radius});
+    else if (crowded && radius * scale < 1.5)
+        paint_speck(pen->canvas, center, pen->color);
     else
-        overlay_point(pen, position, greater(pixels, dot_radius));
+        overlay_point(pen, position, greater(radius * scale, crowded ? 0 : 1.4 * pen->width));
 }
 
 static int draw_bullets(lua_State *L) {
@@ -83,11 +88,9 @@ static int draw_bullets(lua_State *L) {
     Pen pen = draw_pen(check_draw(call), 0);
     World *world = check_world(call, 2, "world");
     bool crowded = world->bullets.pool.living > CROWD;
-    double dot_radius = pen.width * (crowded ? 0.65 : 1.4);
-    if (crowded) pen.width *= 0.6;
     BulletCursor cursor = {0};
     for (Bullet *bullet; (bullet = pool_next(&world->bullets.pool, &cursor));)
-        draw_bullet(&pen, world, bullet, dot_radius);
+        draw_bullet(&pen, world, bullet, crowded);
     return 0;
 }
 
@@ -139,8 +142,13 @@ static int from_body(lua_State *L) {
 
 void open_scene(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"add_bodies", add_bodies},   {"draw_bullets", draw_bullets}, {"bounds", bounds},
-        {"draw_within", draw_within}, {"to_body", to_body}, {"from_body", from_body},           {NULL, NULL},
+        {"add_bodies", add_bodies},
+        {"draw_bullets", draw_bullets},
+        {"bounds", bounds},
+        {"draw_within", draw_within},
+        {"to_body", to_body},
+        {"from_body", from_body},
+        {NULL, NULL},
     };
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "scene");

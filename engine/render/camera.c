@@ -44,10 +44,29 @@ SightLine view_sight_line(const View *view, double x, double y) {
     return (SightLine){view->eye, vec3_normalized(vec3_add(view->forward, aside))};
 }
 
+/* Projects where the edge from `ahead` to `behind`, both relative, passes the near plane. */
+static Vec3 project_cut(const View *view, Vec3 ahead, Vec3 behind) {
+    Vec3 cut = vec3_lerp(ahead, behind, (ahead.z - view->near) / (ahead.z - behind.z));
+    return view_project(view, vec3(cut.x, cut.y, view->near));
+}
+
+int view_project_triangle(const View *view, const Vec3 relative[3], Vec3 corners[4]) {
+    int count = 0;
+    for (int i = 0; i < 3; i++) {
+        Vec3 here = relative[i], next = relative[(i + 1) % 3];
+        bool here_ahead = here.z >= view->near, next_ahead = next.z >= view->near;
+        if (here_ahead) corners[count++] = view_project(view, here);
+        if (here_ahead != next_ahead)
+            corners[count++] =
+                here_ahead ? project_cut(view, here, next) : project_cut(view, next, here);
+    }
+    return count;
+}
+
 bool view_project_segment(const View *view, Vec3 from, Vec3 to, Vec3 ends[2]) {
     Vec3 a = view_relative(view, from), b = view_relative(view, to);
     if (a.z < view->near && b.z < view->near) return false;
-    ends[0] = a.z < view->near ? view_project_cut(view, b, a) : view_project(view, a);
-    ends[1] = b.z < view->near ? view_project_cut(view, a, b) : view_project(view, b);
+    ends[0] = a.z < view->near ? project_cut(view, b, a) : view_project(view, a);
+    ends[1] = b.z < view->near ? project_cut(view, a, b) : view_project(view, b);
     return true;
 }

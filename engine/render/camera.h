@@ -55,26 +55,9 @@ static inline Vec3 view_project(const View *view, Vec3 relative) {
     return vec3(view->center_x + relative.x * scale, view->center_y + relative.y * scale, nearness);
 }
 
-/* Projects where the edge from `ahead` to `behind`, both relative, passes the near plane. */
-static inline Vec3 view_project_cut(const View *view, Vec3 ahead, Vec3 behind) {
-    Vec3 cut = vec3_lerp(ahead, behind, (ahead.z - view->near) / (ahead.z - behind.z));
-    return view_project(view, vec3(cut.x, cut.y, view->near));
-}
-
 /* Projects the part of a segment of the world that is ahead. False if none is. */
 bool view_project_segment(const View *view, Vec3 from, Vec3 to, Vec3 ends[2]);
 
 /* Projects the part of a triangle, given relative, that is ahead. Returns its corners: 0, 3 or 4.
  */
-static inline int view_project_triangle(const View *view, const Vec3 relative[3], Vec3 corners[4]) {
-    int count = 0;
-    for (int i = 0; i < 3; i++) {
-        Vec3 here = relative[i], next = relative[i == 2 ? 0 : i + 1];
-        bool here_ahead = here.z >= view->near, next_ahead = next.z >= view->near;
-        if (here_ahead) corners[count++] = view_project(view, here);
-        if (here_ahead != next_ahead)
-            corners[count++] = here_ahead ? view_project_cut(view, here, next)
-                                          : view_project_cut(view, next, here);
-    }
-    return count;
-}
+int view_project_triangle(const View *view, const Vec3 relative[3], Vec3 corners[4]);

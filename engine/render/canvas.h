@@ -38,6 +38,11 @@ static inline ptrdiff_t canvas_offset(const Canvas *canvas, int x, int y) {
     return y * canvas->stride + x;
 }
 
+/* How many pixels the area's whole rows hold, margins included. */
+static inline size_t canvas_row_pixels(const Canvas *canvas, Area area) {
+    return (size_t)canvas_offset(canvas, 0, area.bottom - area.top);
+}
+
 /* The first pixel from `low` to `high` whose centre is at or past the coordinate. */
 static inline int pixel_from(double coordinate, int low, int high) {
     double edge = clamp(coordinate - 0.5, low, high);

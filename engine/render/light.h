@@ -9,9 +9,11 @@ static inline Color light_surface(Color color, Vec3 normal) {
     static const float shadow[3] = {0.44F, 0.48F, 0.59F}, sunlit[3] = {1.03F, 1.02F, 0.98F};
     /* The sun counts for more on slopes, which would otherwise look much like the flat. */
     double sunward = 0.88 * normal.x + 0.47 * normal.z;
-    float share = (float)clamp(0.42 + sunward * (0.27 + 0.6 * greater(normal.y, 0)) + 0.34 * normal.y, 0, 1);
+    float share =
+        (float)clamp(0.42 + sunward * (0.27 + 0.6 * greater(normal.y, 0)) + 0.34 * normal.y, 0, 1);
     float lit[3];
     for (int i = 0; i < 3; i++)
-        lit[i] = (float)lesser(color_channel(color, i) * (shadow[i] + (sunlit[i] - shadow[i]) * share), 1);
+        lit[i] = (float)lesser(
+            color_channel(color, i) * (shadow[i] + (sunlit[i] - shadow[i]) * share), 1);
     return color_from_rgba(lit[0], lit[1], lit[2], 1);
 }

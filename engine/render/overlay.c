@@ -58,6 +58,17 @@ void overlay_wire_triangle(const Pen *pen, const Triangle *triangle) {
     overlay_line(pen, triangle->c, triangle->a);
 }
 
+double overlay_share_of_picture(const Pen *pen, const Triangle *triangle) {
+    Vec3 corners[3] = {triangle->a, triangle->b, triangle->c};
+    for (int i = 0; i < 3; i++) {
+        Vec3 relative = view_relative(pen->view, corners[i]);
+        if (relative.z < pen->view->near) return 1;
+        corners[i] = view_project(pen->view, relative);
+    }
+    double twice_area = triangle_cross(&(Triangle){corners[0], corners[1], corners[2]}).z;
+    return fabs(twice_area) / 2 / pen->canvas->width / pen->canvas->height;
+}
+
 /* Each bit of `number` chooses the upper side on one axis. */
 static Vec3 corner_of(Box box, int number) {
     return vec3((number & 1 ? box.max : box.min).x, (number & 2 ? box.max : box.min).y,

@@ -18,6 +18,10 @@ void overlay_arrow(const Pen *pen, Vec3 from, Vec3 to);
 void overlay_point(const Pen *pen, Vec3 point, double pixel_radius);
 void overlay_triangle(const Pen *pen, const Triangle *triangle);
 void overlay_wire_triangle(const Pen *pen, const Triangle *triangle);
+
+/* Roughly how much of the picture it takes: 1 if it reaches behind the camera. */
+double overlay_share_of_picture(const Pen *pen, const Triangle *triangle);
+
 void overlay_wire_box(const Pen *pen, Box box);
 
 /* An upright capsule, which is a sphere when `rise` is 0. `bottom` is its lower ball's centre. */

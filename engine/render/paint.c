@@ -1,6 +1,7 @@
 #include "render/paint.h"
 
-#include "render/quad.h"
+#include <string.h>
+
 #include "render/scan.h"
 
 /* What lies on a surface must show, even where that surface is seen nearly edge on and its
@@ -55,6 +56,22 @@ void paint_disc(Canvas *canvas, Vec3 center, double radius, Color color) {
     }
 }
 
+void paint_speck(Canvas *canvas, Vec3 center, Color color) {
+    Area clip = canvas->clip;
+    if (!(center.x >= clip.left + 1 && center.x < clip.right - 1 && center.y >= clip.top + 1 &&
+          center.y < clip.bottom - 1))
+        return;
+    int x = (int)center.x, y = (int)center.y;
+    ptrdiff_t at = canvas_offset(canvas, x, y);
+    if (!shows(canvas, at, (float)center.z)) return;
+    float right = (float)(center.x - x), below = (float)(center.y - y);
+    const float columns[3] = {1 - right, 1, right}, rows[3] = {1 - below, 1, below};
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            color_blend(canvas->pixels + at + canvas_offset(canvas, column - 1, row - 1), color,
+                        rows[row] * columns[column]);
+}
+
 void paint_triangle(Canvas *canvas, Vec3 a, Vec3 b, Vec3 c, Color color) {
     Scan scan;
     if (!scan_triangle(&scan, a, b, c, canvas->clip)) return;
@@ -70,12 +87,14 @@ void paint_triangle(Canvas *canvas, Vec3 a, Vec3 b, Vec3 c, Color color) {
 static void blend_run(Color *pixels, int count, Color color) {
     typedef uint16_t Pairs __attribute__((vector_size(16)));
     const uint16_t weight = (color >> 24) + (color >> 31), rest = 256 - weight;
-    const Pairs over = (Pairs)((QuadBits){0} + (int32_t)color);
+    Pairs over, under;
+    memcpy(&over, (Color[]){color, color, color, color}, sizeof over);
     for (; count >= 4; count -= 4, pixels += 4) {
-        Pairs under = (Pairs)quad_load_bits(pixels);
+        memcpy(&under, pixels, sizeof under);
         Pairs low = (over & 0xff) * weight + (under & 0xff) * rest;
         Pairs high = (over >> 8) * weight + (under >> 8) * rest;
-        quad_store(pixels, (QuadBits)(low >> 8 | (high & 0xff00)));
+        Pairs mixed = low >> 8 | (high & 0xff00);
+        memcpy(pixels, &mixed, sizeof mixed);
     }
     for (; count > 0; count--) color_blend(pixels++, color, 1);
 }

@@ -8,6 +8,10 @@
 
 void paint_line(Canvas *canvas, Vec3 from, Vec3 to, double width, Color color);
 void paint_disc(Canvas *canvas, Vec3 center, double radius, Color color);
+
+/* About two pixels across, and several times cheaper than a disc. */
+void paint_speck(Canvas *canvas, Vec3 center, Color color);
+
 void paint_triangle(Canvas *canvas, Vec3 a, Vec3 b, Vec3 c, Color color);
 
 typedef struct {

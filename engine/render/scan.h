@@ -46,6 +46,12 @@ static inline bool scan_triangle(Scan *scan, Vec3 a, Vec3 b, Vec3 c, Area within
     return true;
 }
 
+/* Of the triangle's plane, at any point. */
+static inline double scan_nearness(const Scan *scan, double x, double y) {
+    return scan->top.z + (x - scan->top.x) * scan->nearness_per_x +
+           (y - scan->top.y) * scan->nearness_per_y;
+}
+
 static inline Span scan_row(const Scan *scan, int row) {
     double y = row + 0.5;
     double one = scan->top.x + (y - scan->top.y) * scan->long_slope;
@@ -53,7 +59,6 @@ static inline Span scan_row(const Scan *scan, int row) {
                                       : scan->middle.x + (y - scan->middle.y) * scan->lower_slope;
     Span span = {.left = pixel_from(lesser(one, other), scan->area.left, scan->area.right),
                  .right = pixel_from(greater(one, other), scan->area.left, scan->area.right)};
-    span.nearness = (float)(scan->top.z + (span.left + 0.5 - scan->top.x) * scan->nearness_per_x +
-                            (y - scan->top.y) * scan->nearness_per_y);
+    span.nearness = (float)scan_nearness(scan, span.left + 0.5, y);
     return span;
 }

@@ -4,9 +4,9 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "render/shade.h"
+#include "render/kernels/kernels.h"
 
-enum { CHUNK_FACES = 2048, THREADS_WORTH_STARTING = 8 };
+enum { CHUNK_FACES = 1024, THREADS_WORTH_STARTING = 8 };
 
 /* In sixteenths of a pixel. No two share a row or a column. */
 static const int SAMPLE_SHIFTS[SCENERY_SAMPLES][2] = {{1, -3}, {-5, 5},  {5, 1},  {-3, -7},
@@ -22,7 +22,7 @@ void scenery_free(Scenery *scenery) {
     ARRAY_FREE(&scenery->solids);
     ARRAY_FREE(&scenery->shown);
     ARRAY_FREE(&scenery->colors);
-    ARRAY_FREE(&scenery->bands);
+    ARRAY_FREE(&scenery->visits);
     ARRAY_FREE(&scenery->chunks);
     canvas_free(&scenery->flat);
     canvas_free(&scenery->smooth);
@@ -32,7 +32,7 @@ Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *
                    Error *error) {
     size_t first = scenery->colors.count;
     if (!ARRAY_RESERVE(&scenery->colors, first + mesh->surfaces.count) ||
-        !ARRAY_PUSH(&scenery->solids, (Solid){mesh, *rotation, position, false, NULL, NULL})) {
+        !ARRAY_PUSH(&scenery->solids, (Solid){mesh, *rotation, position, NULL, NULL})) {
         fail_memory(error);
         return NULL;
     }
@@ -46,7 +46,8 @@ static uint64_t hash_vec3(uint64_t hash, Vec3 v) {
 }
 
 static uint64_t fingerprint_of(const Scenery *scenery, const View *view, SceneryStyle style) {
-    uint64_t hash = hash_vec3(hash_vec3(style.grid + 2 * style.backs + 4 * view->ortho, view->eye), view->forward);
+    uint64_t hash = hash_vec3(hash_vec3(style.grid + 2 * style.backs + 4 * view->ortho, view->eye),
+                              view->forward);
     hash = hash_double(hash, view->focal);
     for (size_t i = 0; i < scenery->solids.count; i++) {
         const Solid *solid = &scenery->solids.items[i];
@@ -69,18 +70,17 @@ static bool match_size(Scenery *scenery, const Canvas *canvas, Error *error) {
 }
 
 /* Gives each solid its part of the arrays that all share, and cuts it into chunks. */
-static bool divide_work(Scenery *scenery, SceneryStyle style, Error *error) {
+static bool divide_work(Scenery *scenery, Error *error) {
     size_t faces = 0, surfaces = 0;
     for (size_t i = 0; i < scenery->solids.count; i++)
         faces += scenery->solids.items[i].mesh->faces.count;
-    if (!ARRAY_RESERVE(&scenery->bands, faces + 1)) return fail_memory(error);
+    if (!ARRAY_RESERVE(&scenery->visits, faces + 1)) return fail_memory(error);
 
     scenery->chunks.count = faces = 0;
     for (size_t i = 0; i < scenery->solids.count; i++) {
         Solid *solid = &scenery->solids.items[i];
         size_t count = solid->mesh->faces.count;
-        solid->shows_backs = style.backs;
-        solid->bands = scenery->bands.items + faces;
+        solid->visits = scenery->visits.items + faces;
         solid->colors = scenery->colors.items + surfaces;
         faces += count;
         surfaces += solid->mesh->surfaces.count;
@@ -110,6 +110,7 @@ static Haze haze_of(const Scenery *scenery, const View *view) {
 typedef struct Frame Frame;
 struct Frame {
     Scenery *scenery;
+    Raster raster;
     Shading shading;
     Canvas *canvas;
     void (*task)(const Frame *frame, size_t number);
@@ -126,56 +127,46 @@ static void spread(Frame *frame, size_t count, void (*task)(const Frame *, size_
     parallel_for(count, 1, (int)lesser(parallel_cores(), THREADS_WORTH_STARTING), do_tasks, frame);
 }
 
-static void sort_chunk_into_bands(const Frame *frame, size_t number) {
-    Chunk *chunk = &frame->scenery->chunks.items[number];
-    chunk->bands = solid_find_bands(chunk->solid, chunk->begin, chunk->end, frame->shading.view,
-                                    frame->canvas);
-}
-
-static size_t pixels_in_rows(const Canvas *canvas, Area area) {
-    return (size_t)canvas_offset(canvas, 0, area.bottom - area.top);
+static void plan_chunk(const Frame *frame, size_t number) {
+    raster_plan_chunk(&frame->raster, &frame->scenery->chunks.items[number]);
 }
 
 static void rasterise_band(const Frame *frame, size_t band) {
-    Canvas *flat = &frame->scenery->flat;
-    Area area = band_area(flat, (int)band);
-    memset(flat->nearness + canvas_offset(flat, 0, area.top), 0,
-           pixels_in_rows(flat, area) * sizeof *flat->nearness);
-    for (size_t i = 0; i < frame->scenery->chunks.count; i++) {
-        const Chunk *chunk = &frame->scenery->chunks.items[i];
-        if (chunk->bands >> band & 1)
-            solid_draw_band(chunk->solid, chunk->begin, chunk->end, frame->shading.view, flat,
-                            (int)band);
-    }
+    const Scenery *scenery = frame->scenery;
+    raster_draw_band(&frame->raster, scenery->chunks.items, scenery->chunks.count, (int)band);
 }
 
 static void finish_band(const Frame *frame, size_t band) {
     Scenery *scenery = frame->scenery;
     Canvas *canvas = frame->canvas;
     Area area = band_area(canvas, (int)band);
-    if (scenery->samples < SCENERY_SAMPLES) shade_area(&frame->shading, area, &scenery->smooth);
+    if (scenery->samples < SCENERY_SAMPLES)
+        frame->raster.kernels->shade(&frame->shading, area, &scenery->smooth);
     ptrdiff_t first = canvas_offset(canvas, 0, area.top);
-    size_t count = pixels_in_rows(canvas, area);
+    size_t count = canvas_row_pixels(canvas, area);
     memcpy(canvas->pixels + first, scenery->smooth.pixels + first, count * sizeof(Color));
     memcpy(canvas->nearness + first, scenery->flat.nearness + first, count * sizeof(float));
 }
 
-static bool draw_frame(Scenery *scenery, View view, SceneryStyle style, Canvas *canvas, Error *error) {
+static bool draw_frame(Scenery *scenery, View view, SceneryStyle style, Canvas *canvas,
+                       Error *error) {
     if (!match_size(scenery, canvas, error)) return false;
     uint64_t fingerprint = fingerprint_of(scenery, &view, style);
     if (fingerprint != scenery->fingerprint) scenery->samples = 0;
     scenery->fingerprint = fingerprint;
 
-    Frame frame = {scenery,
-                   {&scenery->flat, &view, haze_of(scenery, &view), style.grid, scenery->samples},
-                   canvas,
-                   NULL};
+    Frame frame = {
+        .scenery = scenery,
+        .raster = {fastest_pixel_kernels(), &view, &scenery->flat, style.backs},
+        .shading = {&scenery->flat, &view, haze_of(scenery, &view), style.grid, scenery->samples},
+        .canvas = canvas,
+    };
     bool rough = scenery->samples < SCENERY_SAMPLES;
     if (rough) {
-        if (!divide_work(scenery, style, error)) return false;
+        if (!divide_work(scenery, error)) return false;
         view.center_x += SAMPLE_SHIFTS[scenery->samples][0] / 16.0;
         view.center_y += SAMPLE_SHIFTS[scenery->samples][1] / 16.0;
-        spread(&frame, scenery->chunks.count, sort_chunk_into_bands);
+        spread(&frame, scenery->chunks.count, plan_chunk);
         spread(&frame, BAND_COUNT, rasterise_band);
     }
     spread(&frame, BAND_COUNT, finish_band);
@@ -183,7 +174,8 @@ static bool draw_frame(Scenery *scenery, View view, SceneryStyle style, Canvas *
     return true;
 }
 
-bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas, Error *error) {
+bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas,
+                  Error *error) {
     bool drawn = draw_frame(scenery, *view, style, canvas, error);
     release_solids(&scenery->shown);
     Solids emptied = scenery->shown;

@@ -9,13 +9,6 @@ enum { SCENERY_SAMPLES = 8 };
 
 typedef ARRAY(Solid) Solids;
 
-/* Faces of one solid, few enough to be a fair share of work and to lie in few bands. */
-typedef struct {
-    const Solid *solid;
-    size_t begin, end;
-    BandSet bands;
-} Chunk;
-
 typedef struct {
     bool grid;  /* Lines a metre apart, on every surface. */
     bool backs; /* Without them, one sees into a level from outside. */
@@ -26,7 +19,7 @@ typedef struct {
     Solids solids;
     Solids shown; /* Those of the last frame. Holding their meshes keeps the addresses unique. */
     ARRAY(Color) colors;
-    ARRAY(BandSet) bands;
+    ARRAY(Visits) visits;
     ARRAY(Chunk) chunks;
     Canvas flat, smooth;
     uint64_t fingerprint; /* Of all that `smooth` shows. */
@@ -41,4 +34,5 @@ Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *
                    Error *error);
 
 /* Replaces the canvas's pixels and nearness with the solids added since the last frame. */
-bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas, Error *error);
+bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas,
+                  Error *error);

@@ -17,5 +17,3 @@ typedef struct {
     bool grid;
     int sample; /* From 0. The result is averaged with the samples before it. */
 } Shading;
-
-void shade_area(const Shading *shading, Area area, Canvas *picture);

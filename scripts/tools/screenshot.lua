@@ -39,7 +39,7 @@ end
 play(220)
 
 viewer.paused, viewer.scene.overlays.markers = true, false
-viewer.pilot:place(carom.vec3(21, 13, 19.5), carom.vec3(-3, 0, 4))
+viewer.pilot:place(carom.vec3(9, 15, 39), carom.vec3(-2, 0, 5))
 viewer:explain(7)
 viewer:change(assert(controls:find "grenade.speed"), 18)
 session.run.scenario.draw = nil -- Its hints are for a player.

@@ -13,6 +13,7 @@
 ---@field line fun(draw: carom.Draw, x1: number, y1: number, x2: number, y2: number, color: carom.Color)
 ---@field disc fun(draw: carom.Draw, x: number, y: number, radius: number, color: carom.Color)
 ---@field capsule fun(draw: carom.Draw, feet: carom.Vector, radius: number, height: number, color: carom.Color) solid
+---@field faces fun(draw: carom.Draw, mesh: carom.Mesh, triangles: integer[], fill: carom.Color, edge: carom.Color)
 ---@field project fun(draw: carom.Draw, point: carom.Vector): number?, number, boolean x, y and whether it is in
 ---sight; nothing for a point behind the eye
 ---@field sight_line fun(camera: table, width: integer, height: integer, x: number, y: number): carom.Vec3, carom.Vec3

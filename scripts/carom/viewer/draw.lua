@@ -110,32 +110,12 @@ function Draw:cells(index, color)
   canvas.set_pen(self, width)
 end
 
----@param draw carom.Draw
----@param mesh carom.Mesh
----@param triangle integer
----@param fill carom.Color
----@param edge carom.Color
-function drawing.face(draw, mesh, triangle, fill, edge)
-  local a, b, c = mesh:triangle(triangle)
-  draw:triangle(a, b, c, fill)
-  draw:path({ a, b, c, a }, edge)
-end
-
 ---The cells that a query visited, in blue, and the triangles that it tested, in grey.
 ---@param draw carom.Draw
 ---@param mesh carom.Mesh
 ---@param trace { cells: table[], triangles: integer[] }
 function drawing.search(draw, mesh, trace)
-  local outlined, width = #trace.triangles <= 2000, canvas.set_pen(draw, 1)
-  for _, triangle in ipairs(trace.triangles) do
-    if outlined then
-      drawing.face(draw, mesh, triangle, TESTED, TESTED_EDGE)
-    else
-      local a, b, c = mesh:triangle(triangle)
-      draw:triangle(a, b, c, TESTED)
-    end
-  end
-  canvas.set_pen(draw, width)
+  canvas.faces(draw, mesh, trace.triangles, TESTED, TESTED_EDGE)
   for _, cell in ipairs(trace.cells) do
     draw:box(cell.min, cell.max, "blue")
   end
@@ -147,7 +127,7 @@ function Draw:trace(index, from, to, color)
   canvas.color(name, color)
   local trace = args.typed(name, "index", index, "index"):trace(args.vec3(name, "from", from), args.vec3(name, "to", to))
   drawing.search(self, index.mesh, trace)
-  if trace.hit then drawing.face(self, index.mesh, trace.hit.triangle, "orange", "orange") end
+  if trace.hit then canvas.faces(self, index.mesh, { trace.hit.triangle }, "orange", "orange") end
   self:line(from, to, color or "red")
 end
 

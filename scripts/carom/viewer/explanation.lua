@@ -119,7 +119,7 @@ function Explanation:draw(draw)
   for _, contact in ipairs(self.shot.contacts) do
     if contact.body then
       native.scene.draw_within(draw, contact.body)
-      drawing.face(draw, contact.body.mesh, contact.triangle, "#ff8c1a90", "orange")
+      canvas.faces(draw, contact.body.mesh, { contact.triangle }, "#ff8c1a90", "orange")
     end
   end
   native.scene.draw_within(draw, nil)

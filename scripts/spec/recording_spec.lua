@@ -1,0 +1,40 @@
+require "carom"
+local files = require "carom.files"
+local recording = require "carom.scenario.recording"
+local shell = require "support.shell"
+
+local SAMPLE = files.read(shell.root .. "/engine/fuzz/recording/every_line.recording")
+
+describe("a recording", function()
+  it("is written as it was read, with every bit of its numbers and every byte of its strings", function()
+    local journal = assert(recording.decode(SAMPLE, "r"))
+    assert.are.equal(SAMPLE, recording.encode(journal))
+    local event = { "set", 'a"\\\n\0\xff日本', 0.1 + 0.2 }
+    journal:add(2, event)
+    assert.are.same({ event }, recording.decode(recording.encode(journal), "r").events[2])
+  end)
+
+  it("survives a byte order mark and CRLF", function()
+    assert.are.equal(SAMPLE, recording.encode(recording.decode("\xEF\xBB\xBF" .. SAMPLE:gsub("\n", "\r\n"), "r")))
+  end)
+
+  it("is refused, with its line, wherever it is cut short", function()
+    for length = 0, #SAMPLE - 1 do
+      local journal, problem = recording.decode(SAMPLE:sub(1, length), "r")
+      assert.is_nil(journal)
+      assert.matches("^r:%d+: ", problem)
+    end
+  end)
+
+  it("is refused for a later version, a wrong value or ticks out of order", function()
+    for content, expected in pairs {
+      ["carom-recording 2\nend 0\n"] = "r:1: this is a recording of version 2",
+      ["carom-recording 1\ntick 0\nsize 0 10\nend 1\n"] = "r:3: 'size' needs a size",
+      ["carom-recording 1\ntick 0\nlook 1e999 0 0\nend 1\n"] = "r:3: 'look' needs a number",
+      ["carom-recording 1\ntick 5\ntick 4\nend 9\n"] = "r:3: the ticks are out of order",
+      ["carom-recording 1\nos.exit()\nend 0\n"] = "r:2: unexpected 'os.exit()'",
+    } do
+      assert.matches(expected, select(2, recording.decode(content, "r")), 1, true)
+    end
+  end)
+end)
