@@ -27,8 +27,9 @@ static Watch *watch_of(lua_State *L) {
     return watch;
 }
 
-/* Coroutines inherit this hook, and keep it. Once the time is up it fires at each instruction of
- * a user's code, so no pcall can swallow it, and at none of Carom's, which must clean up. */
+/* Coroutines inherit this hook, and keep it. Once the time is up it raises at each instruction of
+ * a user's code, so no pcall can swallow it. Carom's own scripts must clean up, and get a second
+ * more each time. */
 static void look(lua_State *L, lua_Debug *frame) {
     Watch *watch = watch_of(L);
     double now = clock_seconds();
@@ -38,9 +39,12 @@ static void look(lua_State *L, lua_Debug *frame) {
     lua_sethook(L, look, LUA_MASKCOUNT, overdue ? 1 : INSTRUCTIONS_BETWEEN_LOOKS);
     if (!overdue) return;
     lua_getinfo(L, "Sl", frame);
-    if (!strncmp(frame->source, EMBEDDED_CHUNK_PREFIX, strlen(EMBEDDED_CHUNK_PREFIX))) return;
-    lua_pushfstring(L, "%s:%d: stopped after %d seconds: is this an endless loop?",
-                    frame->short_src, frame->currentline, (int)watch->limit);
+    bool ours = !strncmp(frame->source, EMBEDDED_CHUNK_PREFIX, strlen(EMBEDDED_CHUNK_PREFIX));
+    if (ours && watch->spent < watch->limit + 1) return;
+    if (ours) watch->spent = watch->limit;
+    lua_pushfstring(L, ours ? "" : "%s:%d: ", frame->short_src, frame->currentline);
+    lua_pushfstring(L, "stopped after %d seconds: is this an endless loop?", (int)watch->limit);
+    lua_concat(L, 2);
     lua_error(L);
 }
 

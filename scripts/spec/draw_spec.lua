@@ -92,8 +92,8 @@ describe("draw", function()
 
   it("names a wrong argument", function()
     local draw = frame()
-    assert.matches("draw:line: unknown color 'gren' (did you mean 'green'?)",
-      select(2, pcall(draw.line, draw, { 0, 0, 0 }, { 1, 0, 0 }, "gren")), 1, true)
+    assert.matches("draw:line: unknown color 'greem' (did you mean 'green'?)",
+      select(2, pcall(draw.line, draw, { 0, 0, 0 }, { 1, 0, 0 }, "greem")), 1, true)
     assert.matches("draw:text: 'x' must be finite", select(2, pcall(draw.text, draw, 0 / 0, 0, "a")), 1, true)
   end)
 end)

@@ -94,10 +94,14 @@ describe("carom run", function()
     local folder <close> = shell.folder(range.files())
     folder:write("tick.lua", "return { tick = function()\n error({}) end }")
     folder:write("draw.lua", "return { draw = function(_, draw)\n draw:line({ 0, 0, 0 }, 1) end }")
+    folder:write("level.blend", "BLENDER-v300\0\1")
+    folder:write("rules.lua", "return { projectiles = { ball = { sped = 1 } } }")
     folder:write("nomap.lua", "return { map = 'absent.obj' }")
     for _, case in ipairs {
       { 2, "absent.lua", "absent.lua" },
       { 2, "absent.obj", "nomap.lua" },
+      { 2, "level.blend", "level.blend" },
+      { 1, "rules.lua: projectiles.ball: unknown option 'sped'", "rules.lua" },
       { 1, "tick.lua:2:", "tick.lua" },
       { 1, "draw.lua:2: draw:line: 'b' must be a vector", "draw.lua", "--screenshot", "a.png", "--size", "32x32" },
       { 2, "did you mean 'rate'", "range.lua", "--set", "rat=1" },

@@ -176,6 +176,16 @@ local function open_window(path, options)
   scenarios.say(("no window (%s): running headless, and writing a picture to %s"):format(problem, options.screenshot))
 end
 
+---@param path string a script that returned no scenario
+---@param options table
+local function warn_of_idle_flags(path, options)
+  for _, flag in ipairs { "screenshot", "stats", "record", "replay", "index", "scale", "up", "set" } do
+    if options[flag] and (flag ~= "set" or options.set[1]) then
+      scenarios.say(("warning: --%s did nothing, since %s returns no scenario"):format(flag, path))
+    end
+  end
+end
+
 ---@param invocation carom.Invocation
 ---@return integer? status
 local function run_file(invocation)
@@ -188,7 +198,7 @@ local function run_file(invocation)
   check_outputs(options, path)
   _G.arg = { [0] = path, table.unpack(invocation.passed) }
   local run = raise_unless(session:call(nil, function() return session:load(path, scenarios.journal(launch)) end))
-  if not run then return 0 end
+  if not run then return warn_of_idle_flags(path, options) end
 
   local opened <close> = open_window(path, options)
   local stats <close> = options.stats and failure.unless(io.open(options.stats, "w"))

@@ -82,8 +82,8 @@ local BOOLEANS = { [true] = true, ["true"] = true, on = true, [false] = false, [
 ---@return string? problem
 function Controls.convert(control, given)
   local value
-  if control.optional and given == "none" then
-    value = given
+  if control.optional and (given == "none" or given == false) then
+    value = "none"
   elseif control.choices then
     value = convert_choice(control, given)
   elseif control.type == "boolean" then

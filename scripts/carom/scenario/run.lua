@@ -42,6 +42,24 @@ local TYPES = {
   setup = "function", tick = "function", draw = "function",
 }
 
+---Anything that is neither Lua by its name nor by its text is left to the map readers, which say what they know.
+---@param path string
+---@return boolean
+local function is_map(path)
+  local extension = files.name_of(path):match(".%.(%w+)$")
+  return maps.is_map(path) or extension ~= nil and extension:lower() ~= "lua" and not loadfile(path, "t")
+end
+
+---A mistake in one of the scenario's tables has no line to blame, so its message says which table.
+---@param place string
+---@param action function
+---@return any
+local function within(place, action, ...)
+  local finished, result = pcall(action, ...)
+  if finished then return result end
+  error(("%s: %s"):format(place, (tostring(result):gsub("^.-carom%.world: ", ""):gsub("^.-world:define: ", ""))), 0)
+end
+
 ---@param path string
 ---@param scenario table
 ---@return carom.Scenario
@@ -60,7 +78,7 @@ end
 ---@return carom.Run? run nil for a script that returns no scenario
 function Run.load(path, journal, on_read)
   local self = setmetatable({ path = path, journal = journal }, Run)
-  self.sandbox, self.is_map = Sandbox.new(path, journal.arguments, on_read or function() end), maps.is_map(path)
+  self.sandbox, self.is_map = Sandbox.new(path, journal.arguments, on_read or function() end), is_map(path)
   self.sandbox:seed(journal.seed or 1)
   if self.is_map then
     self.scenario = map_tour.scenario(files.name_of(path))
@@ -85,7 +103,7 @@ end
 function Run:make_world()
   local options = copy_of(self.scenario.world)
   options.seed, options.index = self.journal.seed or options.seed, self.journal.index or options.index
-  self.world, self.seed = require("carom").world(options), options.seed or 1
+  self.world, self.seed = within(self.path .. ": world", require("carom").world, options), options.seed or 1
   self.sandbox:seed(self.seed)
 end
 
@@ -93,7 +111,7 @@ function Run:apply_settings()
   self.controls, self.refusals = Controls.new(self.path, self.world, self.scenario.tweaks or {}), {}
   local projectiles = self.scenario.projectiles or {}
   for _, kind in ipairs(text.sorted_keys(projectiles)) do
-    self.world:define(kind, projectiles[kind])
+    within(("%s: projectiles.%s"):format(self.path, kind), self.world.define, self.world, kind, projectiles[kind])
   end
   for _, name in ipairs(text.sorted_keys(self.journal.settings)) do
     self.refusals[name] = self.controls:set(name, self.journal.settings[name])

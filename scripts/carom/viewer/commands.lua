@@ -1,6 +1,6 @@
 -- What the viewer's own keys do. The help panel is made from this list.
 local saved = require "carom.scenario.saved"
-local shot_spec = require "carom.viewer.shot_spec"
+local spec_writer = require "carom.viewer.spec_writer"
 
 ---@class carom.ViewerCommand
 ---@field name string
@@ -36,7 +36,7 @@ local function write_spec(viewer)
   local explanation = viewer.explanation
   if not (explanation and explanation.shot) then return viewer:say("pause, and click a bullet or a trail first") end
   local finished, result = viewer.session:call(60, function()
-    local path, problem = shot_spec.write(viewer.session.run, explanation.id, explanation.shot)
+    local path, problem = spec_writer.write(viewer.session.run, explanation.id, explanation.shot)
     return path or error(problem, 0)
   end)
   viewer:say(finished and "wrote " .. result or result, finished and "good" or "bad")

@@ -7,7 +7,7 @@ local saved = require "carom.scenario.saved"
 local system = require "carom.system"
 local text = require "carom.text"
 
-local shot_spec = {}
+local spec_writer = {}
 
 local TEMPLATE = [[
 local carom = require "carom"
@@ -139,7 +139,7 @@ end
 ---@param shot carom.TrailShot
 ---@return string? path
 ---@return string? problem
-function shot_spec.write(run, id, shot)
+function spec_writer.write(run, id, shot)
   local stem, rate = free_stem(run), run.world.tick_rate
   local path, replay = stem .. "_spec.lua", stem .. ".recording"
   local fired = math.floor(shot.time * rate + 1e-6)
@@ -158,4 +158,4 @@ function shot_spec.write(run, id, shot)
   return written and path, problem
 end
 
-return shot_spec
+return spec_writer
