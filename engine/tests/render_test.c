@@ -98,7 +98,7 @@ static void triangles_that_share_edges_cover_each_pixel_once(void) {
                                  {10, 40}, {0, 40}, {0, 20}, {0, 0}};
     int counts[40][40] = {{0}};
     for (size_t i = 1; i < COUNT_OF(rim); i++) {
-        Scan scan;
+        Scan scan = {0};
         CHECK(scan_triangle(&scan, vec3(20.5, 20.5, 1),
                             vec3(rim[i - 1][0] + 0.5, rim[i - 1][1] + 0.5, 1),
                             vec3(rim[i][0] + 0.5, rim[i][1] + 0.5, 1), (Area){0, 0, 40, 40}));

@@ -55,9 +55,12 @@ static void make_room(Trails *trails) {
 
 static void begin_trail(Trails *trails, const Bullet *bullet) {
     for (; trails->next <= bullet->id; trails->next++) make_room(trails);
+    Leg *first_leg = malloc(sizeof *first_leg); /* Most trails never need room for a second. */
+    trails->bytes += first_leg ? sizeof *first_leg : 0;
     *slot_of(trails, bullet->id) = (Trail){
         .ref = bullet_ref((Bullet *)bullet),
         .owner = collider_retain(bullet->owner),
+        .legs = {first_leg, 0, first_leg != NULL},
         .known_until = INFINITY,
         .reason = END_NOT_YET,
     };

@@ -4,7 +4,7 @@ local carom = require "carom"
 
 local vec3 = carom.vec3
 
-local SIDE = 12
+local SIDE = 8
 
 ---@param mesh carom.Mesh
 ---@return carom.Index
@@ -56,7 +56,7 @@ end
 -- Now it is a name for worlds, for --index and for the viewer's panel too.
 carom.index.register("columns", columns)
 
-local ground = carom.mesh.terrain { cells = 24, size = 48, height = 6, seed = 2 }
+local ground = carom.mesh.terrain { cells = 16, size = 48, height = 6, seed = 2 }
 local SIDES = {
   { name = "columns, in Lua", mesh = ground:transformed { position = { -26, 0, 0 } }, build = columns },
   { name = "octree", mesh = ground:transformed { position = { 26, 0, 0 } }, build = carom.index.octree },
@@ -64,7 +64,7 @@ local SIDES = {
 
 ---@type carom.Scenario
 return {
-  camera = { position = { 14, 70, 78 }, target = { 14, -2, 2 }, fov_deg = 50 },
+  camera = { position = { 15, 62, 66 }, target = { 15, -2, 3 }, fov_deg = 50 },
   tweaks = { length = { 26, min = 1, max = 44 }, all_cells = { false } },
 
   setup = function(world)
@@ -85,7 +85,7 @@ return {
       if world.tweaks.all_cells then draw:cells(side.index) end
       draw:trace(side.index, from, to)
       local trace = side.index:trace(from, to)
-      draw:label(center + vec3(0, 6, -25), ("%s\n%d cells, %d triangles"):format(side.name, #trace.cells, #trace.triangles))
+      draw:label(center + vec3(0, 6, -25), ("%s\ncells: %d, triangles: %d"):format(side.name, #trace.cells, #trace.triangles))
     end
     draw:text(14, 14, "carom.index.verify: the strategy gives the same answers as brute force")
   end,

@@ -72,7 +72,7 @@ end
 ---@type carom.Scenario
 return {
   world = { index = "octree" },
-  camera = { position = { -22, 78, 172 }, target = { 14, -4, 14 }, fov_deg = 50 },
+  camera = { position = { -30, 66, 150 }, target = { 4, -4, 22 }, fov_deg = 50 },
   tweaks = {
     bullets = { 200, min = 1, max = 10000, step = 1 },
     searches = { 16, min = 0, max = 60, step = 1 },

@@ -239,7 +239,7 @@ describe("the viewer", function()
     folder:write("range.obj", "v")
     assert.is_false(watcher:poll(0.3))
     folder:write("range.obj", "v 1")
-    assert.are.same({ false, true, false }, { watcher:poll(0.35), watcher:poll(0.4), watcher:poll(0.5) })
+    assert.are.same({ false, true, false }, { watcher:poll(0.32), watcher:poll(0.4), watcher:poll(0.5) })
   end)
 
   it("fires where the user clicks on a map, and walks from there", function()

@@ -31,17 +31,17 @@ end
 
 session:edit { "set", "ricochet.max_bounces", 2 }
 shoot("ricochet", -52, -1)
-shoot("rifle", 24, 1)
-shoot("rifle", 33, 0)
-for _, aim in ipairs { { 38, 30 }, { 24, 44 }, { 48, 26 }, { -4, 42 }, { -14, 20 } } do
+shoot("rifle", -24, 1)
+shoot("rifle", -33, 0)
+for _, aim in ipairs { { -60, 25 }, { -75, 35 }, { -45, 40 }, { 2, 66 }, { -20, 14 } } do
   shoot("grenade", aim[1], aim[2])
 end
-play(220)
+play(225)
 
 viewer.paused, viewer.scene.overlays.markers = true, false
-viewer.pilot:place(carom.vec3(9, 15, 39), carom.vec3(-2, 0, 5))
+viewer.pilot:place(carom.vec3(-19, 12.5, 21), carom.vec3(3, 0, 7))
 viewer:explain(7)
-viewer:change(assert(controls:find "grenade.speed"), 18)
+viewer:change(assert(controls:find "grenade.speed"), 11)
 session.run.scenario.draw = nil -- Its hints are for a player.
 viewer:paint_settled()
 assert(canvas.save_png(viewer.draw, arg[1]))

@@ -1,6 +1,7 @@
 -- A scenario over time: the run on screen, and the one that is catching up to replace it. To rewind, to reload and
 -- to see the same shots again are all to start a new run from a journal.
 local Journal = require "carom.scenario.journal"
+local MapMemory = require "carom.viewer.map_memory"
 local Meter = require "carom.viewer.meter"
 local Run = require "carom.scenario.run"
 local Watcher = require "carom.viewer.watcher"
@@ -27,6 +28,7 @@ local trails = require "carom.viewer.trails"
 ---@field ghosts carom.Vec3[][] the trails from before the latest change
 ---@field meter carom.Meter
 ---@field watcher carom.Watcher
+---@field map_memory carom.MapMemory
 ---@field say fun(message: string, tone?: "good"|"bad")
 ---@field keeps_hashes boolean
 ---@field keeps_trails boolean
@@ -43,6 +45,7 @@ local CATCH_UP_SECONDS, GHOST_COUNT = 1, 48
 ---@return carom.Session
 function Session.new(say)
   local self = { say = say, ghosts = {}, meter = Meter.new(), watcher = Watcher.new(), setup_seconds = 0 }
+  self.map_memory = MapMemory.new()
   self.halted, self.keeps_hashes, self.keeps_trails = false, false, false
   return setmetatable(self, Session)
 end
@@ -54,8 +57,9 @@ end
 ---@return any result
 function Session:call(seconds, action)
   maps.on_read = function(path) self.watcher:add(path) end
+  maps.remember = self.patience and function(...) return self.map_memory:recall(...) end
   local finished, result = guard(self.patience and seconds, action)
-  maps.on_read = nil
+  maps.on_read, maps.remember = nil, nil
   return finished, result
 end
 
@@ -139,6 +143,7 @@ end
 ---@return carom.Run? run nil after an error, which it reports
 function Session:launch(journal)
   self.has_garbage = true
+  self.map_memory:begin_run()
   local finished, result = self:call(2 + 3 * self.setup_seconds, function()
     local run = self:load(self.run.path, journal) or error(self.run.path .. ": it no longer returns a scenario", 0)
     self:start(run)
@@ -289,11 +294,11 @@ end
 
 ---Reloads after a save, and goes on catching up. Call it once a frame.
 function Session:update()
-  if self.watcher:poll(system.clock()) then self:reload() end
-  self:work(0.15)
-  -- Lua cannot see how much memory a world holds, and would let the old ones pile up.
+  -- Lua cannot see how much memory a world holds, and would let the old ones pile up. The new run is shown first.
   if self.has_garbage then collectgarbage() end
   self.has_garbage = self.has_garbage and self.catch_up ~= nil
+  if self.watcher:poll(system.clock()) then self:reload() end
+  self:work(0.15)
 end
 
 return Session
