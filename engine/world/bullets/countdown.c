@@ -1,8 +1,8 @@
 #include "world/bullets/countdown.h"
 
+#include "world/bullets/contact_search.h"
 #include "world/bullets/incident.h"
 #include "world/bullets/launch.h"
-#include "world/bullets/search.h"
 #include "world/world.h"
 
 bool counts_down(const Bullet *bullet) {
@@ -17,8 +17,9 @@ static int64_t tick_holding(const World *world, double start, double elapsed) {
     return tick;
 }
 
-static Search search_ahead(const Stage *stage, Bullet *bullet, ArcQuery query, double start) {
-    Search search = {
+static ContactSearch search_ahead(const Stage *stage, Bullet *bullet, ArcQuery query,
+                                  double start) {
+    ContactSearch search = {
         .stage = stage, .bullet = bullet, .query = query, .start = start, .still = true};
     search_world(&search);
     return search;

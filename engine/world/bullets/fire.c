@@ -1,9 +1,9 @@
 /* A bullet's birth. */
 #include "math/elementary.h"
+#include "world/bullets/contact_search.h"
 #include "world/bullets/countdown.h"
 #include "world/bullets/launch.h"
 #include "world/bullets/schedule.h"
-#include "world/bullets/search.h"
 #include "world/world.h"
 
 /* Even over the cone's solid angle, in which the cosine of the angle to the axis is uniform. */
@@ -21,11 +21,11 @@ static bool check_muzzle(const Stage *stage, Bullet *bullet, Vec3 eye, Vec3 *muz
     Stage instant = *stage;
     instant.frozen = true;
     Arc line = {eye, vec3_sub(*muzzle, eye), vec3_splat(0)};
-    Search search = {.stage = &instant,
-                     .bullet = bullet,
-                     .query = {line, 0, 1, bullet->rules->radius, false},
-                     .still = true,
-                     .spares_owner = true};
+    ContactSearch search = {.stage = &instant,
+                            .bullet = bullet,
+                            .query = {line, 0, 1, bullet->rules->radius, false},
+                            .still = true,
+                            .spares_owner = true};
     search_world(&search);
     stage->world->tally.queries += !stage->frozen;
     if (!search.first.collider) return true;

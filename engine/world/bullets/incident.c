@@ -1,6 +1,6 @@
 #include "world/bullets/incident.h"
 
-#include "world/bullets/search.h"
+#include "world/bullets/contact_search.h"
 #include "world/world.h"
 
 /* A lifetime of one second should end on a tick, not a rounding error into the next. */
@@ -59,7 +59,7 @@ static Contact first_contact(const Stage *stage, Bullet *bullet, const Flight *f
     bool is_due =
         bullet->due <= stage->tick && !(bullet_is_at_rest(bullet) && is_motionless(&flight->arc));
     bool trusts = bullet->trusts_foresight && bullet->foreseen_at_edit == colliders->edit_count;
-    Search search = {
+    ContactSearch search = {
         .stage = stage,
         .bullet = bullet,
         .query = {flight->arc, span.begin - flight->start, span.end - flight->start,

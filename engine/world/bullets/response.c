@@ -2,10 +2,10 @@
 
 #include "math/elementary.h"
 #include "world/actor.h"
+#include "world/bullets/contact_search.h"
 #include "world/bullets/launch.h"
 #include "world/bullets/passage.h"
 #include "world/bullets/penetration.h"
-#include "world/bullets/search.h"
 #include "world/bullets/support.h"
 
 typedef struct {
@@ -126,7 +126,7 @@ EndReason respond_to_deadline(const Stage *stage, Bullet *bullet, IncidentKind k
 static Vec3 drift_of(const Stage *stage, Bullet *bullet, const FlightState *state) {
     ArcQuery here = {
         {.origin = state->position}, 0, 0, bullet->rules->radius + 100 * ARC_SKIN, true};
-    Search search = {
+    ContactSearch search = {
         .stage = stage, .bullet = bullet, .query = here, .start = state->time, .moving = true};
     search_world(&search);
     const Collider *mover = search.first.collider;
@@ -138,11 +138,11 @@ void bullet_stall(const Stage *stage, Bullet *bullet) {
     FlightState state = bullet_origin(bullet);
     Arc drift = {state.position, drift_of(stage, bullet, &state), vec3_splat(0)};
     ArcQuery ride = {drift, 0, stage->end - state.time, bullet->rules->radius, false};
-    Search search = {.stage = stage,
-                     .bullet = bullet,
-                     .query = ride,
-                     .start = state.time,
-                     .still = !vec3_is_zero(drift.velocity)};
+    ContactSearch search = {.stage = stage,
+                            .bullet = bullet,
+                            .query = ride,
+                            .start = state.time,
+                            .still = !vec3_is_zero(drift.velocity)};
     search_world(&search);
     state.position = arc_position(&drift, search.first.collider ? search.first.at.time : ride.end);
     state.time = stage->end;

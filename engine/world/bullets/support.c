@@ -1,6 +1,6 @@
 #include "world/bullets/support.h"
 
-#include "world/bullets/search.h"
+#include "world/bullets/contact_search.h"
 #include "world/world.h"
 
 /* A surface this near still holds a bullet. */
@@ -87,7 +87,7 @@ static bool still_holds(Support *support, const Stage *stage, Bullet *bullet,
     Collider *collider = support->collider;
     if (!collider->alive || !(collider->entry.layers & bullet->rules->layers)) return false;
     Vec3 towards = vec3_sub(stage_sight(stage, collider, state->time).velocity, support->normal);
-    Search search = {
+    ContactSearch search = {
         .stage = stage,
         .bullet = bullet,
         .query = {{state->position, towards, vec3_splat(0)},

@@ -12,12 +12,12 @@ typedef struct {
     bool spares_owner;
 
     Contact first; /* Its collider is NULL until something is found. */
-} Search;
+} ContactSearch;
 
 /* Looks through the world, less what the bullet is passing through. */
-void search_world(Search *search);
+void search_world(ContactSearch *search);
 
 /* Looks only at what the bullet foresaw. */
-void search_foreseen(Search *search);
+void search_foreseen(ContactSearch *search);
 
-void search_collider(Search *search, Collider *collider);
+void search_collider(ContactSearch *search, Collider *collider);

@@ -1,4 +1,4 @@
-#include "world/bullets/search.h"
+#include "world/bullets/contact_search.h"
 
 #include "world/actor.h"
 #include "world/body.h"
@@ -12,7 +12,7 @@ typedef struct {
     double delay; /* From the start of the bullet's arc to the start of this one. */
 } View;
 
-static View view_from(const Search *search, const Collider *collider) {
+static View view_from(const ContactSearch *search, const Collider *collider) {
     View view = {.query = search->query};
     ArcQuery *query = &view.query;
     if (search->first.collider)
@@ -41,7 +41,7 @@ static bool beats(const Contact *first, const Collider *collider, double time) {
     return rank != first_rank ? rank < first_rank : collider->serial < first->collider->serial;
 }
 
-static void offer(Search *search, Collider *collider, const View *view, ArcContact at) {
+static void offer(ContactSearch *search, Collider *collider, const View *view, ArcContact at) {
     if (!beats(&search->first, collider, at.time + view->delay)) return;
     const Placement *placement = &view->sighting.placement;
     at.point =
@@ -51,7 +51,7 @@ static void offer(Search *search, Collider *collider, const View *view, ArcConta
     search->first = (Contact){collider, at};
 }
 
-static bool meets_body(const Search *search, const Body *body, const ArcQuery *query,
+static bool meets_body(const ContactSearch *search, const Body *body, const ArcQuery *query,
                        ArcContact *at) {
     Tally work = {0};
     bool met = index_arc(body->index, query, &work, at);
@@ -60,7 +60,7 @@ static bool meets_body(const Search *search, const Body *body, const ArcQuery *q
 }
 
 /* Most maps stand still at the origin, and see the arc just as the world does. */
-static bool search_in_place(Search *search, Collider *collider) {
+static bool search_in_place(ContactSearch *search, Collider *collider) {
     if (search->first.collider || collider->moving || !as_body(collider) ||
         !is_at_origin(&collider->placement) || !is_at_origin(&collider->stance.placement))
         return false;
@@ -69,7 +69,7 @@ static bool search_in_place(Search *search, Collider *collider) {
     return true;
 }
 
-static void search_shape(Search *search, Collider *collider, bool from_outside_only) {
+static void search_shape(ContactSearch *search, Collider *collider, bool from_outside_only) {
     if (search_in_place(search, collider)) return;
     View view = view_from(search, collider);
     ArcContact at;
@@ -84,19 +84,19 @@ static void search_shape(Search *search, Collider *collider, bool from_outside_o
     if (met) offer(search, collider, &view, at);
 }
 
-void search_collider(Search *search, Collider *collider) {
+void search_collider(ContactSearch *search, Collider *collider) {
     search_shape(search, collider, false);
 }
 
 /* An actor that the bullet started in, or chose to ignore, can be hit again from outside. */
-static void search_unless_passing(Search *search, Collider *collider) {
+static void search_unless_passing(ContactSearch *search, Collider *collider) {
     const Passage *passage = passage_through(search->bullet, collider);
     if (passage && (passage->pierced || collider->kind == COLLIDER_BODY)) return;
     bool lenient = passage || collider == search->bullet->owner;
     search_shape(search, collider, lenient && !search->query.any_touch);
 }
 
-void search_foreseen(Search *search) {
+void search_foreseen(ContactSearch *search) {
     Collider *collider = search->bullet->foreseen;
     if (!collider) return;
     if (collider->kind == COLLIDER_ACTOR) {
@@ -115,10 +115,10 @@ void search_foreseen(Search *search) {
 /* A chord of the arc, on its way through a tree of colliders. */
 typedef struct {
     BoxProbe probe;
-    Search *search;
+    ContactSearch *search;
 } Chord;
 
-static bool is_wanted(const Search *search, const Collider *collider) {
+static bool is_wanted(const ContactSearch *search, const Collider *collider) {
     if (search->spares_owner && collider == search->bullet->owner) return false;
     const Filter *ignoring = search->stage->ignoring;
     if (ignoring && filter_ignores(ignoring, collider)) return false;
@@ -126,7 +126,7 @@ static bool is_wanted(const Search *search, const Collider *collider) {
 }
 
 static void visit(BoxProbe *probe, BoxEntry *entry) {
-    Search *search = ((Chord *)probe)->search;
+    ContactSearch *search = ((Chord *)probe)->search;
     Collider *collider = collider_of(entry);
     if (is_wanted(search, collider)) search_unless_passing(search, collider);
     const ArcQuery *query = &search->query;
@@ -135,7 +135,7 @@ static void visit(BoxProbe *probe, BoxEntry *entry) {
             lesser(1, 1e-6 + (search->first.at.time - query->begin) / (query->end - query->begin));
 }
 
-static void walk_chord(Search *search) {
+static void walk_chord(ContactSearch *search) {
     const ArcQuery *query = &search->query;
     Layers layers = search->bullet->rules->layers;
     bool wants_movers = search->stage->frozen ? search->still : search->moving;
@@ -155,7 +155,7 @@ static void walk_chord(Search *search) {
 
 /* One chord of a long lob sags over much of the map. That is cheaper than several chords only
  * while there are few colliders to visit in vain. */
-static int chords_for(const Search *search) {
+static int chords_for(const ContactSearch *search) {
     enum { FEW_COLLIDERS = 8, MOST_CHORDS = 16 };
     const ColliderList *living = search->stage->world->colliders.living;
     if (living[COLLIDER_BODY].count <= FEW_COLLIDERS) return 1;
@@ -165,7 +165,7 @@ static int chords_for(const Search *search) {
 }
 
 /* Where one still body is all there is to meet, no tree is needed to find it. */
-static bool search_lone_body(Search *search) {
+static bool search_lone_body(ContactSearch *search) {
     const Colliders *all = &search->stage->world->colliders;
     const ColliderList *bodies = &all->living[COLLIDER_BODY];
     size_t left_out = search->moving || search->stage->frozen ? 0 : all->moving.count;
@@ -178,7 +178,7 @@ static bool search_lone_body(Search *search) {
     return true;
 }
 
-void search_world(Search *search) {
+void search_world(ContactSearch *search) {
     if (!search->still && !search->moving) return;
     if (search->still) stage_count_query(search->stage, search->bullet);
     if (search_lone_body(search)) return;
