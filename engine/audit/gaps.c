@@ -125,9 +125,11 @@ static bool frame_at_border(Survey *survey, const Reach *reach, Ray *ray, double
     double scale = last ? lattice_spacing(last->level) : step;
     ray->from = point_on(*ray, greater(0, distance - 4 * scale));
     double depth = 8 * scale + step;
+    if (frame_by_cones(survey, *ray, depth, frame))
+        return !last ||
+               vec3_dot(vec3_sub(last->position, ray->from), ray->direction) < frame->depth;
     bool is_low = last && fabs(ray->direction.y) < 0.2 && ray->from.y < last->floor + 2;
-    return frame_by_cones(survey, *ray, depth, frame) ||
-           (is_low && frame_by_walls(survey, *ray, depth, frame));
+    return is_low && frame_by_walls(survey, *ray, depth, frame);
 }
 
 static size_t root_of(const Gaps *gaps, size_t number) {

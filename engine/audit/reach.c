@@ -12,9 +12,15 @@ enum { STATIONS_PER_LEVEL = 200000, LEVEL_LIMIT = 12, REFUSED = -1 };
 /* Keeps the lattice off the round coordinates that walls and cracks tend to have. */
 static const Vec3 LATTICE_ORIGIN = {{0.2137, 0.2291, 0.2719}};
 
-/* Down comes first, as the only way for one who falls. */
-static const Vec3 STEPS[] = {{{0, -1, 0}}, {{1, 0, 0}},  {{-1, 0, 0}},
-                             {{0, 0, 1}},  {{0, 0, -1}}, {{0, 1, 0}}};
+/* Down comes first, as the only way for one who falls. The diagonals get through a narrow passage
+ * that runs across the lattice; a walker takes only the level ones. */
+static const Vec3 STEPS[] = {
+    {{0, -1, 0}}, {{1, 0, 0}},   {{-1, 0, 0}}, {{0, 0, 1}},   {{0, 0, -1}}, {{0, 1, 0}},
+    {{1, 0, 1}},  {{1, 0, -1}},  {{-1, 0, 1}}, {{-1, 0, -1}}, {{1, 1, 0}},  {{1, -1, 0}},
+    {{-1, 1, 0}}, {{-1, -1, 0}}, {{0, 1, 1}},  {{0, 1, -1}},  {{0, -1, 1}}, {{0, -1, -1}},
+};
+
+enum { STRAIGHT_STEPS = 6, WALKING_STEPS = 10 };
 
 double lattice_spacing(int level) {
     return FINEST_SPACING * (1 << level);
@@ -160,20 +166,24 @@ static void enter_lattice(Survey *survey, Reach *reach, Vec3 point, int level) {
 
 /* How many of STEPS lead on from a station. */
 static size_t ways_on(Survey *survey, const Reach *reach, const Station *station) {
-    if (reach->is_roofless) return isnan(station->floor) ? 1 : COUNT_OF(STEPS);
+    if (reach->is_roofless) return isnan(station->floor) ? 1 : WALKING_STEPS;
     double near = 1.8 * lattice_spacing(station->level);
     return survey_touches(survey, SOLID_LAYERS, station->position, near) ? COUNT_OF(STEPS) : 0;
 }
 
 static void expand(Survey *survey, Reach *reach, Station station) {
     Vec3 here = nearest_cell(station.position, station.level);
-    for (size_t i = ways_on(survey, reach, &station); i-- > 0;) {
+    size_t ways = ways_on(survey, reach, &station);
+    bool is_hemmed_in = false;
+    for (size_t i = 0; i < ways && (i < STRAIGHT_STEPS || is_hemmed_in); i++) {
         Vec3 cell = vec3_add(here, STEPS[i]), next = cell_position(cell, station.level);
         if (key_table_find(&reach->cells, cell_key(cell, station.level)) ||
-            (!reach->is_roofless && is_in_an_opening(survey, station.position, next)) ||
-            survey_ball_blocked(survey, SOLID_LAYERS, station.position, next, BALL_RADIUS))
+            (!reach->is_roofless && is_in_an_opening(survey, station.position, next)))
             continue;
-        visit(survey, reach, cell, station.level);
+        if (!survey_ball_blocked(survey, SOLID_LAYERS, station.position, next, BALL_RADIUS))
+            visit(survey, reach, cell, station.level);
+        else if (i > 0 || !reach->is_roofless)
+            is_hemmed_in = true;
     }
 }
 

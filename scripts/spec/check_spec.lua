@@ -97,6 +97,15 @@ describe("the search for leaks", function()
     assert.are.same({}, kinds_in(hall({ CRACK }, { box({ 2, -1.5, -4 }, { 2.2, 1.5, 4 }) })))
   end)
 
+  it("gets down a passage as narrow as an actor, whichever way it runs", function()
+    for seed = 1, ROUNDS do
+      math.randomseed(seed)
+      local turn = { between(0, 360), between(0, 360), between(0, 360) }
+      local scene = hall({ CRACK }, { box({ 1, -1.5, -4 }, { 4, 1.5, 3.2 }), spawn = { 0, 0, 0 }, rotation_deg = turn })
+      assert.are.same({ "leak" }, kinds_in(scene), "seed " .. seed)
+    end
+  end)
+
   it("finds a crack that only a shot can reach", function()
     local bars = { mesh = box({ 1, -1.5, -4 }, { 1.2, 1.5, 4 }), layers = { "wall" } }
     assert.are.equal(1, #of_kind("leak", rooms.audit(hall({ CRACK }, { bars }))))
@@ -119,6 +128,7 @@ describe("the search for leaks", function()
     local terrain = carom.mesh.terrain { cells = 12, size = 24, height = 4, seed = 3 }
     local feet = carom.index.bvh(terrain):ground { 0, 100, 0 }.point
     local crates = { box({ 3, -4, 3 }, { 4, 6, 5 }), box({ 4.002, -4, 3 }, { 5, 6, 5 }) }
+    crates[3], crates[4] = box({ 9, -4, -2 }, { 11, 6, 0 }), box({ 9, -4, 0.05 }, { 11, 6, 2 })
     assert.are.same({}, kinds_in(with({ terrain, spawn = feet }, crates)))
   end)
 end)
