@@ -18,11 +18,13 @@ BELOW.tests = BELOW.main
 BELOW.fuzz = BELOW.main
 BELOW.bench = BELOW.main
 
+local LUA_USERS = "bindings main tests fuzz bench"
+
 ---The folders that may include each library, by a pattern for its headers.
 local LIBRARIES = {
   ["^SDL"] = "platform",
-  ["^lua"] = "bindings main tests",
-  ["^lauxlib"] = "bindings main tests",
+  ["^lua"] = LUA_USERS,
+  ["^lauxlib"] = LUA_USERS,
   ["^assimp/"] = "import",
 }
 

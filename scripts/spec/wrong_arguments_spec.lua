@@ -34,11 +34,10 @@ local function right_value(slot, samples, folder)
     name = slot.text == "" and "ball" or nil, build = carom.index.brute, candidates = function() return { 1 } end,
   }
   local by_type = {
-    number = 1, integer = 1, string = "ball", any = "text", ["carom.Vector"] = { 0, 1, 0 },
-    ["carom.Zone"] = { position = { slot.name == "to" and 1 or 0, 0, 0 } },
+    integer = 1, string = "ball", any = "text", ["carom.Vector"] = { 0, 1, 0 },
   }
-  local prefers_type = slot.type == "number" or slot.type == "carom.Zone"
-  local value = prefers_type and by_type[slot.type] or by_name[slot.name] or by_type[slot.type] or samples[slot.type]
+  if slot.type:find "^carom.Zone" then return { position = { slot.name == "to" and 1 or 0, 0, 0 } } end
+  local value = slot.type == "number" and 1 or by_name[slot.name] or by_type[slot.type] or samples[slot.type]
   if value or not api.by_name[slot.type] then return value or slot.type:find "^fun" and function() end or {} end
   value = {}
   for _, field in ipairs(api.fields_of(slot.type)) do
@@ -73,7 +72,7 @@ local function places_of(definition, class)
     local position = number + (class and 1 or 0)
     places[#places + 1] = { position }
     local is_table = not slot.type:find "Mesh$" and not slot.type:find "Index$" and not slot.type:find "Batch$"
-    for _, field in ipairs(is_table and api.fields_of(slot.type) or {}) do
+    for _, field in ipairs(is_table and api.fields_of(slot.type:match "^[^|]*") or {}) do
       places[#places + 1] = { position, field.name }
     end
   end

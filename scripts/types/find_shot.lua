@@ -3,8 +3,11 @@
 ---@class carom.World
 local world = {}
 
----A box, or someone standing: a marker stands for an actor of the default size with its feet there.
----@alias carom.Zone carom.Region|carom.Marker|carom.Actor|table
+---A box, or someone standing. A map's regions and markers will do, and so will an actor.
+---@class carom.Zone
+---@field min? carom.Vector a box's least corner
+---@field max? carom.Vector and its greatest
+---@field position? carom.Vector or else the feet of an actor of the default size
 
 ---The options of `world:find_shot`.
 ---@class carom.FindShotOptions
@@ -16,8 +19,8 @@ local world = {}
 ---nothing moves, no hook runs and there is no spread. Starts inside solids are skipped, and it is an error if none is
 ---left. Nil means "none found in so many shots", never "impossible".
 ---@param projectile string|carom.Rules
----@param from carom.Zone
----@param to carom.Zone
+---@param from carom.Zone|carom.Region|carom.Marker|carom.Actor
+---@param to carom.Zone|carom.Region|carom.Marker|carom.Actor
 ---@param options? carom.FindShotOptions
 ---@return carom.Shot? shot
 ---@return integer tried
