@@ -83,7 +83,7 @@ run: all
 	$(BUILD)/carom scripts/examples/terrain.lua
 
 SPECS ?= scripts/spec scripts/examples
-TEST_FLAGS ?= --exclude-tags window
+TEST_FLAGS ?= --exclude-tags window --timeout 120
 
 test: all $(C_TESTS)
 	@CAROM=$(BUILD)/carom $(LUA) engine/tools/tally.lua \

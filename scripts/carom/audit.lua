@@ -35,18 +35,20 @@ audit.KINDS = {
   { name = "shoot_through_wall", severity = "warning", title = "Walls that are drawn, but let shots through" },
 }
 
----The triangles that the loader left out, by object. It keeps the places of the first hundred.
+---The triangles that the loader left out, by object. It keeps only so many places: past that, one finding stands for
+---them all.
 ---@param map carom.MapDescription
 ---@param findings table[]
 local function add_skipped_triangles(map, findings)
-  local by_object = {}
-  for _, place in ipairs(map.degenerate.places) do
+  local by_object, places = {}, map.degenerate.places
+  local is_complete = #places == map.degenerate.count
+  for _, place in ipairs(is_complete and places or { places[1] }) do
     local object = place.object or files.name_of(place.file)
     if not by_object[object] then
       by_object[object] = { kind = "degenerate", position = place.position, object = object, triangles = 0 }
       findings[#findings + 1] = by_object[object]
     end
-    by_object[object].triangles = by_object[object].triangles + 1
+    by_object[object].triangles = by_object[object].triangles + (is_complete and 1 or map.degenerate.count)
   end
 end
 
