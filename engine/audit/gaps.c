@@ -26,16 +26,6 @@ static Vec3 point_on(Ray ray, double distance) {
     return vec3_add_scaled(ray.from, ray.direction, distance);
 }
 
-static bool crosses_box(Segment segment, Box box) {
-    return triangle_touches_box(&(Triangle){segment.from, segment.to, segment.to}, box);
-}
-
-static bool is_excused(const Survey *survey, Segment escape) {
-    for (size_t i = 0; i < survey->request->opening_count; i++)
-        if (crosses_box(escape, survey->request->openings[i])) return true;
-    return false;
-}
-
 /* Spares the framing of most rays through a wide hole. */
 static bool is_known(const Gaps *gaps, Segment escape) {
     for (size_t i = gaps->escapes.count; i-- > 0;) {
@@ -125,9 +115,8 @@ static bool frame_at_border(Survey *survey, const Reach *reach, Ray *ray, double
     double scale = last ? lattice_spacing(last->level) : step;
     ray->from = point_on(*ray, greater(0, distance - 4 * scale));
     double depth = 8 * scale + step;
-    if (frame_by_cones(survey, *ray, depth, frame))
-        return !last ||
-               vec3_dot(vec3_sub(last->position, ray->from), ray->direction) < frame->depth;
+    double ground_until = last ? vec3_dot(vec3_sub(last->position, ray->from), ray->direction) : 0;
+    if (frame_by_cones(survey, *ray, depth, frame)) return frame->depth > ground_until;
     bool is_low = last && fabs(ray->direction.y) < 0.2 && ray->from.y < last->floor + 2;
     return is_low && frame_by_walls(survey, *ray, depth, frame);
 }
@@ -160,8 +149,8 @@ void gaps_consider(Survey *survey, Gaps *gaps, const Reach *reach, Vec3 from, Ve
                    double spacing) {
     Finding leak = {.kind = FINDING_LEAK, .position = from};
     leak.escape = (Segment){.from = from, .to = survey_beyond(survey, from, direction)};
-    if (gaps->escapes.count == ESCAPE_LIMIT || is_excused(survey, leak.escape) ||
-        is_known(gaps, leak.escape))
+    if (gaps->escapes.count == ESCAPE_LIMIT ||
+        survey_crosses_opening(survey, from, leak.escape.to) || is_known(gaps, leak.escape))
         return;
 
     Ray ray = {from, direction};

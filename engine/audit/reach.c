@@ -62,8 +62,14 @@ static const Station *station_in(const Reach *reach, const KeyTable *table, uint
     return number && number != (uint32_t)REFUSED ? &reach->stations.items[number - 1] : NULL;
 }
 
+/* What lies beyond an opening is outside the map. */
+static bool is_clear(Survey *survey, Vec3 from, Vec3 to) {
+    return !survey_blocked(survey, SOLID_LAYERS, from, to) &&
+           !survey_crosses_opening(survey, from, to);
+}
+
 static bool sees(Survey *survey, const Station *station, Vec3 point) {
-    return station && !survey_blocked(survey, SOLID_LAYERS, station->position, point);
+    return station && is_clear(survey, station->position, point);
 }
 
 bool reach_holds(Survey *survey, const Reach *reach, Vec3 point, int range) {
@@ -112,12 +118,6 @@ static bool is_outdoors(Survey *survey, Vec3 point) {
     return true;
 }
 
-static bool is_in_an_opening(const Survey *survey, Vec3 from, Vec3 to) {
-    for (size_t i = 0; i < survey->request->opening_count; i++)
-        if (box_touches(survey->request->openings[i], box_between(from, to))) return true;
-    return false;
-}
-
 /* Fills in `floor`, and returns whether the station belongs to the reach. */
 static bool settle(Survey *survey, const Reach *reach, Station *station) {
     station->floor = NAN;
@@ -158,7 +158,7 @@ static void enter_lattice(Survey *survey, Reach *reach, Vec3 point, int level) {
         Vec3 cell = cell_around(nearest_cell(point, level), 1, i);
         if (key_table_find(&reach->cells, cell_key(cell, level))) continue;
         Vec3 position = cell_position(cell, level);
-        if (!survey_blocked(survey, SOLID_LAYERS, point, position) &&
+        if (is_clear(survey, point, position) &&
             !survey_touches(survey, SOLID_LAYERS, position, BALL_RADIUS))
             visit(survey, reach, cell, level);
     }
@@ -178,7 +178,7 @@ static void expand(Survey *survey, Reach *reach, Station station) {
     for (size_t i = 0; i < ways && (i < STRAIGHT_STEPS || is_hemmed_in); i++) {
         Vec3 cell = vec3_add(here, STEPS[i]), next = cell_position(cell, station.level);
         if (key_table_find(&reach->cells, cell_key(cell, station.level)) ||
-            (!reach->is_roofless && is_in_an_opening(survey, station.position, next)))
+            survey_crosses_opening(survey, station.position, next))
             continue;
         if (!survey_ball_blocked(survey, SOLID_LAYERS, station.position, next, BALL_RADIUS))
             visit(survey, reach, cell, station.level);

@@ -70,6 +70,13 @@ bool survey_ground(Survey *survey, Layers layers, Vec3 point, WorldHit *hit) {
     return world_ground(survey->world, &filter, point, false, hit);
 }
 
+bool survey_crosses_opening(const Survey *survey, Vec3 from, Vec3 to) {
+    for (size_t i = 0; i < survey->request->opening_count; i++)
+        if (triangle_touches_box(&(Triangle){from, to, to}, survey->request->openings[i]))
+            return true;
+    return false;
+}
+
 Vec3 survey_beyond(const Survey *survey, Vec3 from, Vec3 direction) {
     Box outer = box_padded(box_including(survey->bounds, from), vec3_splat(1));
     double distance = INFINITY;

@@ -20,7 +20,7 @@ typedef struct {
     Filter ignoring;    /* Only its list of ignored colliders counts. */
     bool out_of_memory; /* Once it is set, the findings do not count. */
 
-    /* The probes need none of these. */
+    /* A search for a shot has none of these. */
     const AuditRequest *request;
     ARRAY(Facet) facets;
     Findings *findings;
@@ -44,6 +44,8 @@ bool survey_blocked(Survey *survey, Layers layers, Vec3 from, Vec3 to);
 bool survey_ball_blocked(Survey *survey, Layers layers, Vec3 from, Vec3 to, double radius);
 bool survey_touches(Survey *survey, Layers layers, Vec3 center, double radius);
 bool survey_ground(Survey *survey, Layers layers, Vec3 point, WorldHit *hit);
+
+bool survey_crosses_opening(const Survey *survey, Vec3 from, Vec3 to);
 
 /* Where a ray is clear of the bounds. `direction` is a unit vector. */
 Vec3 survey_beyond(const Survey *survey, Vec3 from, Vec3 direction);

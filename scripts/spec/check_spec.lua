@@ -119,6 +119,16 @@ describe("the search for leaks", function()
     end
   end)
 
+  it("takes an opening that just fits, on either face of the wall", function()
+    local door = { axis = 1, sign = 1, -1.5, -1, 1, 1 }
+    for _, x in ipairs { 5, 5.3 } do
+      local openings = { { min = { x, -1.5, -1 }, max = { x, 1, 1 } } }
+      for _, roofless in ipairs { false, true } do
+        assert.are.same({}, kinds_in(hall({ door }, { openings = openings }, roofless)))
+      end
+    end
+  end)
+
   it("finds a window and a breach in a roofless yard", function()
     assert.are.same({ "leak" }, kinds_in(hall({ { axis = 1, sign = 1, 0.2, 0, 0.8, 0.6 } }, {}, true)))
     assert.are.same({ "leak" }, kinds_in(hall({ { axis = 1, sign = 1, -1.5, -1, 1.8, 1 } }, {}, true)))
