@@ -35,7 +35,7 @@ HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
 
-.PHONY: always bench test-window screenshot fuzz all deps run test reference install uninstall dist compile-flags clean
+.PHONY: always bench test-window screenshot fuzz all always deps run test reference install uninstall dist compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -71,23 +71,27 @@ $(call objects,$(call sources,$(lastword $(ASSIMP_FOLDERS)))): $(BUILD)/assimp-s
 $(BUILD)/assimp-setting: always
 	@mkdir -p $(@D) && echo $(ASSIMP) | cmp -s - $@ || echo $(ASSIMP) > $@
 
-deps:
-	@sh engine/tools/deps.sh
-
-# The other goals need what `deps` installs.
-ifneq ($(filter deps,$(MAKECMDGOALS)),)
-.NOTPARALLEL:
+# What is installed decides how the rest is built. Remaking a file that is included makes `make` do
+# that first, and then read this file again.
+ifeq ($(filter deps,$(MAKECMDGOALS))$(MAKE_RESTARTS),deps)
+include $(BUILD)/deps.mk
+$(BUILD)/deps.mk: always
+	@sh engine/tools/deps.sh && mkdir -p $(@D) && touch $@
 endif
+
+deps always:
+	@:
 
 run: all
 	$(BUILD)/carom scripts/examples/terrain.lua
 
 SPECS ?= scripts/spec scripts/examples
 TEST_FLAGS ?= --exclude-tags window --timeout 120
+RUN_SPECS = $(BUILD)/carom test $(SPECS) --pictures $(BUILD)/failures $(TEST_FLAGS)
 
 test: all $(C_TESTS)
 	@CAROM=$(BUILD)/carom $(LUA) engine/tools/tally.lua \
-		'$(BUILD)/carom test $(SPECS) --pictures $(BUILD)/failures $(TEST_FLAGS)' $(C_TESTS)
+		'$(RUN_SPECS) --shard 1/2' '$(RUN_SPECS) --shard 2/2' $(C_TESTS)
 
 # Drives the real window, under Xvfb with xdotool.
 test-window: all

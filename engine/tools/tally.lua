@@ -23,9 +23,11 @@ local function collect(command, pipe)
   end
 end
 
+-- Output that waits for its turn is held by the shell, so that a full pipe stops no command.
 local pipes = {}
 for number, command in ipairs(arg) do
-  pipes[number] = assert(io.popen(command .. " 2>&1"))
+  local form = number == 1 and "%s 2>&1" or [[out=$(%s 2>&1); status=$?; printf '%%s\n' "$out"; exit $status]]
+  pipes[number] = assert(io.popen(form:format(command)))
 end
 for number, command in ipairs(arg) do
   collect(command, pipes[number])
