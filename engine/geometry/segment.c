@@ -1,13 +1,8 @@
 #include "geometry/segment.h"
 
-#include "geometry/surface.h"
+#include "geometry/crossing.h"
 
-/* Within so many bands of an edge, a neighbour may report the same crossing. */
-#define EDGE_BANDS 0x1p11
-
-/* Below this slope to the plane, heights in doubles would misplace the crossing. */
-#define GRAZING_SLOPE 0x1p-8
-
+/* For what cross_plainly leaves open: slivers, grazes, ends near the plane and lines near edges. */
 typedef struct {
     const Segment *segment;
     const Triangle *triangle;
@@ -63,18 +58,18 @@ static bool end_touches(Crossing *crossing, Vec3 point, double fraction) {
     double gap = pass_edges(crossing->triangle, point, vec3_splat(0)).gap;
     double band = band_at(crossing, 0);
     crossing->fraction = fraction;
-    crossing->on_edge = gap <= EDGE_BANDS * band;
+    crossing->on_edge = gap <= SURFACE_EDGE_BANDS * band;
     return gap <= 2 * band || triangle_covers(crossing->triangle, crossing->normal, point);
 }
 
 /* False if the ends prove to be on one side after all. */
 static bool find_fraction_precisely(Crossing *crossing) {
-    double start = crossing->start, end = crossing->end;
+    double start = crossing->start, drop = -vec3_dot(crossing->normal, crossing->move);
     if (!is_axis_aligned(crossing->normal)) {
         start = precise_height(crossing->triangle, crossing->segment->from);
-        end = precise_height(crossing->triangle, crossing->segment->to);
+        drop = start - precise_height(crossing->triangle, crossing->segment->to);
     }
-    crossing->fraction = start / (start - end) + 0.0;
+    crossing->fraction = start / drop + 0.0;
     return crossing->fraction >= 0 && crossing->fraction <= 1;
 }
 
@@ -89,7 +84,7 @@ static bool crosses_precisely(Crossing *crossing) {
     point = vec3_add_scaled(point, vec3_sub(triangle->c, triangle->a), weights.z);
     Pass pass = pass_edges(triangle, point, vec3_normalized(crossing->move));
     double band = band_at(crossing, 0);
-    crossing->on_edge = pass.gap <= EDGE_BANDS * band;
+    crossing->on_edge = pass.gap <= SURFACE_EDGE_BANDS * band;
     if (weights.x >= 0 && weights.y >= 0 && weights.z >= 0) return true;
 
     /* It passes outside, and meets the edge where it comes closest. */
@@ -99,56 +94,6 @@ static bool crosses_precisely(Crossing *crossing) {
     return pass.gap <= band && crossing->fraction >= 0 && crossing->fraction <= 1;
 }
 
-/* Doubles decide, unless the line is near an edge or grazes the plane. */
-static bool crosses(Crossing *crossing, double cross_magnitude) {
-    const Triangle *triangle = crossing->triangle;
-    Vec3 ab = vec3_sub(triangle->b, triangle->a), ca = vec3_sub(triangle->a, triangle->c);
-    Vec3 to_a = vec3_sub(triangle->a, crossing->segment->from);
-    Vec3 about_a = vec3_cross(crossing->move, to_a);
-    double drop = crossing->start - crossing->end, sign = copysign(1, -drop);
-    double weight_b = sign * vec3_dot(ca, about_a), weight_c = sign * vec3_dot(ab, about_a);
-    double weight_a = fabs(drop) * cross_magnitude - weight_b - weight_c;
-    double least = lesser(weight_a, lesser(weight_b, weight_c));
-
-    double length = vec3_magnitude(crossing->move);
-    double size = vec3_magnitude(ab) + vec3_magnitude(ca);
-    double margin = EDGE_BANDS * band_at(crossing, 0) + SURFACE_BAND * vec3_magnitude(to_a);
-    double doubt = 4 * size * (margin * length + SURFACE_BAND * size * crossing->magnitude);
-    if (least < -doubt) return false;
-    if (least <= doubt || fabs(drop) < GRAZING_SLOPE * length) return crosses_precisely(crossing);
-    crossing->fraction = crossing->start / drop;
-    crossing->on_edge = false;
-    return true;
-}
-
-/* The point stays on the part of the segment that was travelled, so it is also on the right side
- * of every other triangle. Only an axis-aligned plane can hold it exactly. */
-static Vec3 point_of(const Crossing *crossing) {
-    Vec3 from = crossing->segment->from;
-    if (crossing->front && is_axis_aligned(crossing->normal)) {
-        Vec3 point = vec3_add_scaled(from, crossing->move, crossing->fraction);
-        for (int axis = 0; axis < 3; axis++)
-            if (crossing->normal.axis[axis] != 0)
-                point.axis[axis] = crossing->triangle->a.axis[axis];
-        return point;
-    }
-    double stand_off = SURFACE_STAND_OFF * crossing->magnitude + 4 * crossing->segment->slack +
-                       0x1p-50 * vec3_magnitude(from);
-    double drop = fabs(crossing->start - crossing->end);
-    return vec3_add_scaled(from, crossing->move, greater(crossing->fraction - stand_off / drop, 0));
-}
-
-static void describe(const Crossing *crossing, Hit *hit) {
-    double length = vec3_length(crossing->normal);
-    Vec3 normal = vec3_divide(crossing->normal, crossing->front ? length : -length);
-    *hit = (Hit){.point = point_of(crossing),
-                 .normal = vec3_add(normal, vec3_splat(0)),
-                 .distance = crossing->fraction * vec3_length(crossing->move),
-                 .fraction = crossing->fraction,
-                 .front = crossing->front,
-                 .on_edge = crossing->on_edge};
-}
-
 static bool meets_with_end_on_plane(Crossing *crossing, bool starts_on_plane) {
     const Segment *segment = crossing->segment;
     if (starts_on_plane && end_touches(crossing, segment->from, 0)) return crossing->front;
@@ -156,15 +101,29 @@ static bool meets_with_end_on_plane(Crossing *crossing, bool starts_on_plane) {
     return crosses_precisely(crossing);
 }
 
-bool segment_hits_triangle(const Segment *segment, const Triangle *triangle, Hit *hit) {
-    Vec3 cross = surface_cross(triangle);
-    double cross_magnitude = vec3_magnitude(cross);
-    if (cross_magnitude == 0) return false;
+static Line line_of(const Segment *segment) {
+    return (Line){real3_splat(segment->from), real3_splat(vec3_sub(segment->to, segment->from)),
+                  segment->slack, segment->front_only};
+}
 
+static void describe(const Crossing *crossing, Hit *hit) {
+    Line line = line_of(crossing->segment);
+    Facet facet = facet_of_triangle(crossing->triangle);
+    double drop = copysign(crossing->start - crossing->end, crossing->front ? 1 : -1);
+    Outcome outcome = {.fraction = crossing->fraction};
+    describe_crossing(&line, &facet, real3_splat(crossing->normal), drop, &outcome);
+    outcome_to_hit(&outcome, 0, hit);
+    hit->on_edge = crossing->on_edge;
+}
+
+__attribute__((noinline)) static bool hits_carefully(const Segment *segment,
+                                                     const Triangle *triangle, Hit *hit) {
+    Vec3 cross = surface_cross(triangle);
+    if (vec3_is_zero(cross)) return false;
     Crossing crossing = {.segment = segment,
                          .triangle = triangle,
                          .move = vec3_sub(segment->to, segment->from),
-                         .normal = vec3_divide(cross, cross_magnitude),
+                         .normal = vec3_divide(cross, vec3_magnitude(cross)),
                          .magnitude = triangle_magnitude(triangle)};
     crossing.start = vec3_dot(crossing.normal, vec3_sub(segment->from, triangle->a));
     crossing.end = vec3_dot(crossing.normal, vec3_sub(segment->to, triangle->a));
@@ -173,8 +132,19 @@ bool segment_hits_triangle(const Segment *segment, const Triangle *triangle, Hit
     crossing.front = start_side > end_side;
     if (start_side == end_side || (segment->front_only && !crossing.front)) return false;
 
-    bool meets = start_side == -end_side ? crosses(&crossing, cross_magnitude)
+    bool meets = start_side == -end_side ? crosses_precisely(&crossing)
                                          : meets_with_end_on_plane(&crossing, start_side == 0);
     if (meets) describe(&crossing, hit);
     return meets;
+}
+
+bool segment_hits_triangle(const Segment *segment, const Triangle *triangle, Hit *hit) {
+    Line line = line_of(segment);
+    Facet facet = facet_of_triangle(triangle);
+    Outcome outcome;
+    cross_plainly(&line, &facet, &outcome);
+    if (outcome.misses) return false;
+    if (!outcome.hits) return hits_carefully(segment, triangle, hit);
+    outcome_to_hit(&outcome, 0, hit);
+    return true;
 }

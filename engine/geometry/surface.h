@@ -8,6 +8,12 @@
 #define SURFACE_BAND 0x1p-46
 #define SURFACE_STAND_OFF 0x1p-42
 
+/* Within so many bands of an edge, a neighbour may report the same crossing. */
+#define SURFACE_EDGE_BANDS 0x1p11
+
+/* A smaller cross product counts as none: its square would underflow. */
+#define SURFACE_LEAST_CROSS 1e-120
+
 static inline double triangle_magnitude(const Triangle *triangle) {
     Vec3 largest = vec3_max(vec3_abs(triangle->a), vec3_abs(triangle->b));
     return vec3_magnitude(vec3_max(largest, vec3_abs(triangle->c)));
@@ -19,10 +25,10 @@ static inline Vec3 surface_cross(const Triangle *triangle) {
     Vec3 ab = vec3_sub(triangle->b, triangle->a), ac = vec3_sub(triangle->c, triangle->a);
     Vec3 cross = vec3_cross(ab, ac);
     Vec3 terms = vec3(ab.y * ac.z, ab.z * ac.x, ab.x * ac.y);
-    if (4 * vec3_magnitude(cross) > vec3_magnitude(terms) + 1e-120) return cross;
+    if (4 * vec3_magnitude(cross) > vec3_magnitude(terms) + SURFACE_LEAST_CROSS) return cross;
 
     cross = precise_cross(triangle);
     double length = greater(vec3_magnitude(ab), vec3_magnitude(ac));
-    double least = SURFACE_BAND / 32 * triangle_magnitude(triangle) * length + 1e-120;
+    double least = SURFACE_BAND / 32 * triangle_magnitude(triangle) * length + SURFACE_LEAST_CROSS;
     return vec3_magnitude(cross) > least ? cross : vec3_splat(0);
 }

@@ -1,10 +1,11 @@
 #include "index/batch.h"
 
 #include "base/parallel.h"
+#include "index/kernels/kernels.h"
 #include "index/nearest.h"
 
 /* A thread takes so many slots at a time, and is worth starting for so many. */
-enum { GRAIN = 1024, SLOTS_PER_THREAD = 4096 };
+enum { GRAIN = 2048, SLOTS_PER_THREAD = 4096 };
 
 bool batch_init(Batch *batch, size_t size, Error *error) {
     batch->ends = calloc(size + 1, sizeof *batch->ends);
@@ -71,68 +72,39 @@ typedef struct {
     BatchQuery query;
 } IndexBatch;
 
-/* Lists the slots that the occupancy cannot rule out, without a branch that would be a guess. */
-static size_t sift_slots(const IndexBatch *job, size_t begin, size_t end, uint32_t kept[]) {
-    const Occupancy *occupancy = job->query.ground ? NULL : job->index->occupancy;
-    const Ends *ends = job->batch->ends;
-    size_t count = 0;
-    for (size_t slot = begin; slot < end; slot++) {
-        kept[count] = (uint32_t)slot;
-        __builtin_prefetch((const char *)&ends[slot] + 1536, 0, 0);
-        count += !occupancy ||
-                 occupancy_touches(occupancy,
-                                   occupancy_line(occupancy, &ends[slot].from, &ends[slot].to));
+static void answer_one_by_one(const Index *index, const Selection *selection, Tally *tally) {
+    Batch *batch = selection->batch;
+    for (size_t i = 0; i < selection->count; i++) {
+        uint32_t slot = selection->slots[i];
+        Segment segment = {batch->ends[slot].from, batch->ends[slot].to,
+                           selection->query->front_only, 0};
+        Plumb plumb = {segment.from, segment.front_only, 0};
+        Nearest nearest;
+        if (selection->query->ground)
+            nearest_begin_plumb(&nearest, index, &plumb, tally, &batch->hits[slot]);
+        else
+            nearest_begin_ray(&nearest, index, &segment, tally, &batch->hits[slot]);
+        index->strategy->walk(index, &nearest.search);
+        batch->found[slot] = nearest.found;
     }
-    return count;
-}
-
-typedef struct {
-    Nearest nearest;
-    union {
-        Segment segment;
-        Plumb plumb;
-    };
-} Member;
-
-static void begin_slot(const IndexBatch *job, uint32_t slot, Tally *tally, Member *member) {
-    const Ends *ends = &job->batch->ends[slot];
-    Hit *hit = &job->batch->hits[slot];
-    __builtin_prefetch(hit, 1, 0);
-    __builtin_prefetch((char *)hit + 64, 1, 0);
-    __builtin_prefetch((char *)hit + 103, 1, 0);
-    if (job->query.ground) {
-        member->plumb = (Plumb){ends->from, job->query.front_only, 0};
-        nearest_begin_plumb(&member->nearest, job->index, &member->plumb, tally, hit);
-    } else {
-        member->segment = (Segment){ends->from, ends->to, job->query.front_only, 0};
-        nearest_begin_ray(&member->nearest, job->index, &member->segment, tally, hit);
-    }
-}
-
-static void answer_group(const IndexBatch *job, const uint32_t slots[], int count, Tally *tally) {
-    const Strategy *strategy = job->index->strategy;
-    Member group[WALK_GROUP];
-    Search *searches[WALK_GROUP];
-    for (int i = 0; i < count; i++) {
-        begin_slot(job, slots[i], tally, &group[i]);
-        searches[i] = &group[i].nearest.search;
-    }
-    if (strategy->walk_many)
-        strategy->walk_many(job->index, searches, count);
-    else
-        for (int i = 0; i < count; i++) strategy->walk(job->index, searches[i]);
-    for (int i = 0; i < count; i++) job->batch->found[slots[i]] = group[i].nearest.found;
 }
 
 static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) {
     const IndexBatch *job = context;
+    const Index *index = job->index;
     tally->queries += end - begin;
     memset(job->batch->found + begin, 0, (end - begin) * sizeof *job->batch->found);
+    if (!index->mesh->faces.count) return;
+
     uint32_t slots[GRAIN];
-    size_t count = job->index->mesh->faces.count ? sift_slots(job, begin, end, slots) : 0;
-    for (size_t done = 0; done < count; done += WALK_GROUP)
-        answer_group(job, slots + done,
-                     count - done < WALK_GROUP ? (int)(count - done) : WALK_GROUP, tally);
+    Selection selection = {job->batch, &job->query, slots, end - begin};
+    if (index->occupancy && !job->query.ground)
+        selection.count = index->kernels->sift(index->occupancy, job->batch->ends, (uint32_t)begin,
+                                               (uint32_t)end, slots);
+    else
+        for (size_t i = 0; i < selection.count; i++) slots[i] = (uint32_t)(begin + i);
+    (index->strategy->answer ? index->strategy->answer : answer_one_by_one)(index, &selection,
+                                                                            tally);
 }
 
 size_t index_batch(const Index *index, Batch *batch, const BatchQuery *query, Tally *tally) {

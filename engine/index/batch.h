@@ -9,7 +9,8 @@ typedef struct {
     Vec3 from, to;
 } Ends;
 
-/* Four lists of one length. A slot's hit and owner count only where `found` is set. */
+/* Four lists of one length, and a spare item that may be read. A slot's hit and owner count only
+ * where `found` is set. */
 typedef struct {
     size_t size;
     Ends *ends;
@@ -24,6 +25,14 @@ typedef struct {
     size_t count; /* The first so many slots. */
     int threads;  /* At most so many; 0 for the cores. */
 } BatchQuery;
+
+/* Some slots of a batch, of which none is found yet. */
+typedef struct {
+    Batch *batch;
+    const BatchQuery *query;
+    const uint32_t *slots;
+    size_t count;
+} Selection;
 
 /* Fills a zeroed batch with zero-length segments. After a failure too, batch_free is due. */
 bool batch_init(Batch *batch, size_t size, Error *error);

@@ -61,16 +61,16 @@ static bool plan_node(Builder *builder, const Group *group, int depth, uint32_t 
 }
 
 static bool build(Index *index, const IndexOptions *options, Error *error) {
-    Builder builder = {.cells = cells_new(index, sizeof(Tree), options, error)};
+    Builder builder = {.cells = cells_new(index, sizeof(Tree), error)};
     if (!builder.cells) return false;
     if (!index->mesh->faces.count) return true;
     uint32_t root;
     int threads = options->threads;
-    bool built = split_mesh(&builder.splits, index->mesh, &builder.cells->frame, threads) &&
+    bool built = index_add_occupancy(index, threads) &&
+                 split_mesh(&builder.splits, index->mesh, &builder.cells->frame, threads) &&
                  plan_node(&builder, builder.splits.groups, 0, &root) &&
                  tree_fill(index, &builder.plans, threads) &&
-                 cells_fill(index, &builder.leaves, builder.splits.triangles, threads) &&
-                 index_add_occupancy(index, threads);
+                 cells_fill(index, &builder.leaves, builder.splits.triangles, threads);
     free(builder.splits.groups);
     free(builder.splits.triangles);
     ARRAY_FREE(&builder.plans);

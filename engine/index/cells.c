@@ -1,16 +1,17 @@
 #include "index/cells.h"
 
 #include "base/parallel.h"
-#include "index/kernels/kernels.h"
+#include "index/nearest.h"
 
-void *cells_new(Index *index, size_t size, const IndexOptions *options, Error *error) {
+void *cells_new(Index *index, size_t size, Error *error) {
     Cells *cells = calloc(1, size);
     if (!cells) {
         fail_memory(error);
         return NULL;
     }
     cells->frame = frame_around(index->mesh->bounds);
-    cells->kernels = options->plain ? &PLAIN_KERNELS : fastest_kernels();
+    cells->rounding =
+        float4_splat((float)(ROUNDING_REACH * (index->magnitude * cells->frame.scale + 2)));
     index->data = cells;
     index->bytes += size;
     return cells;
@@ -93,7 +94,7 @@ bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles,
 }
 
 size_t cells_fitted_budget(const Mesh *mesh) {
-    return 132 * mesh->faces.count + cell_bytes(1);
+    return 126 * mesh->faces.count + cell_bytes(1);
 }
 
 size_t cells_byte_limit(const Mesh *mesh) {

@@ -1,10 +1,11 @@
 /* The leaves of an index: lists of triangles, with a rough copy of each, eight to a packet. */
 #pragma once
 
+#include "base/prefetch.h"
 #include "index/frame.h"
 #include "index/strategy.h"
 
-enum { PACKET_SIZE = 8, CACHE_LINE = 64 };
+enum { PACKET_SIZE = 8 };
 
 typedef uint8_t Steps;
 enum { STEP_LIMIT = UINT8_MAX };
@@ -28,7 +29,7 @@ static inline size_t packets_for(size_t triangles) {
 /* A strategy's data begins with this, so that the functions below can serve in its Strategy. */
 typedef struct {
     Frame frame;
-    const struct Kernels *kernels;
+    Float4 rounding; /* The reach of a point that moves within twice the frame. */
     Packet *packets;
     size_t packet_count;
     ARRAY(uint32_t) first_packets; /* By cell, so rising. */
@@ -36,7 +37,7 @@ typedef struct {
 } Cells;
 
 /* Makes the index's data: `size` zeroed bytes, but for the Cells at their start. */
-void *cells_new(Index *index, size_t size, const IndexOptions *options, Error *error);
+void *cells_new(Index *index, size_t size, Error *error);
 void cells_free(Cells *cells);
 
 /* A cell whose packets are yet to be made. */

@@ -196,7 +196,7 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
     const uint32_t *counts = options->cells;
     if ((uint64_t)counts[0] * counts[1] * counts[2] > GRID_CELL_LIMIT)
         return fail(error, "'cells' must multiply to at most %d", GRID_CELL_LIMIT);
-    Builder builder = {.index = index, .grid = cells_new(index, sizeof(Grid), options, error)};
+    Builder builder = {.index = index, .grid = cells_new(index, sizeof(Grid), error)};
     if (!builder.grid) return false;
     if (!index->mesh->faces.count) return true;
 
@@ -220,7 +220,7 @@ static void destroy(Index *index) {
 }
 
 static void walk(const Index *index, Search *search) {
-    ((const Cells *)index->data)->kernels->walk_grid(index, search);
+    index->kernels->walk_grid(index, search);
 }
 
 const Strategy GRID_STRATEGY = {.build = build,

@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "base/parallel.h"
-#include "index/strategy.h"
+#include "index/kernels/kernels.h"
 
 /* Below so many triangles a thread costs more than it saves, and so does an Occupancy. */
 enum { THREADED_BUILD = 8192, WORTH_OCCUPANCY = 256 };
@@ -12,6 +12,7 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
         return NULL;
     }
     *index = (Index){.strategy = strategy,
+                     .kernels = options->plain ? &PLAIN_KERNELS : fastest_kernels(),
                      .mesh = mesh_retain(mesh),
                      .magnitude = mesh->faces.count ? box_magnitude(mesh->bounds) : 0,
                      .bytes = sizeof *index,

@@ -1,11 +1,6 @@
 /* The queries that answer with one hit. */
 #include "index/nearest.h"
 
-static bool comes_first(double place, uint32_t number, double best_place, uint32_t best_number) {
-    uint64_t rank = hit_rank(place), best_rank = hit_rank(best_place);
-    return rank < best_rank || (rank == best_rank && number < best_number);
-}
-
 /* The first hit is written in place, since most stay the best. */
 static Hit *place_for_hit(Nearest *nearest, Hit *spare) {
     return nearest->found ? spare : nearest->hit;

@@ -17,11 +17,21 @@ typedef struct {
     bool found;
 } Nearest;
 
+static inline bool comes_first(double place, uint32_t number, double best_place,
+                               uint32_t best_number) {
+    uint64_t rank = hit_rank(place), best_rank = hit_rank(best_place);
+    return rank < best_rank || (rank == best_rank && number < best_number);
+}
+
+static inline double rounding_reach(const Index *index, Vec3 from, Vec3 to, Vec3 reach) {
+    Vec3 largest = vec3_add(vec3_max(vec3_abs(from), vec3_abs(to)), reach);
+    return ROUNDING_REACH * greater(vec3_magnitude(largest), index->magnitude);
+}
+
 /* Sets up a search along the line. `reach` is that of the shape alone. */
 static inline void search_begin(Search *search, const Index *index, Vec3 from, Vec3 to, Vec3 reach,
                                 Tally *tally) {
-    Vec3 largest = vec3_add(vec3_max(vec3_abs(from), vec3_abs(to)), reach);
-    double rounding = ROUNDING_REACH * greater(vec3_magnitude(largest), index->magnitude);
+    double rounding = rounding_reach(index, from, to, reach);
     search->from = from;
     search->to = to;
     search->reach = vec3_add(reach, vec3_splat(rounding));
@@ -33,12 +43,14 @@ static inline void search_begin(Search *search, const Index *index, Vec3 from, V
 }
 
 /* Whether the index's occupancy shows that a shape which reaches so far touches nothing. */
-static inline bool is_clear(const Index *index, const Vec3 *from, const Vec3 *to, Vec3 reach) {
+__attribute__((always_inline)) static inline bool is_clear(const Index *index, const Vec3 *from,
+                                                           const Vec3 *to, Vec3 reach) {
     const Occupancy *occupancy = index->occupancy;
     if (!occupancy) return !index->mesh->faces.count;
     FloatBox line = occupancy_line(occupancy, from, to);
-    Float4 padding = frame_size(&occupancy->frame, &reach) * (1 + FRAME_PADDING);
-    return !occupancy_touches(occupancy, float_box_padded(line, padding));
+    if (reach.x > 0)
+        line = float_box_padded(line, frame_size(&occupancy->frame, &reach) * (1 + FRAME_PADDING));
+    return !occupancy_touches(occupancy, line);
 }
 
 static inline void search_run(Search *search, const Index *index) {

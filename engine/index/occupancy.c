@@ -13,8 +13,7 @@ typedef struct {
 } Marking;
 
 static uint32_t *row_of(Occupancy *occupancy, int level, uint32_t row) {
-    return occupancy->squares + occupancy->levels[level].first +
-           row * occupancy->levels[level].width;
+    return occupancy->squares + occupancy->firsts[level] + row * occupancy->widths[level];
 }
 
 /* Threads share the squares. Marks are only ever added, so their order does not matter. */
@@ -49,7 +48,7 @@ static void spread_marks(Occupancy *occupancy, int fine_level, bool downwards) {
     for (uint32_t row = 0; row < rows_at(occupancy, fine_level); row++) {
         uint32_t *fine = row_of(occupancy, fine_level, row);
         uint32_t *coarse = row_of(occupancy, fine_level + 1, row / 2);
-        for (uint32_t x = 0, width = occupancy->levels[fine_level].width; x < width; x++)
+        for (uint32_t x = 0, width = occupancy->widths[fine_level]; x < width; x++)
             if (downwards)
                 fine[x] |= coarse[x / 2];
             else
@@ -64,12 +63,12 @@ static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
     step = greater(step, greater(size[0], size[2]) / lesser(SIDE_LIMIT, (double)triangles / 8));
     Float4 inner = {(float)ceil(size[0] / step), OCCUPANCY_HEIGHTS - 2, (float)ceil(size[2] / step),
                     1};
-    Occupancy layout = {frame, bounds.min - size / inner, inner / size, inner + 1, {{0}}, 0};
+    Occupancy layout = {frame, bounds.min - size / inner, inner / size, inner + 1, {0}, {0}, 0};
     uint32_t count = 0;
     for (int level = 0; level < OCCUPANCY_LEVELS; level++) {
-        layout.levels[level].first = count;
-        layout.levels[level].width = ((uint32_t)layout.last[0] >> level) + 1;
-        count += layout.levels[level].width * rows_at(&layout, level);
+        layout.firsts[level] = count;
+        layout.widths[level] = ((uint32_t)layout.last[0] >> level) + 1;
+        count += layout.widths[level] * rows_at(&layout, level);
     }
     layout.bytes = sizeof layout + count * sizeof *layout.squares + sizeof(Int4); /* Read past. */
     return layout;

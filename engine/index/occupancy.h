@@ -13,9 +13,7 @@ enum { OCCUPANCY_HEIGHTS = 32, OCCUPANCY_LEVELS = 14 };
 typedef struct {
     Frame frame;
     Float4 origin, scale, last; /* A point's place is (point - origin) * scale, from 0 to `last`. */
-    struct {
-        uint32_t first, width;
-    } levels[OCCUPANCY_LEVELS];
+    uint32_t firsts[16], widths[16]; /* Of each level in `squares`. */
     size_t bytes;
     uint32_t squares[];
 } Occupancy;
@@ -59,9 +57,9 @@ static inline bool occupancy_touches(const Occupancy *occupancy, FloatBox box) {
     Places places = occupancy_places(occupancy, box);
     int level = places_level(places);
     Int4 low = places.low >> level, spans = (places.high >> level) - low;
-    size_t width = occupancy->levels[level].width, rows = (uint32_t)spans[2];
-    const uint32_t *first = occupancy->squares + occupancy->levels[level].first +
-                            (uint32_t)low[2] * width + (uint32_t)low[0];
+    size_t width = occupancy->widths[level], rows = (uint32_t)spans[2];
+    const uint32_t *first =
+        occupancy->squares + occupancy->firsts[level] + (uint32_t)low[2] * width + (uint32_t)low[0];
     Int4 marks = four_squares(first) | four_squares(first + rows / 2 * width) |
                  four_squares(first + rows * width);
     Int4 misses =

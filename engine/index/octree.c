@@ -140,15 +140,15 @@ static bool fail_too_deep(int depth, Error *error) {
 
 static bool build(Builder builder, const IndexOptions *options, Error *error) {
     Index *index = builder.index;
-    if (!cells_new(index, sizeof(Tree), options, error)) return false;
+    if (!cells_new(index, sizeof(Tree), error)) return false;
     if (!index->mesh->faces.count) return true;
     Vec3 leaf_size =
         vec3_scale(box_size(bounding_cube(index->mesh->bounds)), ldexp(1, -builder.depth));
     if (!builder.adapts && cells_too_fine(index->mesh, leaf_size))
         return fail_too_deep(builder.depth, error);
-    bool built = plan_tree(&builder) && tree_fill(index, &builder.plans, options->threads) &&
-                 cells_fill(index, &builder.leaves, builder.listed.items, options->threads) &&
-                 (!builder.adapts || index_add_occupancy(index, options->threads));
+    bool built = (!builder.adapts || index_add_occupancy(index, options->threads)) &&
+                 plan_tree(&builder) && tree_fill(index, &builder.plans, options->threads) &&
+                 cells_fill(index, &builder.leaves, builder.listed.items, options->threads);
     ARRAY_FREE(&builder.pending);
     ARRAY_FREE(&builder.listed);
     ARRAY_FREE(&builder.plans);

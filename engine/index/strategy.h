@@ -1,10 +1,9 @@
 /* The inside of an index. A new strategy fills in a Strategy and keeps what it builds in `data`. */
 #pragma once
 
+#include "index/batch.h"
 #include "index/occupancy.h"
 #include "index/search.h"
-
-enum { WALK_GROUP = 64 };
 
 struct Strategy {
     /* Its options name a number of threads. It adds what it keeps to `bytes`. After a failure,
@@ -14,9 +13,8 @@ struct Strategy {
 
     void (*walk)(const Index *index, Search *search);
 
-    /* May be NULL. Does up to WALK_GROUP searches, none with a curve or a trace, faster than `walk`
-     * would one by one. They share one tally. */
-    void (*walk_many)(const Index *index, Search *const searches[], int count);
+    /* May be NULL. Answers the slots faster than `walk` would one by one. */
+    void (*answer)(const Index *index, const Selection *selection, Tally *tally);
 
     /* The cells that hold something, numbered from 0 as in a Trace. `cell` appends the cell's
      * triangles, and is false when memory runs out. */
@@ -30,6 +28,7 @@ struct Index {
     const Strategy *strategy;
     Mesh *mesh;
     double magnitude; /* Of the mesh's bounds. */
+    const struct Kernels *kernels;
     void *data;
     Occupancy *occupancy; /* If set, it is asked before the strategy. */
 

@@ -3,23 +3,21 @@
 #include "base/parallel.h"
 #include "index/kernels/kernels.h"
 
-/* Sets the order for the octant, and its reverse for the opposite one. */
-static void order_slots(Node *node, int count, int octant) {
-    float places[NODE_WIDTH] = {0};
-    for (int axis = 0; axis < 3; axis++)
-        for (int slot = 0; slot < count; slot++) {
-            float middle = node->planes[axis * NODE_WIDTH + slot] +
-                           node->planes[(axis + 3) * NODE_WIDTH + slot];
-            places[slot] += octant >> axis & 1 ? -middle : middle;
-        }
+/* Sets the order for the octant, and its reverse for the opposite one. A key is a place along the
+ * octant's diagonal with the slot in its last bits, so that no two are equal. */
+static void order_slots(Node *node, const float middles[3][NODE_WIDTH], int octant) {
+    float x = octant & 1 ? -0x1p20F : 0x1p20F, y = octant & 2 ? -0x1p20F : 0x1p20F;
+    int32_t keys[NODE_WIDTH], further[NODE_WIDTH] = {0};
+    for (int slot = 0; slot < NODE_WIDTH; slot++) {
+        float place = x * middles[0][slot] + y * middles[1][slot] + 0x1p20F * middles[2][slot];
+        keys[slot] = (int32_t)place * NODE_WIDTH + slot;
+    }
+    for (int other = 0; other < NODE_WIDTH; other++)
+        for (int slot = 0; slot < NODE_WIDTH; slot++) further[slot] += keys[other] > keys[slot];
     uint32_t order = 0, reverse = 0;
     for (int slot = 0; slot < NODE_WIDTH; slot++) {
-        int further = 0;
-        for (int other = 0; other < NODE_WIDTH; other++)
-            further +=
-                (places[other] > places[slot]) | ((places[other] == places[slot]) & (other < slot));
-        order |= (uint32_t)slot << 4 * further;
-        reverse |= (uint32_t)slot << 4 * (NODE_WIDTH - 1 - further);
+        order |= (uint32_t)slot << 4 * further[slot];
+        reverse |= (uint32_t)slot << 4 * (NODE_WIDTH - 1 - further[slot]);
     }
     node->orders[octant] = order;
     node->orders[7 - octant] = reverse;
@@ -32,26 +30,44 @@ static void fill_node(Node *node, const NodePlan *plan) {
     for (int plane = 0; plane < 6; plane++)
         for (int slot = plan->count; slot < NODE_WIDTH; slot++)
             node->planes[plane * NODE_WIDTH + slot] = plane < 3 ? INFINITY : -INFINITY;
-    for (int octant = 0; octant < 4; octant++) order_slots(node, plan->count, octant);
+    float middles[3][NODE_WIDTH];
+    for (int axis = 0; axis < 3; axis++)
+        for (int slot = 0; slot < NODE_WIDTH; slot++)
+            middles[axis][slot] = plan->planes[axis * NODE_WIDTH + slot] +
+                                  plan->planes[(axis + 3) * NODE_WIDTH + slot];
+    for (int octant = 0; octant < 4; octant++)
+        order_slots(node, (const float(*)[NODE_WIDTH])middles, octant);
 }
 
 typedef struct {
-    Node *nodes;
-    const NodePlan *plans;
+    Tree *tree;
+    const NodePlanList *plans;
 } Filling;
 
 static void fill_nodes(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
-    const Filling *filling = context;
-    for (size_t i = begin; i < end; i++) fill_node(&filling->nodes[i], &filling->plans[i]);
+    Tree *tree = ((Filling *)context)->tree;
+    const NodePlanList *plans = ((Filling *)context)->plans;
+    for (size_t i = begin; i < end; i++) {
+        NodePlan plan = i < plans->count
+                            ? plans->items[i]
+                            : plan_entry(&tree->entries, plans->items, i - plans->count);
+        fill_node(&tree->nodes[i], &plan);
+    }
 }
 
 bool tree_fill(Index *index, const NodePlanList *plans, int threads) {
     Tree *tree = index->data;
-    tree->nodes = aligned_alloc(CACHE_LINE, plans->count * sizeof(Node));
+    size_t count = plans->count;
+    if (index->occupancy) {
+        FloatBox bounds = frame_box(&tree->cells.frame, index->mesh->bounds);
+        count += lay_out_entries(&tree->entries, bounds, index->mesh->faces.count);
+        tree->entries.first_node = (uint32_t)plans->count;
+    }
+    tree->nodes = aligned_alloc(CACHE_LINE, count * sizeof(Node));
     if (!tree->nodes) return false;
-    parallel_for(plans->count, 512, threads, fill_nodes, &(Filling){tree->nodes, plans->items});
-    index->bytes += plans->count * sizeof(Node);
+    parallel_for(count, 256, threads, fill_nodes, &(Filling){tree, plans});
+    index->bytes += count * sizeof(Node);
     return true;
 }
 
@@ -63,9 +79,11 @@ void tree_destroy(Index *index) {
 }
 
 void tree_walk(const Index *index, Search *search) {
-    ((const Cells *)index->data)->kernels->walk_tree(index, search);
+    index->kernels->walk_tree(index, search);
 }
 
-void tree_walk_many(const Index *index, Search *const searches[], int count) {
-    ((const Cells *)index->data)->kernels->walk_tree_many(index, searches, count);
+void tree_answer(const Index *index, const Selection *selection, Tally *tally) {
+    const Kernels *kernels = index->kernels;
+    (selection->query->ground ? kernels->drop_in_tree : kernels->cast_in_tree)(index, selection,
+                                                                               tally);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "index/cells.h"
+#include "index/entries.h"
 
 enum { NODE_WIDTH = 8, TREE_DEPTH_LIMIT = 32 };
 
@@ -21,7 +22,14 @@ typedef struct {
 typedef struct {
     Cells cells;
     Node *nodes; /* The first is the root. */
+    Entries entries;
 } Tree;
+
+static inline FloatBox slot_box(const float planes[], int slot) {
+    const float *min = planes + slot, *max = min + 3 * NODE_WIDTH;
+    return (FloatBox){{min[0], min[NODE_WIDTH], min[2 * NODE_WIDTH]},
+                      {max[0], max[NODE_WIDTH], max[2 * NODE_WIDTH]}};
+}
 
 /* A node as a builder sees it. Its boxes are in the frame. */
 typedef struct {
@@ -39,15 +47,19 @@ static inline void plan_box(NodePlan *plan, int slot, FloatBox box) {
     }
 }
 
-/* Makes the nodes, and books their memory to the index. */
+/* Sets all of `entries` but their first node, and returns how many there are. */
+size_t lay_out_entries(Entries *entries, FloatBox bounds, size_t triangles);
+NodePlan plan_entry(const Entries *entries, const NodePlan plans[], size_t number);
+
+/* Makes the nodes, with entries if the index has an occupancy, and books their memory to it. */
 bool tree_fill(Index *index, const NodePlanList *plans, int threads);
 
 void tree_destroy(Index *index);
 void tree_walk(const Index *index, Search *search);
-void tree_walk_many(const Index *index, Search *const searches[], int count);
+void tree_answer(const Index *index, const Selection *selection, Tally *tally);
 
 #define TREE_STRATEGY(builder)                                                                     \
     {                                                                                              \
-        .build = (builder), .destroy = tree_destroy, .walk = tree_walk,                            \
-        .walk_many = tree_walk_many, .cell_count = cells_count, .cell = cells_describe             \
+        .build = (builder), .destroy = tree_destroy, .walk = tree_walk, .answer = tree_answer,     \
+        .cell_count = cells_count, .cell = cells_describe                                          \
     }

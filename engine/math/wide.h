@@ -7,10 +7,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "math/float4.h"
+
 enum { LANES = 8 };
 
 typedef float Wide __attribute__((vector_size(32)));
 typedef int32_t WideInt __attribute__((vector_size(32)));
+typedef uint32_t WideBits __attribute__((vector_size(32)));
 
 /* No vector is passed in a real call, which is why the Makefile may say -Wno-psabi. */
 #define WIDE_INLINE static inline __attribute__((always_inline))
@@ -58,6 +61,26 @@ WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
 }
 
+/* As float4_scaled, for eight points that lie `stride` apart. It reads a double past the last. */
+WIDE_INLINE void wide_from_points(const Vec3 *points, size_t stride, const Vec3 *origin,
+                                  double scale, Wide axes[3]) {
+    __m256d shift = {origin->x, origin->y, origin->z, 0};
+    Wide pairs[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        __m256d first = _mm256_loadu_pd(points[i * stride].axis) - shift;
+        __m256d second = _mm256_loadu_pd(points[(i + 4) * stride].axis) - shift;
+        pairs[i] = _mm256_set_m128(_mm256_cvtpd_ps(second), _mm256_cvtpd_ps(first));
+    }
+    Wide xy_01 = _mm256_unpacklo_ps(pairs[0], pairs[1]),
+         xy_23 = _mm256_unpacklo_ps(pairs[2], pairs[3]);
+    Wide z_01 = _mm256_unpackhi_ps(pairs[0], pairs[1]),
+         z_23 = _mm256_unpackhi_ps(pairs[2], pairs[3]);
+    axes[0] = _mm256_shuffle_ps(xy_01, xy_23, 0x44) * (float)scale;
+    axes[1] = _mm256_shuffle_ps(xy_01, xy_23, 0xee) * (float)scale;
+    axes[2] = _mm256_shuffle_ps(z_01, z_23, 0x44) * (float)scale;
+}
+
 /* Bit n is the sign of lane n. */
 WIDE_INLINE unsigned wide_bits(WideInt mask) {
     return (unsigned)_mm256_movemask_ps((Wide)mask);
@@ -86,6 +109,16 @@ WIDE_INLINE Wide wide_mul_add(Wide a, Wide b, Wide c) {
 
 WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
     return (Wide){bytes[0], bytes[1], bytes[2], bytes[3], bytes[4], bytes[5], bytes[6], bytes[7]};
+}
+
+WIDE_INLINE void wide_from_points(const Vec3 *points, size_t stride, const Vec3 *origin,
+                                  double scale, Wide axes[3]) {
+    float lanes[3][LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        Float4 point = float4_scaled(&points[lane * stride], origin, scale);
+        for (int axis = 0; axis < 3; axis++) lanes[axis][lane] = point[axis];
+    }
+    memcpy(axes, lanes, sizeof lanes);
 }
 
 WIDE_INLINE unsigned wide_bits(WideInt mask) {

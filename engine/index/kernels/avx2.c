@@ -13,7 +13,8 @@
 
 #define WIDE_AVX2
 #include "index/kernels/grid_walk.h"
-#include "index/kernels/tree_walk_many.h"
+#include "index/kernels/sift.h"
+#include "index/kernels/tree_batch.h"
 
 #ifdef __clang__
 #pragma clang attribute pop

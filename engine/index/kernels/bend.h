@@ -50,8 +50,6 @@ WIDE_INLINE Spans bend_spans(const Bend *bend, const float *planes, Spans spans)
         bend_height(bend, wide_min(wide_max(wide_splat(bend->turn), spans.enter), spans.leave));
     Wide gap = wide_max(least_of(first, last, turn) - wide_load(planes + (bend->axis + 3) * LANES),
                         wide_load(planes + bend->axis * LANES) - greatest_of(first, last, turn));
-
-    /* A lane of all ones is a NaN, which is not after any time. */
     spans.leave = (Wide)((WideInt)spans.leave | (gap > wide_splat(bend->reach)));
     return spans;
 }

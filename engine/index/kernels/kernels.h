@@ -6,12 +6,15 @@
 
 typedef struct Kernels {
     void (*walk_tree)(const Index *index, Search *search);
-    void (*walk_tree_many)(const Index *index, Search *const searches[], int count);
     void (*walk_grid)(const Index *index, Search *search);
+    void (*cast_in_tree)(const Index *index, const Selection *selection, Tally *tally);
+    void (*drop_in_tree)(const Index *index, const Selection *selection, Tally *tally);
+    size_t (*sift)(const Occupancy *occupancy, const Ends ends[], uint32_t first, uint32_t end,
+                   uint32_t kept[]);
 } Kernels;
 
 #define KERNEL_TABLE                                                                               \
-    { walk_tree, walk_tree_many, walk_grid }
+    { walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift }
 
 extern const Kernels PLAIN_KERNELS;
 

@@ -56,6 +56,12 @@ WIDE_INLINE Wide greatest_of(Wide a, Wide b, Wide c) {
     return wide_max(wide_max(a, b), c);
 }
 
+/* For either winding. */
+WIDE_INLINE WideInt may_be_inside(EdgeSide u, EdgeSide v, EdgeSide w) {
+    return wide_max(least_of(u.area + u.doubt, v.area + v.doubt, w.area + w.doubt),
+                    least_of(u.doubt - u.area, v.doubt - v.area, w.doubt - w.area)) >= 0;
+}
+
 WIDE_INLINE WideInt straddles(Wide a, Wide b, Wide c, Wide spread) {
     return wide_max(least_of(a, b, c), -greatest_of(a, b, c)) <= spread;
 }
@@ -66,17 +72,15 @@ typedef struct {
     Wide earliest;
 } Suspects;
 
-WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet, Tally *tally) {
+WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet, bool is_thick) {
     View view = view_packet(probe, packet);
     Seen a = see_corner(probe, &view, packet->corners[0]),
          b = see_corner(probe, &view, packet->corners[1]),
          c = see_corner(probe, &view, packet->corners[2]);
     EdgeSide u = side_of_edge(&view, b, c), v = side_of_edge(&view, c, a),
              w = side_of_edge(&view, a, b);
-    Wide inside = wide_max(least_of(u.area + u.doubt, v.area + v.doubt, w.area + w.doubt),
-                           least_of(u.doubt - u.area, v.doubt - v.area, w.doubt - w.area));
-    WideInt suspect = inside >= wide_splat(0);
-    if (probe->is_thick)
+    WideInt suspect = may_be_inside(u, v, w);
+    if (is_thick)
         suspect &=
             straddles(a.x, b.x, c.x, view.spread_x) & straddles(a.y, b.y, c.y, view.spread_y);
 
@@ -95,8 +99,32 @@ WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet, Tally
     Wide earliest = wide_min(one_end, other_end) + (base + probe->entry[along] - lead);
     Wide latest = wide_max(one_end, other_end) + (base + probe->exit[along] + lead);
     suspect &= (earliest <= wide_splat(probe->limit)) & (latest >= 0);
+    return (Suspects){wide_bits(suspect) & packet->lanes, earliest};
+}
 
-    tally->triangle_tests += packet->count;
+WIDE_INLINE Seen see_from_above(const View *view, const Steps corner[3][LANES]) {
+    return (Seen){wide_from_bytes(corner[0]) + view->origin_x,
+                  wide_from_bytes(corner[2]) + view->origin_y, wide_from_bytes(corner[1])};
+}
+
+/* The same for a probe that was aimed down, which needs no shear. */
+WIDE_INLINE Suspects cull_under_plumb(const Probe *probe, const Packet *packet) {
+    Float4 offset;
+    memcpy(&offset, packet->origin, sizeof offset);
+    offset = (offset - probe->origin) * packet->per_step;
+    Wide spread = wide_splat(probe->reach[0] * packet->per_step + 0.5F);
+    View view = {.origin_x = wide_splat(offset[0]),
+                 .origin_y = wide_splat(offset[2]),
+                 .spread_x = spread,
+                 .spread_y = spread};
+    Seen a = see_from_above(&view, packet->corners[0]),
+         b = see_from_above(&view, packet->corners[1]),
+         c = see_from_above(&view, packet->corners[2]);
+    WideInt suspect = may_be_inside(side_of_edge(&view, b, c), side_of_edge(&view, c, a),
+                                    side_of_edge(&view, a, b));
+    Wide earliest = (greatest_of(a.depth, b.depth, c.depth) + offset[1] + spread) * -packet->step;
+    suspect &=
+        (least_of(a.depth, b.depth, c.depth) + offset[1] <= spread) & (earliest <= probe->limit);
     return (Suspects){wide_bits(suspect) & packet->lanes, earliest};
 }
 
@@ -113,7 +141,8 @@ WIDE_INLINE void test_suspects(const Mesh *mesh, Search *search, Probe *probe, c
 }
 
 static void visit_packet(const Index *index, Search *search, Probe *probe, const Packet *packet) {
-    Suspects suspects = cull_packet(probe, packet, search->tally);
+    search->tally->triangle_tests += packet->count;
+    Suspects suspects = cull_packet(probe, packet, probe->is_thick);
     test_suspects(index->mesh, search, probe, packet, &suspects);
 }
 

@@ -1,5 +1,6 @@
 #include "index/kernels/grid_walk.h"
 #include "index/kernels/kernels.h"
-#include "index/kernels/tree_walk_many.h"
+#include "index/kernels/sift.h"
+#include "index/kernels/tree_batch.h"
 
 const Kernels PLAIN_KERNELS = KERNEL_TABLE;

@@ -1,7 +1,10 @@
 /* A search in floats, in the frame of an index's cells, and padded by more than floats can err. */
 #pragma once
 
+#include <float.h>
+
 #include "index/cells.h"
+#include "index/nearest.h"
 #include "math/wide.h"
 
 /* Its own time runs from 0 to 1 over the part of the search that is near the mesh. */
@@ -26,6 +29,12 @@ typedef struct {
 WIDE_INLINE void probe_set_limit(Probe *probe, double fraction) {
     double time = (fraction - probe->first) * probe->per_fraction;
     probe->limit = fraction < 0 ? -INFINITY : (float)lesser(time, 1);
+}
+
+/* For a fraction that is not negative. */
+WIDE_INLINE void probe_lower_limit(Probe *probe, double fraction) {
+    probe->limit =
+        lesser_float((float)((fraction - probe->first) * probe->per_fraction), probe->limit);
 }
 
 /* A part of a search, and the search's fractions at its ends. */
@@ -98,17 +107,46 @@ static bool aim_along(Probe *probe, const Frame *frame, const Stretch *stretch, 
     return true;
 }
 
-/* For a search that has yet to find anything. False if it is nowhere near the mesh. */
-WIDE_INLINE bool probe_aim(Probe *probe, const Frame *frame, const Search *search) {
-    Float4 from = frame_point(frame, &search->from), to = frame_point(frame, &search->to);
-    Float4 reach = frame_size(frame, &search->reach);
+/* False, and nothing is done, unless all three are within twice the frame. */
+WIDE_INLINE bool aim_nearby(Probe *probe, Float4 from, Float4 to, Float4 reach) {
     if (int4_bits(float4_max(float4_max(float4_abs(from), float4_abs(to)), reach) > 2))
-        return aim_along(probe, frame, &(Stretch){search->from, search->to, search->reach, 0, 1},
-                         1);
+        return false;
     aim_floats(probe, from, to - from, reach);
     probe->first = 0;
     probe->per_fraction = probe->limit = 1;
     return true;
+}
+
+/* For a search that has yet to find anything. False if it is nowhere near the mesh. */
+WIDE_INLINE bool probe_aim(Probe *probe, const Frame *frame, const Search *search) {
+    return aim_nearby(probe, frame_point(frame, &search->from), frame_point(frame, &search->to),
+                      frame_size(frame, &search->reach)) ||
+           aim_along(probe, frame, &(Stretch){search->from, search->to, search->reach, 0, 1}, 1);
+}
+
+/* The same for a bare segment. */
+WIDE_INLINE bool probe_aim_ray(Probe *probe, const Index *index, const Vec3 *from, const Vec3 *to) {
+    const Cells *cells = index->data;
+    const Frame *frame = &cells->frame;
+    if (aim_nearby(probe, frame_point(frame, from), frame_point(frame, to), cells->rounding))
+        return true;
+    Vec3 reach = vec3_splat(rounding_reach(index, *from, *to, vec3_splat(0)));
+    return aim_along(probe, frame, &(Stretch){*from, *to, reach, 0, 1}, 1);
+}
+
+/* A plumb line, of which only `origin`, `move`, `reach`, `octant` and the limit are set. Its time
+ * is the drop in the frame, and its "fraction" the drop in metres. A start outside the frame moves
+ * up to it, which can only add candidates. */
+WIDE_INLINE void probe_aim_down(Probe *probe, const Cells *cells, const Vec3 *from) {
+    const Frame *frame = &cells->frame;
+    probe->origin =
+        float4_min(float4_max(frame_point(frame, from), float4_splat(-2)), float4_splat(2));
+    probe->move = float4_splat(0);
+    probe->reach = cells->rounding * 2 + FRAME_PADDING;
+    probe->octant = 2;
+    probe->limit = FLT_MAX;
+    probe->per_fraction = frame->scale;
+    probe->first = greater(from->y - frame->center.y - 2 / frame->scale, 0);
 }
 
 /* The search's reach without the room for its curve's sag. */
@@ -128,7 +166,8 @@ static bool probe_aim_at_curve(Probe *probe, const Frame *frame, const Search *s
     return aim_along(probe, frame, &(Stretch){from, to, reach, first, last}, search->limit);
 }
 
-/* When the probe is in each of eight boxes. It misses those that it would leave before it enters.
+/* When the probe is in each of eight boxes. It misses those that it would leave before it enters,
+ * or at a NaN, which is what a lane of all ones is.
  */
 typedef struct {
     Wide enter, leave;
@@ -149,4 +188,17 @@ WIDE_INLINE Spans probe_spans(const Probe *probe, const float *planes) {
         spans = (Spans){wide_max(enter, spans.enter), wide_min(leave, spans.leave)};
     }
     return spans;
+}
+
+/* The same for a probe that was aimed down. */
+WIDE_INLINE Spans plumb_spans(const Probe *probe, const float *planes) {
+    Wide x = wide_splat(probe->origin[0]), y = wide_splat(probe->origin[1]),
+         z = wide_splat(probe->origin[2]);
+    Wide reach = wide_splat(probe->reach[0]);
+    Wide beside =
+        wide_max(wide_max(wide_load(planes) - x, x - wide_load(planes + 3 * LANES)),
+                 wide_max(wide_load(planes + 2 * LANES) - z, z - wide_load(planes + 5 * LANES)));
+    WideInt misses = wide_max(beside, wide_load(planes + LANES) - y) > reach;
+    return (Spans){y - reach - wide_load(planes + 4 * LANES),
+                   (Wide)((WideInt)wide_splat(probe->limit) | misses)};
 }

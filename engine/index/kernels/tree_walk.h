@@ -7,7 +7,7 @@
 /* At the bottom of every stack. */
 #define TREE_END (2U * TREE_LEAF)
 
-enum { STACK_SIZE = (NODE_WIDTH - 1) * TREE_DEPTH_LIMIT + 2 * NODE_WIDTH };
+enum { STACK_SIZE = (NODE_WIDTH - 1) * (TREE_DEPTH_LIMIT + 1) + 2 * NODE_WIDTH };
 
 /* The children still to visit, the nearest at `top`, and when the probe enters each. */
 typedef struct {
@@ -16,10 +16,12 @@ typedef struct {
     float enters[STACK_SIZE];
 } Stack;
 
-WIDE_INLINE void stack_begin(Stack *stack) {
+WIDE_INLINE void stack_begin(Stack *stack, const Tree *tree, const Probe *probe) {
+    Float4 half = probe->move / 2;
     stack->children[0] = TREE_END;
     stack->enters[0] = -INFINITY;
-    stack->children[1] = 0;
+    stack->children[1] =
+        entry_for(&tree->entries, probe->origin + half, float4_abs(half) + probe->reach);
     stack->top = 1;
 }
 
@@ -39,7 +41,7 @@ WIDE_INLINE size_t replace_node(Stack *stack, size_t top, const Node *node, int 
 WIDE_INLINE void walk_nodes(const Index *index, Search *search, Probe *probe, const Bend *bend) {
     const Tree *tree = index->data;
     Stack stack;
-    stack_begin(&stack);
+    stack_begin(&stack, tree, probe);
     for (size_t top = stack.top;;) {
         uint32_t child = stack.children[top];
         if (child < TREE_LEAF) {

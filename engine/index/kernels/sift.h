@@ -1,0 +1,83 @@
+/* occupancy_touches for a batch, eight segments at a time. */
+#pragma once
+
+#include "base/prefetch.h"
+#include "index/batch.h"
+#include "index/occupancy.h"
+#include "math/wide.h"
+
+/* Where each segment's squares are, and which bits of them count. */
+typedef struct {
+    WideInt first_row, middle_row, last_row, columns, heights;
+} Lookups;
+
+WIDE_INLINE WideInt wide_places(const Occupancy *occupancy, Wide points, int axis) {
+    Wide places = (points - occupancy->origin[axis]) * occupancy->scale[axis];
+    places = wide_min(wide_max(places, wide_splat(0)), wide_splat(occupancy->last[axis]));
+    return __builtin_convertvector(places, WideInt);
+}
+
+/* Reads a number for each level, of which there may be up to sixteen. */
+WIDE_INLINE WideInt by_level(const uint32_t numbers[2 * LANES], WideInt levels) {
+    WideInt is_high = levels >= LANES;
+    return ((WideInt)wide_pick(wide_load(numbers), levels) & ~is_high) |
+           ((WideInt)wide_pick(wide_load(numbers + LANES), levels) & is_high);
+}
+
+WIDE_INLINE void find_lookups(const Occupancy *occupancy, const Ends ends[LANES],
+                              Lookups *lookups) {
+    Wide from[3], to[3];
+    wide_from_points(&ends->from, 2, &occupancy->frame.center, occupancy->frame.scale, from);
+    wide_from_points(&ends->to, 2, &occupancy->frame.center, occupancy->frame.scale, to);
+    WideInt low[3], high[3];
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = wide_places(occupancy, wide_min(from[axis], to[axis]), axis);
+        high[axis] = wide_places(occupancy, wide_max(from[axis], to[axis]), axis);
+    }
+    WideInt across = high[0] - low[0], along = high[2] - low[2];
+    WideInt span = (across + (across > 0)) | (along + (along > 0)) | 1;
+    WideInt level = ((WideInt) __builtin_convertvector(span, Wide) >> 23) - 127; /* The exponent. */
+
+    WideInt width = by_level(occupancy->widths, level), row = low[2] >> level;
+    WideInt column = low[0] >> level, rows = (high[2] >> level) - row;
+    lookups->first_row = by_level(occupancy->firsts, level) + row * width + column;
+    lookups->middle_row = lookups->first_row + (width & (rows > 1));
+    lookups->last_row = lookups->middle_row + (width & (rows > 0));
+    lookups->columns = (2 << ((high[0] >> level) - column)) - 1;
+    const WideBits one = {1, 1, 1, 1, 1, 1, 1, 1};
+    lookups->heights = (WideInt)((2 * one << (WideBits)high[1]) - (one << (WideBits)low[1]));
+}
+
+/* Writes the numbers of the segments that may hit, counted from `first`, and returns how many. */
+static size_t sift(const Occupancy *occupancy, const Ends ends[], uint32_t first, uint32_t end,
+                   uint32_t kept[]) {
+    enum { BLOCK = 8 };
+    size_t count = 0;
+    uint32_t slot = first;
+    while (end - slot >= LANES) {
+        Lookups block[BLOCK];
+        uint32_t filled = (end - slot) / LANES < BLOCK ? (end - slot) / LANES : BLOCK;
+        for (uint32_t i = 0; i < filled; i++) {
+            prefetch_stream(ends + slot + (i + BLOCK) * LANES, LANES * sizeof *ends);
+            find_lookups(occupancy, ends + slot + i * LANES, &block[i]);
+        }
+        for (const Lookups *lookups = block; lookups < block + filled; lookups++)
+#pragma GCC unroll 8
+            for (int lane = 0; lane < LANES; lane++) {
+                Int4 marks =
+                    four_squares(occupancy->squares + (uint32_t)lookups->first_row[lane]) |
+                    four_squares(occupancy->squares + (uint32_t)lookups->middle_row[lane]) |
+                    four_squares(occupancy->squares + (uint32_t)lookups->last_row[lane]);
+                unsigned empty = int4_bits((marks & lookups->heights[lane]) == 0);
+                kept[count] = slot++;
+                count += (~empty & (unsigned)lookups->columns[lane]) != 0;
+            }
+    }
+    for (; slot < end; slot++) {
+        kept[count] = slot;
+        count += occupancy_touches(occupancy,
+                                   occupancy_line(occupancy, &ends[slot].from, &ends[slot].to));
+    }
+    return count;
+}

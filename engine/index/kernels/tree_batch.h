@@ -1,0 +1,290 @@
+/* Walking a tree for a batch.
+ *
+ * One walk alone waits at every step: for memory, and for a branch that nothing could foresee. Here
+ * a group of walkers each queue for the kind of step that they need next, and ask for the memory
+ * that it will read. A queue is served by one loop, whose turns do not depend on each other. */
+#pragma once
+
+#include "geometry/crossing.h"
+#include "index/kernels/tree_walk.h"
+#include "index/nearest.h"
+
+enum { GROUP = 48 };
+
+typedef struct {
+    Probe probe;
+    Suspects suspects; /* Of the packet on top of the stack. */
+    uint32_t slot;
+    uint32_t triangle; /* The suspect that is tested next. */
+    Stack stack;
+} Walker;
+
+/* Walkers join at `end`. To spare a branch, one may be written there without being counted. */
+typedef struct {
+    Walker **first, **end;
+} Queue;
+
+WIDE_INLINE void join_if(Queue *queue, Walker *walker, size_t joins) {
+    *queue->end = walker;
+    queue->end += joins;
+}
+
+/* Returns all who wait. Each of them may join again while they are being served. */
+WIDE_INLINE Queue call_up(Queue *queue) {
+    Queue waiting = *queue;
+    queue->end = queue->first;
+    return waiting;
+}
+
+typedef struct {
+    const Tree *tree;
+    const Mesh *mesh;
+    Batch batch;
+    bool ground, front_only;
+    Queue at_nodes, at_packets, at_suspects;
+    Tally tally;
+} Group;
+
+WIDE_INLINE uint32_t child_on_top(const Walker *walker) {
+    return walker->stack.children[walker->stack.top];
+}
+
+WIDE_INLINE const Packet *packet_on_top(const Group *group, const Walker *walker) {
+    return &group->tree->cells.packets[child_on_top(walker) - TREE_LEAF];
+}
+
+/* Queues the walker for what is at that place of its stack, unless it is done. */
+WIDE_INLINE void go_on(Group *group, Walker *walker, size_t top) {
+    uint32_t child = walker->stack.children[top];
+    walker->stack.top = top;
+    join_if(&group->at_nodes, walker, child < TREE_LEAF);
+    join_if(&group->at_packets, walker, child / TREE_LEAF & 1);
+}
+
+WIDE_INLINE void serve_nodes(Group *group) {
+    const Node *nodes = group->tree->nodes;
+    for (Queue queue = call_up(&group->at_nodes); queue.first < queue.end; queue.first++) {
+        Walker *walker = *queue.first;
+        const Probe *probe = &walker->probe;
+        const Node *node = &nodes[child_on_top(walker)];
+        Spans spans =
+            group->ground ? plumb_spans(probe, node->planes) : probe_spans(probe, node->planes);
+        go_on(group, walker,
+              replace_node(&walker->stack, walker->stack.top, node, probe->octant, spans));
+    }
+}
+
+/* Moves on to the cell's next packet, or else past the cell. Returns the new top. */
+WIDE_INLINE size_t pass_packet(Group *group, Walker *walker, const Packet *packet) {
+    Stack *stack = &walker->stack;
+    if (__builtin_expect(!packet->ends_cell, false)) {
+        stack->children[stack->top]++;
+        return stack->top;
+    }
+    group->tally.cells_visited++;
+    return stack->top - 1;
+}
+
+/* `clear` is room for those who have no suspects. */
+WIDE_INLINE void serve_packets(Group *group, Queue clear) {
+    for (Queue queue = call_up(&group->at_packets); queue.first < queue.end; queue.first++) {
+        Walker *walker = *queue.first;
+        const Packet *packet = packet_on_top(group, walker);
+        walker->suspects = group->ground ? cull_under_plumb(&walker->probe, packet)
+                                         : cull_packet(&walker->probe, packet, false);
+        group->tally.triangle_tests += packet->count;
+        join_if(&group->at_suspects, walker, walker->suspects.lanes != 0);
+        join_if(&clear, walker, walker->suspects.lanes == 0);
+    }
+    for (; clear.first < clear.end; clear.first++) {
+        Walker *walker = *clear.first;
+        go_on(group, walker, pass_packet(group, walker, packet_on_top(group, walker)));
+    }
+}
+
+WIDE_INLINE void choose_suspects(Group *group) {
+    for (Queue queue = group->at_suspects; queue.first < queue.end; queue.first++) {
+        Walker *walker = *queue.first;
+        walker->triangle =
+            packet_on_top(group, walker)->triangles[__builtin_ctz(walker->suspects.lanes)];
+        prefetch(&group->mesh->faces.items[walker->triangle], 1);
+        prefetch_stream(&group->batch.hits[walker->slot], sizeof(Hit) + CACHE_LINE - 1);
+    }
+}
+
+WIDE_INLINE const Vec3 *corner_of(const Mesh *mesh, const Walker *walker, int corner) {
+    return &mesh->vertices.items[mesh->faces.items[walker->triangle].corners[corner]];
+}
+
+WIDE_INLINE void prefetch_corners(const Group *group) {
+    for (Queue queue = group->at_suspects; queue.first < queue.end; queue.first++)
+#pragma GCC unroll 3
+        for (int corner = 0; corner < 3; corner++)
+            prefetch(&corner_of(group->mesh, *queue.first, corner)->y, 1);
+}
+
+/* Drops what lies beyond a hit, and returns the new top. */
+WIDE_INLINE size_t prune_stack(Stack *stack, size_t top, float limit) {
+    size_t kept = 0;
+    for (size_t first = 0; first <= top; first += LANES) {
+        Wide enters = wide_load(&stack->enters[first]),
+             children = wide_load(&stack->children[first]);
+        unsigned live = top - first < LANES ? (2U << (top - first)) - 1 : 0xff;
+        live &= wide_bits(enters <= wide_splat(limit));
+        wide_store(&stack->enters[kept], wide_pick(enters, wide_keeping(live)));
+        wide_store(&stack->children[kept], wide_pick(children, wide_keeping(live)));
+        kept += (size_t)__builtin_popcount(live);
+    }
+    return kept - 1;
+}
+
+WIDE_INLINE double place_of(const Group *group, const Hit *hit) {
+    return group->ground ? hit->distance : hit->fraction;
+}
+
+/* Whether a hit there on the walker's triangle is its best. If so, the caller writes the rest. */
+WIDE_INLINE bool claim_slot(Group *group, Walker *walker, double place) {
+    Hit *best = &group->batch.hits[walker->slot];
+    if (group->batch.found[walker->slot] &&
+        !comes_first(place, walker->triangle, place_of(group, best), best->triangle))
+        return false;
+    group->batch.found[walker->slot] = true;
+    best->triangle = walker->triangle;
+    probe_lower_limit(&walker->probe, place * HIT_RANK_SLACK);
+    return true;
+}
+
+static bool hits_carefully(const Mesh *mesh, uint32_t number, const Ends *ends, BatchQuery query,
+                           Hit *hit) {
+    Triangle triangle = mesh_triangle(mesh, number);
+    hit->triangle = number;
+    if (query.ground)
+        return plumb_hits_triangle(&(Plumb){ends->from, query.front_only, 0}, &triangle, hit);
+    return segment_hits_triangle(&(Segment){ends->from, ends->to, query.front_only, 0}, &triangle,
+                                 hit);
+}
+
+/* Tests REAL_LANES walkers against their triangles. */
+WIDE_INLINE void test_plainly(const Group *group, Walker *const walkers[], Outcome *outcome) {
+    const Vec3 *corners[3][REAL_LANES], *from[REAL_LANES], *to[REAL_LANES];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < REAL_LANES; lane++) {
+#pragma GCC unroll 3
+        for (int corner = 0; corner < 3; corner++)
+            corners[corner][lane] = corner_of(group->mesh, walkers[lane], corner);
+        from[lane] = &group->batch.ends[walkers[lane]->slot].from;
+        to[lane] = &group->batch.ends[walkers[lane]->slot].to;
+    }
+    Facet facet =
+        facet_of(real3_gather(corners[0]), real3_gather(corners[1]), real3_gather(corners[2]));
+    Line line = {.from = real3_gather(from), .front_only = group->front_only};
+    line.move = real3_sub(real3_gather(to), line.from);
+    if (group->ground)
+        drop_plainly(&line, &facet, outcome);
+    else
+        cross_plainly(&line, &facet, outcome);
+}
+
+WIDE_INLINE void record(Group *group, Walker *walker, const Outcome *outcome, int lane) {
+    Hit *best = &group->batch.hits[walker->slot], hit;
+    if (truth_bits(outcome->hits) >> lane & 1) {
+        double place = real_lane(group->ground ? &outcome->distance : &outcome->fraction, lane);
+        if (claim_slot(group, walker, place)) outcome_to_hit(outcome, lane, best);
+    } else if (!(truth_bits(outcome->misses) >> lane & 1)) {
+        BatchQuery query = {.ground = group->ground, .front_only = group->front_only};
+        if (hits_carefully(group->mesh, walker->triangle, &group->batch.ends[walker->slot], query,
+                           &hit) &&
+            claim_slot(group, walker, place_of(group, &hit)))
+            *best = hit;
+    }
+}
+
+/* Each walker has one suspect tested. `done` is room for those who have no more. */
+WIDE_INLINE void serve_suspects(Group *group, Queue done) {
+    Queue queue = call_up(&group->at_suspects);
+    for (int lane = 0; lane < REAL_LANES - 1; lane++) queue.end[lane] = *queue.first;
+    for (; queue.first < queue.end; queue.first += REAL_LANES) {
+        Outcome outcome;
+        test_plainly(group, queue.first, &outcome);
+        for (int lane = 0; lane < REAL_LANES && queue.first + lane < queue.end; lane++) {
+            Walker *walker = queue.first[lane];
+            record(group, walker, &outcome, lane);
+            Suspects *suspects = &walker->suspects;
+            suspects->lanes &=
+                (suspects->lanes - 1) & wide_bits(suspects->earliest <= walker->probe.limit);
+            join_if(&group->at_suspects, walker, suspects->lanes != 0);
+            join_if(&done, walker, suspects->lanes == 0);
+        }
+    }
+    for (; done.first < done.end; done.first++) {
+        Walker *walker = *done.first;
+        size_t top = pass_packet(group, walker, packet_on_top(group, walker));
+        go_on(group, walker, prune_stack(&walker->stack, top, walker->probe.limit));
+    }
+}
+
+WIDE_INLINE void prefetch_nodes(const Group *group) {
+    for (Queue queue = group->at_nodes; queue.first < queue.end; queue.first++)
+        prefetch(&group->tree->nodes[child_on_top(*queue.first)], sizeof(Node));
+}
+
+WIDE_INLINE void prefetch_packets(const Group *group) {
+    for (Queue queue = group->at_packets; queue.first < queue.end; queue.first++)
+        prefetch(packet_on_top(group, *queue.first), sizeof(Packet));
+}
+
+WIDE_INLINE void set_out(Group *group, const Index *index, Walker *walker, uint32_t slot) {
+    const Cells *cells = &group->tree->cells;
+    const Ends *ends = &group->batch.ends[slot];
+    if (group->ground)
+        probe_aim_down(&walker->probe, cells, &ends->from);
+    else if (!probe_aim_ray(&walker->probe, index, &ends->from, &ends->to))
+        return;
+    walker->slot = slot;
+    stack_begin(&walker->stack, group->tree, &walker->probe);
+    prefetch(&group->tree->nodes[child_on_top(walker)], sizeof(Node));
+    join_if(&group->at_nodes, walker, 1);
+}
+
+/* The steps are ordered so that other work comes between a prefetch and the use of its memory. */
+WIDE_INLINE void walk_group(Group *group, Queue spare, bool is_large) {
+    while (group->at_nodes.end > group->at_nodes.first ||
+           group->at_packets.end > group->at_packets.first ||
+           group->at_suspects.end > group->at_suspects.first) {
+        serve_packets(group, spare);
+        choose_suspects(group);
+        serve_nodes(group);
+        prefetch_corners(group);
+        prefetch_packets(group);
+        if (group->at_suspects.end > group->at_suspects.first) serve_suspects(group, spare);
+        if (is_large) prefetch_nodes(group);
+    }
+}
+
+/* `ground` is a constant wherever this is inlined. */
+WIDE_INLINE void answer_in_groups(const Index *index, const Selection *selection, bool ground,
+                                  Tally *tally) {
+    Walker walkers[GROUP], *room[4][GROUP + REAL_LANES];
+    Group group = {.tree = index->data,
+                   .mesh = index->mesh,
+                   .batch = *selection->batch,
+                   .ground = ground,
+                   .front_only = selection->query->front_only,
+                   .at_nodes = {room[0], room[0]},
+                   .at_packets = {room[1], room[1]},
+                   .at_suspects = {room[2], room[2]}};
+    for (size_t done = 0; done < selection->count;) {
+        for (int i = 0; i < GROUP && done < selection->count; i++)
+            set_out(&group, index, &walkers[i], selection->slots[done++]);
+        walk_group(&group, (Queue){room[3], room[3]}, index->bytes > (1 << 21));
+    }
+    tally_add(tally, group.tally);
+}
+
+static void cast_in_tree(const Index *index, const Selection *selection, Tally *tally) {
+    answer_in_groups(index, selection, false, tally);
+}
+
+static void drop_in_tree(const Index *index, const Selection *selection, Tally *tally) {
+    answer_in_groups(index, selection, true, tally);
+}
