@@ -142,6 +142,9 @@ WIDE_INLINE void test_suspects(const Mesh *mesh, Search *search, Probe *probe, c
 
 static void visit_packet(const Index *index, Search *search, Probe *probe, const Packet *packet) {
     search->tally->triangle_tests += packet->count;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        prefetch(&index->mesh->faces.items[packet->triangles[lane]], 1);
     Suspects suspects = cull_packet(probe, packet, probe->is_thick);
     test_suspects(index->mesh, search, probe, packet, &suspects);
 }

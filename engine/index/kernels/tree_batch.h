@@ -203,8 +203,8 @@ WIDE_INLINE void record(Group *group, Walker *walker, const Outcome *outcome, in
 WIDE_INLINE void serve_suspects(Group *group, Queue done) {
     Queue queue = call_up(&group->at_suspects);
     for (int lane = 0; lane < REAL_LANES - 1; lane++) queue.end[lane] = *queue.first;
+    Outcome outcome = {.fraction = real_splat(0)};
     for (; queue.first < queue.end; queue.first += REAL_LANES) {
-        Outcome outcome;
         test_plainly(group, queue.first, &outcome);
         for (int lane = 0; lane < REAL_LANES && queue.first + lane < queue.end; lane++) {
             Walker *walker = queue.first[lane];

@@ -42,23 +42,28 @@ WIDE_INLINE void walk_nodes(const Index *index, Search *search, Probe *probe, co
     const Tree *tree = index->data;
     Stack stack;
     stack_begin(&stack, tree, probe);
-    for (size_t top = stack.top;;) {
-        uint32_t child = stack.children[top];
+    size_t top = 0;
+    for (uint32_t child = stack.children[1]; child != TREE_END;) {
         if (child < TREE_LEAF) {
             const Node *node = &tree->nodes[child];
             Spans spans = probe_spans(probe, node->planes);
             if (bend) spans = bend_spans(bend, node->planes, spans);
-            top = replace_node(&stack, top, node, probe->octant, spans);
-            continue;
-        }
-        if (child == TREE_END) return;
-        if (bend)
+
+            /* A lone child is the usual case, and is known long before the stack could tell. */
+            unsigned entered = wide_bits(spans.enter <= spans.leave);
+            if (__builtin_popcount(entered) == 1) {
+                child = node->children[__builtin_ctz(entered)];
+                continue;
+            }
+            if (entered) top = replace_node(&stack, top + 1, node, probe->octant, spans);
+        } else if (bend) {
             visit_cell_on_curve(index, search, probe, bend, child - TREE_LEAF);
-        else
+        } else {
             visit_cell(index, search, probe, child - TREE_LEAF);
+        }
         if (search->limit < 0) return;
-        do top--;
-        while (stack.enters[top] > probe->limit);
+        while (stack.enters[top] > probe->limit) top--;
+        child = stack.children[top--];
     }
 }
 
