@@ -6,7 +6,7 @@
 
 /* `normal` is a unit vector. The result is opaque. */
 static inline Color light_surface(Color color, Vec3 normal) {
-    static const float shadow[3] = {0.44F, 0.48F, 0.59F}, sunlit[3] = {1.03F, 1.02F, 0.98F};
+    static const float shadow[3] = {0.49F, 0.53F, 0.64F}, sunlit[3] = {1.12F, 1.10F, 1.05F};
     /* The sun counts for more on slopes, which would otherwise look much like the flat. */
     double sunward = 0.88 * normal.x + 0.47 * normal.z;
     float share =

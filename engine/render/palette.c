@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 
-#define PLAIN 0xffeeeeebU
+#define PLAIN 0xffdedfe0U
 
 static const struct {
     const char *word;

@@ -33,7 +33,7 @@ session:edit { "set", "ricochet.max_bounces", 2 }
 shoot("ricochet", -52, -1)
 shoot("rifle", -24, 1)
 shoot("rifle", -33, 0)
-for _, aim in ipairs { { -60, 25 }, { -75, 35 }, { -45, 40 }, { 2, 66 }, { -20, 14 } } do
+for _, aim in ipairs { { -60, 25 }, { -75, 35 }, { -45, 40 }, { 2, 66 }, { -28, 32 } } do
   shoot("grenade", aim[1], aim[2])
 end
 play(225)
