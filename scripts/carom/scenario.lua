@@ -108,7 +108,8 @@ function scenarios.open(path, options)
     replay = options.replay and args.typed(NAME, "replay", options.replay, "string"),
   }
   local run = Run.load(path, scenarios.journal(launch))
-  if not run then return args.fail(NAME, path .. " returns no scenario") end
+  if not run then args.fail(NAME, path .. " returns no scenario") end
+  ---@cast run -nil
   local news = scenarios.add_settings(run, launch)
   if news then scenarios.say(news) end
   run.journal:drop_console_lines()

@@ -43,12 +43,12 @@ local function overview(world)
     for number, point in ipairs(path) do
       if number == 1 or not center or point:distance(center) < reach then min, max = including(min, max, point) end
     end
-    local way = (path[2] - path[1]) * vec3(1, 0, 1)
-    gaze = gaze or way:length() > 0 and way:normalized() * 0.6 + way:normalized():cross { 0, -0.8, 0 } - vec3(0, 0.55, 0)
+    local way = ((path[2] - path[1]) * vec3(1, 0, 1)):normalized()
+    if not gaze and way ~= vec3() then gaze = way * 0.6 + way:cross { 0, -0.8, 0 } - vec3(0, 0.55, 0) end
   end
   min, max = min or vec3(), max or vec3()
   local margin = vec3(1, 1, 1) * math.max(min:distance(max) / 50, 0.05)
-  return camera.framing(min - margin, max + margin, FOV_DEG, gaze or nil)
+  return camera.framing(min - margin, max + margin, FOV_DEG, gaze)
 end
 
 ---Writes a framed PNG of the world, with its trails.
@@ -58,7 +58,7 @@ end
 ---@return string? problem
 function viewing.write_picture(world, path)
   local draw, scene = canvas.new(WIDTH, HEIGHT), Scene.new()
-  local view = camera.copy({ fov_deg = FOV_DEG }, overview(world))
+  local view = camera.copy(camera.check("camera", { fov_deg = FOV_DEG }), overview(world))
   scene:reveal_unrendered(world)
   repeat
     local smooth = scene:draw_solids(draw, world, view)

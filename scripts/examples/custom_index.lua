@@ -85,7 +85,8 @@ return {
       if world.tweaks.all_cells then draw:cells(side.index) end
       draw:trace(side.index, from, to)
       local trace = side.index:trace(from, to)
-      draw:label(center + vec3(0, 6, -25), ("%s\ncells: %d, triangles: %d"):format(side.name, #trace.cells, #trace.triangles))
+      local caption = ("%s\ncells: %d, triangles: %d"):format(side.name, #trace.cells, #trace.triangles)
+      draw:label(center + vec3(0, 6, -25), caption)
     end
     draw:text(14, 14, "carom.index.verify: the strategy gives the same answers as brute force")
   end,

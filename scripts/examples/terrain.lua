@@ -52,8 +52,9 @@ end
 local function draw_searches(world, draw)
   local budget = TRIANGLES_SHOWN
   for number = #impacts, math.max(1, #impacts - world.tweaks.searches + 1), -1 do
-    local impact = impacts[number]
-    if budget > 0 then budget = budget - draw_search(draw, impact.point - impact.move, impact.point + impact.move / 8) end
+    local point, move = impacts[number].point, impacts[number].move
+    if budget <= 0 then return end
+    budget = budget - draw_search(draw, point - move, point + move / 8)
   end
   for _, bullet in ipairs(world:stats().bullets <= 1000 and world:bullets() or {}) do
     if budget <= 0 then return end
@@ -113,6 +114,7 @@ return {
       local a, b, c = terrain.mesh:triangle(hit.triangle)
       draw:triangle(a, b, c, { 1, 0.5, 0.05, 1.3 - (world.time - hit.time) / GLOW_SECONDS })
     end
-    draw:text(14, 14, "1 brute    2 quadrants    3 grid    4 octree    5 bvh\nD detection: " .. world:rules("shell").detection)
+    draw:text(14, 14, "1 brute    2 quadrants    3 grid    4 octree    5 bvh")
+    draw:text(14, 36, "D detection: " .. world:rules("shell").detection)
   end,
 }

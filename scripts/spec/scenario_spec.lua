@@ -16,7 +16,9 @@ end
 describe("carom.scenario", function()
   it("loads the map, sets up, and runs tick before each step", function()
     local folder <close> = shell.folder {
-      ["levels/floor.map.lua"] = [[return { meshes = { { box = { min = {-1,-1,-1}, max = {1,0,1} }, name = "floor" } } }]],
+      ["levels/floor.map.lua"] = [[return {
+        meshes = { { box = { min = { -1, -1, -1 }, max = { 1, 0, 1 } }, name = "floor" } },
+      }]],
       ["play/s.lua"] = [[return {
         map = "../levels/floor.map.lua",
         world = { tick_rate = 30 },
@@ -121,12 +123,13 @@ describe("carom.scenario", function()
     }
     local world = carom.scenario(folder:path "s.lua", { replay = folder:path "r" })
     world:step(4)
-    assert.are.same({ { false, false }, { true, true }, { false, true }, { false, false } }, { table.unpack(world.data) })
+    local pressed_and_down = { { false, false }, { true, true }, { false, true }, { false, false } }
+    assert.are.same(pressed_and_down, { table.unpack(world.data) })
     assert.near(carom.vec3(1, 0, -1):normalized(), world.data.aim, 1e-12)
   end)
 
   it("names a key that does not exist", function()
     local world = open "return { tick = function(_, input) input:down 'spcae' end }"
-    assert.matches("s.lua:2: input:down: unknown key 'spcae' (did you mean 'space'?)", error_of(world.step, world), 1, true)
+    assert.matches("s.lua:2: input:down: unknown key 'spcae' .did you mean 'space'", error_of(world.step, world))
   end)
 end)

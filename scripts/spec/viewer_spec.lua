@@ -54,7 +54,8 @@ describe("the viewer", function()
     type_value(driver, "ball.speed", "12.5")
     driver:click(driver:place "mode:>")
     driver:key "f10"
-    assert.are.same({ version = 1, values = { ["ball.speed"] = 12.5, mode = "b" } }, dofile(folder:path "range.tweaks.lua"))
+    local saved = dofile(folder:path "range.tweaks.lua")
+    assert.are.same({ version = 1, values = { ["ball.speed"] = 12.5, mode = "b" } }, saved)
     driver:key "f11"
     assert.are.equal(10, driver:world():rules("ball").speed)
     assert.are.equal("a", driver:world().tweaks.mode)
@@ -129,8 +130,8 @@ describe("the viewer", function()
   it("keeps the last good run through an error in any callback, and recovers", function()
     local driver = open(folder)
     local good = driver:world()
-    for _, broken in ipairs { range.edited("--TICK", "error 'oops'"), range.edited("local weapon", "error 'oops' --") } do
-      folder:write("range.lua", broken)
+    for _, place in ipairs { "--TICK", "local weapon" } do
+      folder:write("range.lua", range.edited(place, "error 'oops' --"))
       assert.matches("range.lua:%d+: oops", driver:reload())
       assert.are.equal(good, driver:world())
     end
@@ -172,11 +173,13 @@ describe("the viewer", function()
     assert.is_true(explanation.triangle_count > 0)
   end)
 
-  it("writes a shot as a spec that passes, by replay where it hung on the user, and fails when the map moves", function()
+  it("writes a shot as a spec, by replay where it hung on the user, that passes until the map moves", function()
     local block = "if input:pressed 'b' then world:add(carom.mesh.box { min = {-9,-9,-5}, max = {9,9,-4} }) end"
     local driver = open(folder, range.edited("--TICK", block))
-    for id = 1, 2 do
+    for id = 1, 3 do
       if id == 2 then driver:key "b" end
+      if id == 3 then type_value(driver, "ball.bounciness", "none") end
+      if id == 3 then type_value(driver, "ball.speed", "5000") end
       driver:key "space"
       driver:ticks(200)
       driver.viewer:explain(id)
@@ -185,7 +188,7 @@ describe("the viewer", function()
     end
     assert.matches("world:fire", folder:read "range_shot_1_spec.lua")
     assert.matches("replay", folder:read "range_shot_2_spec.lua")
-    assert.matches("2 passed, 0 failed", folder:carom("test", ".").out)
+    assert.matches("3 passed, 0 failed", folder:carom("test", ".").out)
     folder:write("range.obj", (range.MAP:gsub("%-20", "-19")))
     assert.are.equal(1, folder:carom("test", "range_shot_1_spec.lua").status)
   end)
@@ -217,7 +220,7 @@ describe("the viewer", function()
   end)
 
   it("holds memory flat over 500 reloads #memory", function()
-    local driver = open(folder, range.edited("local weapon", "local _ = carom.mesh.terrain { cells = 20 } local weapon"))
+    local driver = open(folder, range.edited("local weapon", "HILLS = carom.mesh.terrain { cells = 20 } local weapon"))
     type_value(driver, "rate", "60")
     local function resident_after(reloads)
       for _ = 1, reloads do
@@ -270,7 +273,8 @@ describe("a trail", function()
     local world = carom.world()
     trails.record(world)
     world:add(carom.mesh.box { min = { -99, -1, -99 }, max = { 99, 0, 99 } })
-    local bullet = world:fire({ speed = 20, drag = 0.02, bounciness = 0.6 }, { position = { 0, 2, 0 }, direction = { 2, 1, 0 } })
+    world:define("ball", { speed = 20, drag = 0.02, bounciness = 0.6 })
+    local bullet = world:fire("ball", { position = { 0, 2, 0 }, direction = { 2, 1, 0 } })
     local flown = {}
     for tick = 1, 240 do
       world:step()

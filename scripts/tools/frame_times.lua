@@ -29,7 +29,8 @@ local home, times, processor = viewer:camera(), {}, os.clock()
 for frame = 1, FRAMES do
   local started = system.clock()
   viewer:update(1 / 60)
-  viewer.pilot:place(home.position, home.target + carom.direction(3 * frame, 0) * home.position:distance(home.target) / 20)
+  local sway = carom.direction(3 * frame, 0) * home.position:distance(home.target) / 20
+  viewer.pilot:place(home.position, home.target + sway)
   viewer:paint()
   if opened then opened:show(viewer.draw) end
   times[frame] = 1000 * (system.clock() - started)

@@ -28,7 +28,7 @@ local carom = {}
 ---@field target? carom.Vector what it looks at
 ---@field fov_deg? number from the top of the picture to the bottom: 60
 ---@field ortho? boolean true for no perspective; the target's plane then looks as it would with it
----@field mode? "fly"|"look"|"fixed" the viewer steers; the captured mouse turns it and the script places it; the script sets all
+---@field mode? "fly"|"look"|"fixed" the user flies it; the mouse turns it and the script places it; or neither
 
 ---What `world.camera` holds. Every field can be written.
 ---@class carom.Camera

@@ -156,7 +156,8 @@ local function run_in_window(session, opened, options, said)
   for _, message in ipairs(said) do
     viewer:notify(message)
   end
-  viewer.last_tick, viewer.pause_at = options.ticks, options.replay and not options.ticks and session.run.journal.length or nil
+  viewer.last_tick = options.ticks
+  if options.replay and not options.ticks then viewer.pause_at = session.run.journal.length end
   require("carom.viewer.window").run(opened, viewer)
   return viewer
 end

@@ -7,13 +7,11 @@ local vec3, direction = native.new_vec3, native.direction
 
 local camera = {}
 
----@class carom.Pose
----@field position carom.Vec3
----@field target carom.Vec3
+---@alias carom.Pose { position: carom.Vec3, target: carom.Vec3 }|carom.Camera
 
 local FIELDS = { "position", "target", "fov_deg", "ortho", "mode" }
 local MODES = { "fly", "look", "fixed" }
-local DEFAULT_POSITION, AHEAD = vec3(0, 20, 40), vec3(0, 0, -1)
+local DEFAULT_POSITION, ORIGIN, AHEAD = vec3(0, 20, 40), vec3(), vec3(0, 0, -1)
 
 ---@generic T
 ---@param value T?
@@ -32,7 +30,8 @@ function camera.check(name, fields)
   args.options(name, args.typed(name, "camera", fields, "table"), FIELDS)
   fields.mode = args.choice(name, "mode", given_or(fields.mode, "fly"), MODES)
   fields.position = args.vec3(name, "position", given_or(fields.position, DEFAULT_POSITION))
-  fields.target = args.vec3(name, "target", given_or(fields.target, fields.mode == "look" and fields.position + AHEAD or vec3()))
+  local default_target = fields.mode == "look" and fields.position + AHEAD or ORIGIN
+  fields.target = args.vec3(name, "target", given_or(fields.target, default_target))
   fields.fov_deg = args.number(name, "fov_deg", given_or(fields.fov_deg, 60), 1, 179)
   fields.ortho = args.typed(name, "ortho", given_or(fields.ortho, false), "boolean")
   return fields
@@ -65,6 +64,15 @@ function camera.axes(pose)
   local right = forward:cross { 0, 1, 0 }
   right = right:length() > 1e-9 and right:normalized() or vec3(1, 0, 0)
   return forward, right, right:cross(forward)
+end
+
+---The event that turns a run's camera, of the same mode, into this one.
+---@param view carom.Camera
+---@return carom.Event
+function camera.event_for(view)
+  if view.mode == "look" then return { "look", camera.axes(view):unpack() } end
+  local x, y, z = view.position:unpack()
+  return { "view", x, y, z, view.target:unpack() }
 end
 
 ---A pose from which all of a box is seen, with room at the sides for panels.

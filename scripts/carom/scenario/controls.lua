@@ -149,14 +149,14 @@ function Controls:kinds()
   return text.sorted_keys(worlds.state(self.world).written)
 end
 
----@param kind? string nil for the tweaks
+---@param kind string
 ---@return carom.Control[]
-function Controls:group(kind)
-  local group = {}
-  for number, entry in ipairs(kind and RULES or text.sorted_keys(self.tweaks)) do
-    group[number] = kind and rule_control(kind, entry) or self.tweaks[entry]
+function Controls.rules_of(kind)
+  local controls = {}
+  for number, rule in ipairs(RULES) do
+    controls[number] = rule_control(kind, rule)
   end
-  return group
+  return controls
 end
 
 ---Those of the projectiles that are defined by now, and the tweaks.

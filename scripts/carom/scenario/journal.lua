@@ -83,7 +83,7 @@ end
 function Journal:rewrite_after(tick, doomed)
   for later = tick + 1, self.length do
     local events = doomed and self.events[later]
-    if events then remove_from(events, doomed) end
+    if events and doomed then remove_from(events, doomed) end
     self.events[later], self.hashes[later] = events, nil
   end
   if not doomed then self.length = tick end

@@ -43,7 +43,9 @@ local TYPES = {
 }
 
 ---The types of the values on each kind of line.
-local HEAD = { seed = "i", index = "s", scale = "n", up = "s", argument = "s", setting = "sv", tick = "t", ["end"] = "t" }
+local HEAD = {
+  seed = "i", index = "s", scale = "n", up = "s", argument = "s", setting = "sv", tick = "t", ["end"] = "t",
+}
 local BODY = {
   tick = "t", hash = "s", ["end"] = "t", down = "s", up = "s", mouse = "nn", centre = "", size = "pp", view = "nnnnnn",
   look = "nnn", set = "sv", unset = "s", index = "s", console = "s", stand = "nnn", fly = "",
@@ -57,6 +59,20 @@ local function word_of(value)
   end
   if math.type(value) ~= "float" then return tostring(value) end
   return (text.number(value --[[@as number]]):gsub("^-?%d+$", "%0.0"))
+end
+
+---@param journal carom.Journal
+---@return integer[] ticks with a hash or an event, in order
+local function known_ticks(journal)
+  local ticks = {}
+  for tick in pairs(journal.hashes) do
+    ticks[#ticks + 1] = tick
+  end
+  for tick, events in pairs(journal.events) do
+    if events[1] and not journal.hashes[tick] then ticks[#ticks + 1] = tick end
+  end
+  table.sort(ticks)
+  return ticks
 end
 
 ---@param journal carom.Journal
@@ -80,8 +96,8 @@ function recording.encode(journal)
   for _, name in ipairs(text.sorted_keys(journal.settings)) do
     add("setting", name, journal.settings[name])
   end
-  for tick = 0, journal.length do
-    if journal.hashes[tick] or journal.events[tick] then add("tick", tick) end
+  for _, tick in ipairs(known_ticks(journal)) do
+    add("tick", tick)
     if journal.hashes[tick] then add("hash", journal.hashes[tick]) end
     for _, event in ipairs(journal.events[tick] or {}) do
       add(table.unpack(event))
@@ -144,38 +160,39 @@ local function check_version(content)
   end
 end
 
+---@param journal carom.Journal whose length so far is the tick that is being read
+---@param fact carom.Event
+---@return string? problem
+local function note_body(journal, fact)
+  if fact[1] == "tick" or fact[1] == "end" then
+    if fact[2] < journal.length then return "the ticks are out of order" end
+    journal.length = fact[2]
+  elseif fact[1] == "hash" then
+    journal.hashes[journal.length] = fact[2]
+  else
+    journal:add(journal.length, fact)
+  end
+end
+
 ---@param content string
 ---@param path string for messages
 ---@return carom.Journal? journal
 ---@return string? problem
 function recording.decode(content, path)
   content = content:gsub("^\xEF\xBB\xBF", "")
-  local journal, number, tick = Journal.new {}, 0, nil
-  local function refuse(problem) return nil, ("%s:%d: %s"):format(path, number, problem) end
-  for line in content:gmatch("([^\n]*)\n") do
+  local journal, number, in_body, problem = Journal.new {}, 1, false, check_version(content)
+  for line in content:gmatch("\n([^\n]*)") do
+    if problem then break end
+    local fact
     number = number + 1
-    local fact, problem
-    if number == 1 then
-      problem = check_version(content)
-    elseif line:find("%S") then
-      fact, problem = read_line(line:sub(-1) == "\r" and line:sub(1, -2) or line, tick and BODY or HEAD)
-    end
-    if problem then return refuse(problem) end
-    local kind = fact and fact[1]
-    if kind == "tick" or kind == "end" then
-      if fact[2] < journal.length then return refuse("the ticks are out of order") end
-      tick, journal.length = fact[2], fact[2]
-      if kind == "end" then return journal end
-    elseif kind == "hash" then
-      journal.hashes[tick] = fact[2]
-    elseif fact and tick then
-      journal:add(tick, fact)
-    elseif fact then
-      note_head(journal, fact)
+    if line:find("%S") then fact, problem = read_line(line:gsub("\r$", ""), in_body and BODY or HEAD) end
+    if fact then
+      in_body = in_body or fact[1] == "tick" or fact[1] == "end"
+      problem = (in_body and note_body or note_head)(journal, fact)
+      if fact[1] == "end" and not problem and content:sub(-1) == "\n" then return journal end
     end
   end
-  number = number + 1
-  return refuse(check_version(content) or "the recording is cut short")
+  return nil, ("%s:%d: %s"):format(path, number, problem or "the recording is cut short")
 end
 
 return recording

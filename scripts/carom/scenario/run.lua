@@ -151,7 +151,8 @@ function Run:start(prepare)
     self.refusals[name] = self.controls:check_name(name) or self.refusals[name]
   end
   self.written = self.controls:written()
-  local placed = (scenario.camera or {}).position or camera.check("world.camera", self.world.camera).position ~= self.camera.position
+  local moved = camera.check("world.camera", self.world.camera).position ~= self.camera.position
+  local placed = moved or (scenario.camera or {}).position
   if not placed then self:frame_world() end
   self:notice_camera()
   self.written_pose = placed and not self.is_map and self.camera or nil

@@ -89,7 +89,8 @@ function Sandbox:find_module(name)
 end
 
 ---@param name string
----@return any
+---@return any module
+---@return any origin
 function Sandbox:require(name)
   if rawget(self.modules, name) then return self.modules[name] end
   local path = type(name) == "string" and self:find_module(name)

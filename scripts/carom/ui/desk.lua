@@ -143,8 +143,8 @@ local function paint_header(ui, panel)
   local header = rect.new(panel.place.x, panel.place.y, panel.place.width, theme.header_height)
   local x, y = header.x + 13, header.y + header.height / 2
   ui.surface:fill(header, theme.header, theme.corner)
-  ui.surface:stroke(panel.folded and { x - 2, y - 4, x + 2, y, x - 2, y + 4 } or { x - 4, y - 2, x, y + 2, x + 4, y - 2 },
-    theme.dim)
+  local chevron = panel.folded and { x - 2, y - 4, x + 2, y, x - 2, y + 4 } or { x - 4, y - 2, x, y + 2, x + 4, y - 2 }
+  ui.surface:stroke(chevron, theme.dim)
   ui.surface:text(rect.inset(header, 24), panel.kind.title, { font = "bold" })
   if not panel.kind.closable then return header end
   local handle, corner = rect.split(header, header.width - 26)

@@ -19,7 +19,7 @@ local FILES = {
   regular = { "DejaVuSans.ttf", "LiberationSans-Regular.ttf", "Arial.ttf" },
   bold = { "DejaVuSans-Bold.ttf", "LiberationSans-Bold.ttf", "Arial Bold.ttf" },
   mono = { "DejaVuSansMono.ttf", "LiberationMono-Regular.ttf", "Menlo.ttc" },
-  japanese = { "NotoSansCJK-Regular.ttc", "DroidSansFallbackFull.ttf", "fonts-japanese-gothic.ttf", "Arial Unicode.ttf" },
+  japanese = { "NotoSansCJK-Regular.ttc", "DroidSansFallbackFull.ttf", "fonts-japanese-gothic.ttf" },
 }
 
 ---@param style string

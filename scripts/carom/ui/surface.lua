@@ -52,7 +52,8 @@ function Surface:stroke(points, color, width)
   local scale = self.scale
   canvas.set_pen(self.draw, (width or 1.5) * scale)
   for i = 3, #points, 2 do
-    canvas.line(self.draw, points[i - 2] * scale, points[i - 1] * scale, points[i] * scale, points[i + 1] * scale, color)
+    local x1, y1, x2, y2 = table.unpack(points, i - 2, i + 1)
+    canvas.line(self.draw, x1 * scale, y1 * scale, x2 * scale, y2 * scale, color)
   end
 end
 

@@ -140,9 +140,8 @@ function Ui:buttons(id, labels, chosen)
     end
     local rest = self:row(theme.row + 2)
     for _, width in ipairs(widths) do
-      local place, label = nil, labels[first]
-      place, rest = rect.split(rest, width + spare / #widths)
-      place.width, first = place.width - 3, first + 1
+      local label, place, after = labels[first], rect.split(rest, width + spare / #widths)
+      place.width, first, rest = place.width - 3, first + 1, after
       if self:button(id .. ":" .. label, place, label, label == chosen) then clicked = label end
     end
   end

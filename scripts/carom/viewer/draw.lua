@@ -125,7 +125,8 @@ function Draw:trace(index, from, to, color)
   local name = "draw:trace"
   args.typed(name, "self", self, "draw")
   canvas.color(name, color)
-  local trace = args.typed(name, "index", index, "index"):trace(args.vec3(name, "from", from), args.vec3(name, "to", to))
+  args.typed(name, "index", index, "index")
+  local trace = index:trace(args.vec3(name, "from", from), args.vec3(name, "to", to))
   drawing.search(self, index.mesh, trace)
   if trace.hit then canvas.faces(self, index.mesh, { trace.hit.triangle }, "orange", "orange") end
   self:line(from, to, color or "red")

@@ -139,8 +139,8 @@ end
 ---@param contact carom.Contact
 ---@return string what it met
 function Explanation.name_of(contact)
-  local collider = contact.body or contact.actor
-  local name = contact.object or collider.name or contact.actor and "an actor" or "triangle " .. contact.triangle
+  local name = contact.object or (contact.body or contact.actor or {}).name
+  name = name or contact.actor and "an actor" or "triangle " .. contact.triangle
   return contact.material and ("%s (%s)"):format(name, contact.material) or name
 end
 

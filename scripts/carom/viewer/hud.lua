@@ -16,7 +16,7 @@ function hud.layout(surface)
 end
 
 ---@param viewer carom.Viewer
----@return { [1]: string, [2]: string, [3]: number, [4]: boolean? }[] buttons a command, its label, width and whether lit
+---@return any[][] buttons each a command, its label, its width and whether it is lit
 local function time_buttons(viewer)
   return {
     { "restart", "Restart", 58 }, { "again", "Again", 50 }, { "back", "<", 26 },
@@ -29,11 +29,12 @@ end
 ---@param viewer carom.Viewer
 ---@param bar carom.Rect
 function hud.timeline(ui, viewer, bar)
-  local session, place = viewer.session, nil
+  local session = viewer.session
   local world, length = session.run.world, session.run.journal.length
   ui.surface:fill(bar, theme.panel, theme.corner)
   ui.reach = bar
   local rest = rect.inset(bar, 5, 4)
+  local place
   for _, button in ipairs(time_buttons(viewer)) do
     place, rest = rect.split(rest, button[3] + 3)
     if ui:button(button[1], rect.split(place, button[3]), button[2], button[4]) then viewer:command(button[1]) end

@@ -116,9 +116,7 @@ function Pilot:take_event(run)
   local view = self:camera(run)
   self.turn = nil
   if camera.same_pose(view, run.camera) then return nil end
-  if view.mode == "look" then return { "look", camera.axes(view):unpack() } end
-  local x, y, z = view.position:unpack()
-  return { "view", x, y, z, view.target:unpack() }
+  return camera.event_for(view)
 end
 
 ---The keys that fly, and their directions. The letters count only where they are not the script's.

@@ -51,7 +51,7 @@ function Scene:see_inside(world, view)
   for sample = 0, 255 do
     local eye, aim = canvas.sight_line(view, 16, 16, sample % 16 + 0.5, sample // 16 + 0.5)
     local hit = world:raycast(eye, eye + aim * 1e7, { layer = "render", actors = false })
-    balance = balance + (not hit and 0 or hit.front and 4 or -1)
+    if hit then balance = balance + (hit.front and 4 or -1) end
   end
   self.overlays.backs = balance >= 0
 end

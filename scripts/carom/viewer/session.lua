@@ -162,12 +162,12 @@ end
 ---@param tick integer
 function Session:seek(tick)
   tick = math.max(0, math.min(tick, self.run.journal.length))
-  local run = self.catch_up and self.catch_up.run
-  if run and run.world.tick <= tick then
+  if self.catch_up and self.catch_up.run.world.tick <= tick then
     self.catch_up.target = tick
     return
   end
-  run = self.run.world.tick <= tick and not self.halted and self.run or self:can_rerun() and self:launch(self.run.journal)
+  local lies_ahead = self.run.world.tick <= tick and not self.halted
+  local run = lies_ahead and self.run or self:can_rerun() and self:launch(self.run.journal)
   if run then self.catch_up = { run = run, target = tick, seconds_left = math.huge } end
 end
 
@@ -209,8 +209,7 @@ function Session:journal_for_changed_map()
   local run = self.run
   local journal, feet = Journal.new(with_present_values(run, run.journal)), map_tour.where(run.world)
   journal:add(0, feet and { "stand", feet:unpack() } or { "fly" })
-  local x, y, z = run.camera.position:unpack()
-  journal:add(0, feet and { "look", camera.axes(run.camera):unpack() } or { "view", x, y, z, run.camera.target:unpack() })
+  journal:add(0, camera.event_for(run.camera))
   return journal
 end
 
@@ -240,8 +239,8 @@ function Session:reload()
   local journal = old.is_map and self:journal_for_changed_map() or old.journal:filtered(function() return true end)
   local target = old.is_map and 0 or old.world.tick
   local new = self:run_again(journal, target, "reloaded")
-  journal = new and without_superseded(old, new)
-  if journal then self:run_again(journal, target, "reloaded; the values that this save changed replace their tweaks") end
+  local pruned = new and without_superseded(old, new)
+  if pruned then self:run_again(pruned, target, "reloaded; the values that this save changed replace their tweaks") end
 end
 
 ---@param catch_up carom.CatchUp
@@ -265,7 +264,8 @@ function Session:give_up(catch_up)
   for name in pairs(folded.settings) do
     if self.run.written[name] ~= catch_up.run.written[name] then folded.settings[name] = nil end
   end
-  self:run_again(folded, 0, ("catching up to tick %d would take over a second: starting from tick 0"):format(catch_up.target))
+  local news = ("catching up to tick %d would take over a second: starting from tick 0"):format(catch_up.target)
+  self:run_again(folded, 0, news)
 end
 
 ---Spends up to so many seconds on catching up.

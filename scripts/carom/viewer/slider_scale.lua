@@ -29,11 +29,12 @@ function scale.of(control, written)
     local span = usual == 0 and 1 or 4 * math.abs(usual)
     local min = control.min or math.min(usual < 0 and -span or 0, (control.max or math.huge) - span)
     local max = control.max or math.max(span, min + span)
-    return { min = min, max = max, power = usual > min and max - min > 30 * (usual - min) and 3 or 1, step = control.step }
+    local mostly_above = usual > min and max - min > 30 * (usual - min)
+    return { min = min, max = max, power = mostly_above and 3 or 1, step = control.step }
   end
   local useful = RULES[control.label] or { 100, 2 }
   return {
-    min = math.min(math.max(control.min, 0), usual < 0 and 2 * usual or math.huge),
+    min = math.min(math.max(control.min or 0, 0), usual < 0 and 2 * usual or math.huge),
     max = math.min(usual > useful[1] and 2 * usual or useful[1], control.max),
     power = useful[2], step = control.type == "integer" and 1 or nil, optional = control.optional,
   }
@@ -57,8 +58,9 @@ function scale.value(range, share)
     if share < NONE_SHARE / 2 then return "none" end
     share = math.max(0, share - NONE_SHARE) / (1 - NONE_SHARE)
   end
-  local above = (range.max - range.min) * share ^ range.power
-  local step = range.step or range.power == 1 and 10 ^ math.floor(math.log(math.max(range.max - range.min, 1e-12) / 50, 10))
+  local span = math.max(range.max - range.min, 1e-12)
+  local above = span * share ^ range.power
+  local step = range.step or range.power == 1 and 10 ^ math.floor(math.log(span / 50, 10))
   if step then above = math.floor(above / step + 0.5) * step end
   local value = tonumber((step and "%.12g" or "%.3g"):format(range.min + above))
   return math.max(range.min, math.min(range.max, value))

@@ -23,6 +23,34 @@ describe(%q, function()
 end)
 ]]
 
+local FIRE = [[
+    local bullet = world:fire(%q, {
+      position = { %s },
+      velocity = { %s },
+%s    })
+    world:step(%d)]]
+
+local CATCH_IN_FLIGHT = [[
+    world:step(%d)
+    local bullet
+    for _, flying in ipairs(world:bullets()) do
+      if flying.id == %d then bullet = flying end
+    end
+    world:step(%d)]]
+
+---For a bullet that ends in the tick that fired it, and so is never listed.
+local CATCH_AT_END = [[
+    world:step(%d)
+    local bullet
+    local rules = world:rules(%q)
+    local on_end = rules.on_end
+    function rules.on_end(ended, reason)
+      if ended.id == %d then bullet = ended end
+      if on_end then on_end(ended, reason) end
+    end
+    world:define(%q, rules)
+    world:step()]]
+
 ---@param v carom.Vec3
 ---@return string
 local function components(v)
@@ -59,42 +87,24 @@ local function by_firing(run, shot, fired, ticks)
   for number, actor in ipairs(run.world:actors()) do
     if actor == shot.owner then owner = ("      owner = world:actors()[%d],\n"):format(number) end
   end
-  lines[#lines + 1] = ("    local bullet = world:fire(%q, {\n      position = { %s },\n      velocity = { %s },\n%s    })")
-    :format(shot.kind, components(shot.position), components(shot.velocity), owner)
-  lines[#lines + 1] = ("    world:step(%d)"):format(ticks)
+  lines[#lines + 1] = FIRE:format(shot.kind, components(shot.position), components(shot.velocity), owner, ticks)
   return lines
 end
 
----A bullet is caught as it spawns, since it may be gone before the step that fired it is over.
 ---@param run carom.Run
+---@param shot carom.TrailShot
 ---@param id integer
 ---@param replay string the recording's name
----@param last integer the tick at which to look
+---@param fired integer the tick
+---@param ticks integer that it has flown
 ---@return string[] lines
-local function by_replaying(run, shot, id, replay, last)
-  local lines = { opening(run, { ("replay = carom.beside(%q)"):format(replay) }), "    local bullet" }
-  local catch = "if %s.id == " .. id .. " then bullet = %s end"
-  if shot.kind and shot.age * run.world.tick_rate <= 1 then
-    lines[#lines + 1] = ([[
-    world:step(%d)
-    local rules = world:rules(%q)
-    local on_end = rules.on_end or function() end
-    rules.on_end = function(ended, reason)
-      %s
-      on_end(ended, reason)
-    end
-    world:define(%q, rules)
-    world:step(%d)]]):format(math.max(0, last - 3), shot.kind, catch:format("ended", "ended"), shot.kind, math.min(3, last))
-  else
-    local seen = math.min(last, math.floor(shot.time * run.world.tick_rate + 1e-6) + 1)
-    lines[#lines + 1] = ([[
-    world:step(%d)
-    for _, flying in ipairs(world:bullets()) do
-      %s
-    end
-    world:step(%d)]]):format(seen, catch:format("flying", "flying"), last - seen)
-  end
-  return lines
+local function by_replaying(run, shot, id, replay, fired, ticks)
+  local gone_at_once = shot.kind and shot.reason and ticks <= 1
+  return {
+    opening(run, { ("replay = carom.beside(%q)"):format(replay) }),
+    gone_at_once and CATCH_AT_END:format(fired, shot.kind, id, shot.kind)
+      or CATCH_IN_FLIGHT:format(fired + 1, id, ticks - 1),
+  }
 end
 
 ---@param run carom.Run
@@ -119,8 +129,8 @@ end
 ---@return boolean
 local function passes(source, path)
   local function call(_, body) body() end
-  local globals = setmetatable({ describe = call, it = call, assert = require "carom.testing.assert" }, { __index = _G })
-  return (pcall(assert(load(source, "@" .. path, "t", globals))))
+  local globals = { describe = call, it = call, assert = require "carom.testing.assert" }
+  return (pcall(assert(load(source, "@" .. path, "t", setmetatable(globals, { __index = _G })))))
 end
 
 ---@param run carom.Run
@@ -148,7 +158,7 @@ function spec_writer.write(run, id, shot)
   if not (source and passes(source, path)) then
     local written, problem = files.write_new(replay, recording.encode(run.journal))
     if not written then return nil, problem end
-    source = spec_text(run, shot, by_replaying(run, shot, id, files.name_of(replay), last))
+    source = spec_text(run, shot, by_replaying(run, shot, id, files.name_of(replay), fired, last - fired))
     if not passes(source, path) then
       os.remove(replay)
       return nil, "this shot does not come out the same when it is run again, so no spec was written"

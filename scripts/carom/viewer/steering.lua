@@ -165,7 +165,9 @@ end
 ---@type table<string, fun(viewer: carom.Viewer, event: carom.WindowEvent)>
 local HANDLERS = {
   quit = function(viewer) viewer.closing = true end,
-  text = function(viewer, event) return viewer.ui.typing and viewer.ui.typing.editor:insert(event.text) end,
+  text = function(viewer, event)
+    if viewer.ui.typing then viewer.ui.typing.editor:insert(event.text) end
+  end,
   down = press, up = release, motion = move, wheel = scroll,
 }
 

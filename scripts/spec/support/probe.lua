@@ -8,7 +8,8 @@ function Viewer:paint()
   local smooth, question = paint(self), files.read "question"
   if question then
     os.remove "question"
-    local scope = setmetatable({ viewer = self, session = self.session, world = self.session.run.world }, { __index = _G })
+    local scope = { viewer = self, session = self.session, world = self.session.run.world }
+    setmetatable(scope, { __index = _G })
     local _, answer = pcall(assert(load("return " .. question, "=question", "t", scope)))
     assert(files.write("answer", ("return %q"):format(answer)))
   end

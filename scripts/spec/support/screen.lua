@@ -28,7 +28,8 @@ end
 function Screen.open(folder, ...)
   local self = setmetatable({ folder = folder }, Screen)
   self.server = self:spawn("server", "timeout 120 Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp")
-  self.display = "DISPLAY=:" .. wait_for("Xvfb", function() return (folder:read "server.out" or ""):match "%d+\n" end) + 0
+  local number = wait_for("Xvfb", function() return (folder:read "server.out" or ""):match "(%d+)\n" end)
+  self.display = "DISPLAY=:" .. number
   local words = { shell.program, "--require", shell.root .. "/scripts/spec/support/probe.lua", ... }
   self.viewer = self:spawn("viewer", self.display .. " " .. system.command_line(words))
   self:await "viewer.now > 0"

@@ -56,8 +56,8 @@ return {
   width = 480,
   closable = true,
   build = function(ui, viewer)
-    viewer.panel_state.Console = viewer.panel_state.Console or { lines = { GREETING }, history = {}, recalled = 1, back = 0 }
-    local state = viewer.panel_state.Console
+    local state = viewer.panel_state.Console or { lines = { GREETING }, history = {}, recalled = 1, back = 0 }
+    viewer.panel_state.Console = state
     state.back = math.max(0, math.min(state.back + (ui.reach and ui.wheel or 0), #state.lines - LINES_SHOWN))
     local first = math.max(1, #state.lines - state.back - LINES_SHOWN + 1)
     for number = first, first + LINES_SHOWN - 1 do

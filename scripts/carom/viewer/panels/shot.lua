@@ -20,14 +20,15 @@ end
 local function summary(ui, explanation, shot)
   local function reading(name, value) ui:reading(ui:row(theme.line), name, value) end
   local owner = shot.owner and shot.owner.name and ", by " .. shot.owner.name or ""
-  ui.surface:text(ui:row(), text.line(("%s #%d%s"):format(shot.kind or "bullet", explanation.id, owner)), { font = "bold" })
+  local title = ("%s #%d%s"):format(shot.kind or "bullet", explanation.id, owner)
+  ui.surface:text(ui:row(), text.line(title), { font = "bold" })
   reading("fired", ("at %.3f s, at %.1f m/s"):format(shot.time, shot.velocity:length()))
   reading("from", place_of(shot.position))
   reading(shot.reason and "to" or "now at", place_of(shot.last_position))
   reading("flight", ("%.3f s, %s"):format(shot.age, ENDINGS[shot.reason] or "under way"))
   if shot.countdown then reading("countdown", ("%.0f ticks certainly free"):format(shot.countdown)) end
   reading("map queries", ("%.0f"):format(shot.queries))
-  reading("along its path", ("%d cells, %d triangles tested"):format(explanation.cell_count, explanation.triangle_count))
+  reading("tested on the way", ("%d cells, %d triangles"):format(explanation.cell_count, explanation.triangle_count))
 end
 
 ---@param ui carom.Ui

@@ -7,14 +7,15 @@ local text = require "carom.text"
 local theme = require "carom.ui.theme"
 local worlds = require "carom.world"
 
-local LABEL_WIDTH, FIELD_WIDTH, RESET_WIDTH = 98, 50, 14
+local LABEL_WIDTH, FIELD_WIDTH, RESET_WIDTH = 98, 57, 14
 local COLORS = { "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta", "black" }
 
 ---@param value carom.Setting
 ---@return string
 local function shown(value)
   if type(value) ~= "number" then return text.line(tostring(value)) end
-  return (value % 1 == 0 and math.abs(value) < 1e5 and "%.0f" or math.abs(value) < 0.01 and "%.2g" or "%.3g"):format(value)
+  if math.abs(value) >= 1000 and math.abs(value) < 1e6 then return ("%.0f"):format(value) end
+  return (math.abs(value) < 0.1 and "%.2g" or "%.3g"):format(value)
 end
 
 ---@param ui carom.Ui
@@ -80,16 +81,19 @@ local function toggle(ui, viewer, control, place, value)
   field(ui, viewer, control, box, value)
 end
 
+local WIDGETS = { number = slider, integer = slider, boolean = toggle, string = chooser }
+
 ---@param ui carom.Ui
 ---@param viewer carom.Viewer
 ---@param control carom.Control
 ---@param value carom.Setting
 local function control_row(ui, viewer, control, value)
   local changed = viewer.session.run.controls.changed[control.name] ~= nil
+  local own_row = ui.surface:measure(control.label) > LABEL_WIDTH and ui:row(theme.line)
   local label, rest = rect.split(ui:row(), LABEL_WIDTH)
   local place, reset = rect.split(rest, rest.width - RESET_WIDTH + 4)
-  ui.surface:text(rect.split(label, label.width - 2), text.line(control.label), { color = changed and theme.changed or nil })
-  local widget = (control.choices or control.type == "string") and chooser or control.type == "boolean" and toggle or slider
+  ui.surface:text(own_row or label, text.line(control.label), { color = changed and theme.changed or nil })
+  local widget = control.choices and chooser or WIDGETS[control.type]
   widget(ui, viewer, control, place, value)
   reset.width = RESET_WIDTH + 2
   if changed and ui:cross(control.name .. ":reset", reset) then viewer:change(control, nil) end
@@ -106,7 +110,7 @@ local function projectile_rows(ui, viewer, kinds)
   state.kind = written[state.kind] and state.kind or kinds[1]
   state.kind = ui:buttons("kind", kinds, state.kind) or state.kind
   local rules = run.world:rules(state.kind)
-  for _, control in ipairs(run.controls:group(state.kind)) do
+  for _, control in ipairs(run.controls.rules_of(state.kind)) do
     local matters = control.label == "speed" or written[state.kind][control.label] ~= nil
     if state.all or matters or run.controls.changed[control.name] ~= nil then
       control_row(ui, viewer, control, run.controls:value(control, rules))
@@ -118,10 +122,10 @@ end
 ---@param viewer carom.Viewer
 local function build(ui, viewer)
   local controls = viewer.session.run.controls
-  local tweaks, kinds = controls:group(), controls:kinds()
+  local tweaks, kinds = text.sorted_keys(controls.tweaks), controls:kinds()
   if not (tweaks[1] or kinds[1]) then return ui:paragraph("No tweaks and no projectiles.", { color = theme.dim }) end
-  for _, control in ipairs(tweaks) do
-    control_row(ui, viewer, control, controls:value(control))
+  for _, name in ipairs(tweaks) do
+    control_row(ui, viewer, controls.tweaks[name], controls:value(controls.tweaks[name]))
   end
   if tweaks[1] and kinds[1] then ui:row(4) end
   if kinds[1] then projectile_rows(ui, viewer, kinds) end
