@@ -111,9 +111,10 @@ static Slip regain_ground(Walker *walker, double start_height, double length) {
 static bool try_stride(Walker *walker, Vec3 distance, Stride stride, Bump *cause) {
     Walker before = *walker;
     take_stride(walker, distance, stride);
+    Vec3 progress = vec3_sub(walker->feet, before.feet);
     Slip slip = regain_ground(walker, before.feet.y, vec3_length(distance));
-    bool slips_back = slip.bump.collider && vec3_dot(slip.bump.hit.normal, distance) < 0 &&
-                      slip.feet.y > before.feet.y - HARMLESS_OVERLAP;
+    bool slips_back = (vec3_dot(slip.aside, progress) < 0 || vec3_dot(slip.aside, distance) < 0) &&
+                      slip.height > before.feet.y - HARMLESS_OVERLAP;
     if (!slips_back) return true;
     *walker = before;
     *cause = slip.bump;

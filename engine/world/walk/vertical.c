@@ -63,7 +63,7 @@ static Descent descend(Walker *walker, double distance, Slip *slip) {
     Bump bump, bank = {0};
     while (walker_advance(walker, vec3_scale(way, distance), &bump)) {
         if (stand_on(walker, &bump)) return DESCENT_GROUNDED;
-        if (planes.count == 0) *slip = (Slip){bump, walker->feet};
+        if (planes.count == 0) *slip = (Slip){.bump = bump, .height = walker->feet.y};
         if (is_ground(bump.collider) && bump.hit.normal.y > bank.hit.normal.y) bank = bump;
         distance *= 1 - bump.hit.fraction;
         planes_add(&planes, bump.hit.normal, 0);
@@ -93,10 +93,11 @@ Slip walker_settle(Walker *walker, double depth, double leeway) {
         descent = descend(walker, depth, &slip);
     }
     bool landed = descent == DESCENT_GROUNDED;
-    double slid = vec3_length(horizontal(vec3_sub(walker->feet, start)));
+    slip.aside = horizontal(vec3_sub(walker->feet, start));
+    double slid = vec3_length(slip.aside);
     walker->gait.grounded = landed && slid <= leeway;
     if (!walker->gait.grounded) walker->feet = start;
-    return landed && slid < HARMLESS_OVERLAP ? (Slip){0} : slip;
+    return slid < HARMLESS_OVERLAP ? (Slip){0} : slip;
 }
 
 bool walker_leap(Walker *walker, double distance) {

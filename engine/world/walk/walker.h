@@ -32,10 +32,11 @@ void walker_travel(Walker *walker, Vec3 distance);
 bool walker_fall(Walker *walker, double distance);
 bool walker_leap(Walker *walker, double distance);
 
-/* What an actor came down on and slid off, and where its feet were then. Zeroed means nothing. */
+/* How an actor slid off what it came down on. Zeroed means that it did not. */
 typedef struct {
     Bump bump;
-    Vec3 feet;
+    double height; /* Of its feet, when it met that. */
+    Vec3 aside;    /* How far it went. Horizontal. */
 } Slip;
 
 /* vertical.c: grounds it if it can stand within `depth` without sliding more than `leeway` aside,
