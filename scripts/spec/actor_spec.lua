@@ -75,11 +75,12 @@ describe("among actors, one", function()
 
   it("makes room when several are put in one place", everywhere(function(world)
     course.floor(world)
-    for _ = 1, 5 do
+    for _ = 1, 20 do
       world:actor { layers = { "wall" } }
     end
-    world:step(10)
+    world:step(20)
     for i, a in ipairs(world:actors()) do
+      assert.is_true(a.position:length() < 4)
       for k, b in ipairs(world:actors()) do
         assert.is_true(i == k or a.position:distance(b.position) > 0.8 - 1e-5)
       end

@@ -36,6 +36,7 @@ typedef struct {
     Vec3 drift;  /* Horizontal: the velocity of what it last stood on, which it keeps in the air. */
     double rise; /* Its upward speed in the air. */
     bool just_placed, grounded;
+    int64_t next_search; /* The tick from which it may look for a way out of geometry again. */
 
     /* While grounded. On the edge of a step, what holds it up is not what lies under its feet. */
     uint64_t support; /* A serial. */

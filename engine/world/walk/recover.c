@@ -5,8 +5,12 @@
 #include "world/query.h"
 #include "world/walk/planes.h"
 #include "world/walk/walker.h"
+#include "world/world.h"
 
 enum { RING_COUNT = 24, COMPASS_POINTS = 16, DIRECTION_COUNT = 2 * COMPASS_POINTS + 2 };
+
+/* Ticks between searches for an actor that has no way out, since each costs a hundred strides. */
+enum { SEARCH_PAUSE = 10 };
 
 /* In actor heights: how far it may go sideways, and up or down. A room that was made as one box
  * looks like a solid, so an actor must not be taken as far as a roof. */
@@ -179,6 +183,7 @@ static Exit choose_exit(const Predicament *predicament) {
 }
 
 bool walker_recover(Walker *walker) {
+    if (walker->nearby->world->tick < walker->gait.next_search) return false;
     Gap gap;
     Predicament predicament = {walker, walker->feet, find_overlap(walker, walker->feet, NULL, &gap),
                                false};
@@ -186,22 +191,32 @@ bool walker_recover(Walker *walker) {
     predicament.buried = is_buried(walker, walker->feet);
     if (!predicament.overlaps && !predicament.buried) return false;
     Exit exit = choose_exit(&predicament);
-    if (exit.distance < INFINITY) walker->feet = exit.feet;
+    if (exit.distance < INFINITY)
+        walker->feet = exit.feet;
+    else if (predicament.overlaps)
+        walker->gait.next_search = walker->nearby->world->tick + SEARCH_PAUSE;
     return exit.distance < INFINITY;
+}
+
+/* Actors in one place each go their own way, spread by the golden angle. */
+static Vec3 away_from(const Walker *walker, const Collider *other) {
+    Vec3 away = vec3_normalized(horizontal(vec3_sub(walker->feet, other->placement.position)));
+    return vec3_is_zero(away) ? direction_from_angles(137.5 * walker->actor->collider.serial, 0)
+                              : away;
 }
 
 Vec3 walker_elbow_room(Walker *walker) {
     Nearby *nearby = walker->nearby;
     Capsule capsule = actor_capsule(walker->actor, walker->feet);
     nearby_cover(nearby, box_shifted(walker->actor->collider.bounds, walker->feet));
-    Vec3 room = vec3_splat(0);
+    Vec3 way = vec3_splat(0);
+    double deepest = 0;
     for (size_t i = 0; i < nearby->obstacles.count; i++) {
         const Obstacle *obstacle = &nearby->obstacles.items[i];
-        if (!as_actor(obstacle->collider)) continue;
-        Gap gap = obstacle_gap(obstacle, &capsule);
-        Vec3 away = vec3_normalized(horizontal(gap.normal));
-        if (gap.width < -HARMLESS_OVERLAP)
-            room = vec3_add_scaled(room, vec3_is_zero(away) ? vec3(1, 0, 0) : away, -gap.width);
+        double depth = as_actor(obstacle->collider) ? -obstacle_gap(obstacle, &capsule).width : 0;
+        if (depth <= HARMLESS_OVERLAP) continue;
+        way = vec3_add_scaled(way, away_from(walker, obstacle->collider), depth);
+        deepest = greater(deepest, depth);
     }
-    return room;
+    return vec3_scale(vec3_normalized(way), deepest);
 }
