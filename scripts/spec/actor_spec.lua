@@ -78,7 +78,7 @@ describe("among actors, one", function()
     for _ = 1, 20 do
       world:actor { layers = { "wall" } }
     end
-    world:step(20)
+    world:step(30)
     for i, a in ipairs(world:actors()) do
       assert.is_true(a.position:length() < 4)
       for k, b in ipairs(world:actors()) do

@@ -141,10 +141,11 @@ bool nearby_sweep(Nearby *nearby, Vec3 feet, Vec3 motion, double lag, Bump *firs
     bool found = false;
     for (size_t i = 0; i < nearby->obstacles.count; i++) {
         const Obstacle *obstacle = &nearby->obstacles.items[i];
-        if (lag == 0 && (!box_touches(path, obstacle->bounds) ||
-                         share_before_plane(&sweep.shape, motion, obstacle) >
-                             (found ? first->hit.fraction : 1)))
-            continue;
+        if (nearby->passes_actors && as_actor(obstacle->collider)) continue;
+        bool is_out_of_reach =
+            !box_touches(path, obstacle->bounds) ||
+            share_before_plane(&sweep.shape, motion, obstacle) > (found ? first->hit.fraction : 1);
+        if (is_out_of_reach && lag == 0) continue;
         Hit hit;
         nearby->world->tally.triangle_tests += obstacle->collider->kind == COLLIDER_BODY;
         if (!meets(nearby, sweep, motion, obstacle, lag, &hit)) continue;

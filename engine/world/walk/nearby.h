@@ -28,8 +28,9 @@ typedef struct {
     Box covered;
     ARRAY(Obstacle) obstacles;
     bool has_movers;
-    bool overlapped; /* Some sweep began inside something. */
-    bool failed;     /* Memory ran out, so obstacles are missing. */
+    bool passes_actors; /* Sweeps leave them out. */
+    bool overlapped;    /* Some sweep began inside something. */
+    bool failed;        /* Memory ran out, so obstacles are missing. */
 
     ColliderList colliders;
     TriangleList numbers;

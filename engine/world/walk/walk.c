@@ -52,9 +52,12 @@ static void move_through_air(Walker *walker, double climb, double speed_gained) 
     walker->gait.rise = is_free ? walker->gait.rise + speed_gained : 0;
 }
 
+/* Making room passes through other actors, or the middle of a crowd could never spread. */
 static void get_clear(Walker *walker) {
     Vec3 room = walker_elbow_room(walker);
+    walker->nearby->passes_actors = true;
     if (!vec3_is_zero(room)) walker_travel(walker, room);
+    walker->nearby->passes_actors = false;
     if (walker_recover(walker)) find_feet(walker);
 }
 
