@@ -3,10 +3,10 @@ local args = require "carom.args"
 
 local NAME, PAST_ACTORS = "world:follow_camera", { actors = false }
 
----@class carom.World
-local World = require("carom.native").world
+---@type table<string, function>
+local methods = require("carom.native").world
 
-function World:follow_camera(target, wanted, radius)
+function methods:follow_camera(target, wanted, radius)
   args.typed(NAME, "self", self, "world")
   target, wanted = args.vec3(NAME, "target", target), args.vec3(NAME, "wanted", wanted)
   radius = radius == nil and 0.2 or args.number(NAME, "radius", radius, 0, 1e6)

@@ -167,7 +167,8 @@ local function draw_overlay(world, draw, input)
   for _, actor in ipairs(world:actors()) do
     local head = actor.position + UP * 2.1
     if actor.data.health and not world:blocked(input.eye, head, { actors = false }) then
-      draw:label(head, ("%d%%"):format(math.ceil(actor.data.health)), actor.data.health < HEALTH and "orange" or "white")
+      local health = math.ceil(actor.data.health)
+      draw:label(head, health .. "%", health < HEALTH and "orange" or "white")
     end
   end
   local age = data.blast and (world.time - data.blast.time) / BLAST_SECONDS

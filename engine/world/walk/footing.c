@@ -48,7 +48,7 @@ static double foot_of_step(Nearby *nearby, const Floor *floor, Vec3 edge, Vec3 f
 static bool find_top(Nearby *nearby, Vec3 edge, Vec3 forward, double limit, Bump *top) {
     const Actor *actor = nearby->actor;
     double reach = HAIR;
-    for (int face = 0; face < BEVEL_FACE_LIMIT && reach <= 2 * actor->def.radius + HAIR; face++) {
+    for (int face = 0; face < BEVEL_FACE_LIMIT; face++) {
         Column column =
             column_at(vec3_add_scaled(edge, forward, reach), edge.y - DIP, limit, SOLID);
         if (!nearby_highest(nearby, column, top)) return false;
@@ -56,6 +56,7 @@ static bool find_top(Nearby *nearby, Vec3 edge, Vec3 forward, double limit, Bump
         double steepness = -vec3_dot(normal, forward) / normal.y;
         if (is_gentle(actor, normal) || steepness <= 0) break;
         reach += (limit - top->hit.point.y) / steepness + HAIR;
+        if (reach > 2 * actor->def.radius) break;
     }
     return true;
 }

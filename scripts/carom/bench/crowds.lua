@@ -1,22 +1,10 @@
 -- What a world costs when it holds many things: walking actors, and separate bodies.
 local carom = require "carom"
+local measure = require "carom.bench.measure"
 
 local crowds = {}
 
 local REPEATS = 7
-
----The least processor time that one call takes, so that other programs do not count.
----@param action fun()
----@return number seconds
-local function best_time(action)
-  local best = math.huge
-  for _ = 1, REPEATS do
-    local start = os.clock()
-    action()
-    best = math.min(best, os.clock() - start)
-  end
-  return best
-end
 
 ---@param world carom.World
 ---@param min carom.Vec3
@@ -49,7 +37,7 @@ function crowds.walkers(mesh, count)
     end
   end
   world:step(5)
-  local seconds = best_time(function() world:step(ticks) end)
+  local seconds = measure.race(REPEATS, { function() world:step(ticks) end })
   local actors, grounded = world:actors(), 0
   for _, actor in ipairs(actors) do
     grounded = grounded + (actor.grounded and 1 or 0)
@@ -66,8 +54,8 @@ local YARD_MIN, YARD_MAX = carom.vec3(-100, 0, -100), carom.vec3(100, 20, 100)
 local function crate_yards(count)
   local separate, merged, vertices, faces = carom.world(), carom.world(), {}, {}
   for _ = 1, count do
-    local box = carom.mesh.box { min = { 0, 0, 0 }, max = random_point(separate, carom.vec3(1, 1, 1), carom.vec3(4, 4, 4)) }
-    local crate = box:transformed {
+    local size = random_point(separate, carom.vec3(1, 1, 1), carom.vec3(4, 4, 4))
+    local crate = carom.mesh.box({ min = { 0, 0, 0 }, max = size }):transformed {
       rotation_deg = { 0, separate:random(0, 360), 0 },
       position = random_point(separate, YARD_MIN, YARD_MAX),
     }
@@ -84,17 +72,13 @@ end
 
 ---@param world carom.World
 ---@param ends carom.Vec3[] in pairs
----@return number nanoseconds for one raycast
----@return integer hits
-local function time_raycasts(world, ends)
+---@return integer
+local function count_hits(world, ends)
   local hits = 0
-  local seconds = best_time(function()
-    hits = 0
-    for i = 1, #ends, 2 do
-      hits = hits + (world:raycast(ends[i], ends[i + 1]) and 1 or 0)
-    end
-  end)
-  return 1e9 * seconds / (#ends / 2), hits
+  for i = 1, #ends, 2 do
+    hits = hits + (world:raycast(ends[i], ends[i + 1]) and 1 or 0)
+  end
+  return hits
 end
 
 ---@class carom.BodiesRow
@@ -117,9 +101,12 @@ function crowds.bodies(count)
       local far = random_point(merged, YARD_MIN, YARD_MAX)
       ends[i + 1] = segments == "long" and far or ends[i] + (far - ends[i]):normalized() * 2
     end
-    local separate_ns, separate_hits = time_raycasts(separate, ends)
-    local merged_ns, merged_hits = time_raycasts(merged, ends)
-    assert(separate_hits == merged_hits, "separate bodies and one mesh disagree")
+    assert(count_hits(separate, ends) == count_hits(merged, ends), "separate bodies and one mesh disagree")
+    local separate_seconds, merged_seconds = measure.race(REPEATS, {
+      function() count_hits(separate, ends) end,
+      function() count_hits(merged, ends) end,
+    })
+    local separate_ns, merged_ns = 2e9 * separate_seconds / #ends, 2e9 * merged_seconds / #ends
     rows[#rows + 1] = {
       bodies = count,
       segments = segments,
