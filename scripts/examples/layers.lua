@@ -1,6 +1,7 @@
 -- One level as four meshes: a detailed one to draw, and simpler ones for ground, walls and shots.
 -- A copy of each stands beside the level in its colour, and shows what the walkers ask of it.
 -- Each tick, every walker's three questions go to the right layer and, for comparison, to the drawn mesh.
+-- The saving is largest with brute force, and shrinks as the index gets better at skipping triangles.
 local carom = require "carom"
 local vec3 = carom.vec3
 
@@ -139,7 +140,7 @@ end
 return {
   map = "../../maps/outpost.map.lua",
   camera = { position = { 44, 155, 178 }, target = { 44, 0, 45 }, fov_deg = 35 },
-  tweaks = { index = { "octree", choices = { "brute", "quadrants", "grid", "octree", "bvh" } } },
+  tweaks = { index = { "brute", choices = { "brute", "quadrants", "grid", "octree", "bvh" } } },
   setup = setup,
   tick = tick,
   draw = draw_overlay,
