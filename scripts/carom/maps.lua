@@ -22,6 +22,19 @@ local maps = {}
 ---@type fun(path: string)?
 maps.on_read = nil
 
+---Set by a live reload, to answer from memory while a map's files are unchanged.
+---@type (fun(read: function, path: string, options: table?): any, any)?
+maps.remember = nil
+
+---@param read function
+---@param path string
+---@param options table?
+---@return any, any
+local function recall(read, path, options)
+  if maps.remember then return maps.remember(read, path, options) end
+  return read(path, options)
+end
+
 ---Whether the name is that of a map file, or of a mesh format that Carom knows.
 ---@param path string
 ---@return boolean
@@ -67,7 +80,7 @@ end
 ---@param options? carom.MeshLoadOptions
 ---@return carom.Mesh mesh
 ---@return string[] warnings
-function maps.load_mesh(path, options)
+local function read_mesh(path, options)
   local name = "carom.mesh.load"
   local map = description.new(entry.name(name, "path", path), maps.on_read)
   local checked = entry.check(name, options, MESH_KEYS)
@@ -75,6 +88,14 @@ function maps.load_mesh(path, options)
   if map_file.is_one(path) then args.fail(name, path .. " is a map file, which world:load opens") end
   read_mesh_file(map, checked, plan.solid)
   return failure.unless(map.parts[1], path .. ": the file holds no solid triangles").mesh, map.warnings
+end
+
+---@param path string
+---@param options? carom.MeshLoadOptions
+---@return carom.Mesh mesh
+---@return string[] warnings
+function maps.load_mesh(path, options)
+  return recall(read_mesh, path, options)
 end
 
 ---Makes a list answer by name too, with the first of that name.
@@ -138,7 +159,7 @@ end
 ---@param options? carom.LoadOptions
 ---@return carom.Map
 function maps.load(world, path, options)
-  return maps.add(args.typed("world:load", "self", world, "world"), maps.read(path, options))
+  return maps.add(args.typed("world:load", "self", world, "world"), (recall(maps.read, path, options)))
 end
 
 native.world.load = maps.load
