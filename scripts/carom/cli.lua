@@ -18,6 +18,7 @@ local text = require "carom.text"
 ---@field operands { min: integer, max: integer? }
 ---@field flags carom.Flag[]
 ---@field takes_passed? boolean whether it reads `passed`; otherwise those words are operands
+---@field runs_required? boolean it runs the scripts of `--require` itself, so here they are only checked
 ---@field run fun(invocation: carom.Invocation): integer? returns the exit status, 0 if nil
 
 local DEFAULT_COMMAND = "run"
@@ -93,7 +94,8 @@ local function run_command(name, words)
   if not command.takes_passed then table.move(passed, 1, #passed, #operands + 1, operands) end
   check_operands(name, command, operands)
   for _, path in ipairs(options.require) do
-    script.load(path)()
+    local chunk = script.load(path)
+    if not command.runs_required then chunk() end
   end
   return command.run { program = words[0], options = options, operands = operands, passed = passed }
 end

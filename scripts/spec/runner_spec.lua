@@ -79,6 +79,18 @@ describe("carom test", function()
     assert.matches("a_spec.lua:1: timed out after 1 s.*:2: [^\n]* status 0.*:3: [^\n]* signal 9", result.out)
   end)
 
+  it("reports a stack overflow, and an error that is no string", function()
+    local result = test "local function f() f() end it('a', f) it('b', function() error {} end) it('c', print)"
+    assert.are.equal("1 passed, 2 failed", result.totals)
+    assert.matches("a_spec.lua:1: stack overflow", result.out)
+  end)
+
+  it("keeps what --require prints within the report", function()
+    local contents = { ["a_spec.lua"] = "it('a', X)", ["x.lua"] = "print 'hello' X = os.time" }
+    local result = test(contents, "--require", "x.lua", "--output", "tap")
+    assert.are.equal("TAP version 13\n# hello\nok 1 - a\n1..1\n", result.out)
+  end)
+
   it("counts a broken file or block as a failure", function()
     local result = test { ["a_spec.lua"] = "it(", ["b_spec.lua"] = "describe('d', error) it('b', print)" }
     assert.are.equal("1 passed, 2 failed", result.totals)

@@ -78,6 +78,7 @@ return {
   summary = "Run the *_spec.lua files under each PATH, without a display.",
   usage = "[PATH...]",
   operands = { min = 0 },
+  runs_required = true, -- In each worker, where what they print cannot spoil the report.
   flags = {
     { name = "filter", value = "PATTERN", repeatable = true, help = "only specs whose full name holds or matches it" },
     { name = "tags", value = "A,B", repeatable = true, help = "only specs with one of these #tags" },

@@ -27,8 +27,9 @@ end
 function events.receive(line)
   local at = line:find(MARK, 1, true)
   local read = at and load("return " .. line:sub(at + #MARK), "=event", "t", {})
-  if not read then return line, nil end
-  return line:sub(1, at - 1), read()
+  local event = read and read()
+  if not (event and event.kind) then return line, nil end
+  return line:sub(1, at - 1), event
 end
 
 return events

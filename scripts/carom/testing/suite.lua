@@ -24,6 +24,7 @@ local script = require "carom.script"
 ---@field finished fun(node: carom.SpecNode, outcome: carom.Outcome) also for a block that failed
 
 local HOOKS = { "before_each", "after_each", "setup", "teardown", "finally" }
+local SHOWN_CALLS = 10
 local Pending = {}
 
 ---A process runs one file.
@@ -34,10 +35,12 @@ local listener
 ---@return carom.Outcome
 local function outcome_of_error(problem)
   if getmetatable(problem) == Pending then return { status = "skipped", message = problem.reason } end
-  local lines = { failure.describe(problem) }
+  local lines, depth = { failure.describe(problem) }, 0
   for file, line in script.frames() do
     local place = ("%s:%d"):format(file, line)
-    if #lines < 10 and not lines[1]:find(place .. ":", 1, true) then lines[#lines + 1] = "from " .. place end
+    if not lines[1]:find(place .. ":", 1, true) then lines[#lines + 1] = "from " .. place end
+    depth = depth + 1
+    if depth == SHOWN_CALLS then break end
   end
   return { status = "failed", message = table.concat(lines, "\n"), evidence = listener.failing() }
 end

@@ -85,6 +85,9 @@ return function(path, options)
   worlds.watch { index = options.index, seed = options.seed }
   restart_clock()
   run_suite(path, function()
+    for _, required in ipairs(options.require) do
+      script.load(required)()
+    end
     script.load(path)()
     if options.index then strategies.check("--index", options.index) end
     for _, name in ipairs(strategies.names()) do
