@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "bindings/module.h"
+#include "bindings/recycler.h"
 #include "bindings/window.h"
 
 /* Takes argv, and returns the exit status. */
@@ -35,6 +36,8 @@ int main(int argc, char **argv) {
         fputs("carom: out of memory\n", stderr);
         return 1;
     }
+    Recycler recycler = {0};
+    recycler_attach(&recycler, L);
     lua_pushcfunction(L, run_command_line);
     lua_pushlightuserdata(L, argv);
     bool finished = lua_pcall(L, 1, 1, 0) == LUA_OK;
@@ -42,5 +45,6 @@ int main(int argc, char **argv) {
         fprintf(stderr, "carom: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "error");
     int status = finished ? (int)lua_tointeger(L, -1) : 1;
     lua_close(L);
+    recycler_empty(&recycler);
     return status;
 }

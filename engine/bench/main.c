@@ -4,6 +4,7 @@
 
 #include "bench/bench.h"
 #include "bindings/module.h"
+#include "bindings/recycler.h"
 
 static int open_loops(lua_State *L) {
     lua_newtable(L);
@@ -32,10 +33,13 @@ int main(int argc, char **argv) {
         fputs("usage: carom-bench SCRIPT [ARGS]\n", stderr);
         return 2;
     }
+    Recycler recycler = {0};
+    recycler_attach(&recycler, L);
     lua_pushcfunction(L, run_script);
     lua_pushlightuserdata(L, argv);
     bool finished = lua_pcall(L, 1, 0, 0) == LUA_OK;
     if (!finished) fprintf(stderr, "carom-bench: %s\n", luaL_tolstring(L, -1, NULL));
     lua_close(L);
+    recycler_empty(&recycler);
     return !finished;
 }

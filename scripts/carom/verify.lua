@@ -84,8 +84,8 @@ return function(index)
 
   -- Brute force for every triangle would take the square of their number, so it only confirms what a BVH suspects.
   local screen, deadline = carom.index.bvh(mesh), os.clock() + AIMING_SECONDS
-  for number = 1, count do
-    local from, to = segment_through(mesh, number * STRIDE % count + 1)
+  for number = -1, count - 2 do -- The last and the first triangle come early: loops most often miss those.
+    local from, to = segment_through(mesh, number < 0 and count or number * STRIDE % (count - 1) + 1)
     if differ(index, screen, from, to) and differ(index, brute, from, to) then return false, from, to end
     if number % 64 == 0 and os.clock() > deadline then break end
   end
