@@ -22,6 +22,12 @@ typedef struct {
     uint32_t triangles[PACKET_SIZE];
 } Packet;
 
+static inline Float4 packet_origin(const Packet *packet) {
+    Float4 origin;
+    memcpy(&origin, (const char *)packet + offsetof(Packet, origin), sizeof origin);
+    return origin;
+}
+
 static inline size_t packets_for(size_t triangles) {
     return (triangles + PACKET_SIZE - 1) / PACKET_SIZE;
 }

@@ -92,6 +92,7 @@ bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit)
     Nearest nearest;
     search_begin(&nearest.search, index, sweep->shape.center, sweep->to, reach, tally);
     nearest.search.test = test_sweep;
+    nearest.search.radius = sweep->shape.radius;
     nearest.sweep = sweep;
     nearest.hit = hit;
     nearest.found = false;
@@ -128,6 +129,7 @@ bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcConta
                  arc_position(arc, query->end), reach, tally);
     flying.search.test = test_arc;
     flying.search.curve = query;
+    flying.search.radius = query->radius;
     flying.contact = contact;
     flying.found = false;
     search_run(&flying.search, index);

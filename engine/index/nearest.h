@@ -35,6 +35,7 @@ static inline void search_begin(Search *search, const Index *index, Vec3 from, V
     search->from = from;
     search->to = to;
     search->reach = vec3_add(reach, vec3_splat(rounding));
+    search->radius = 0;
     search->limit = 1;
     search->curve = NULL;
     search->is_overlap = false;

@@ -13,7 +13,8 @@ typedef struct {
 typedef struct Search Search;
 struct Search {
     Vec3 from, to;
-    Vec3 reach; /* Half the box's size, with room for the rounding of the tests. */
+    Vec3 reach;    /* Half the box's size, with room for the rounding of the tests. */
+    double radius; /* So much of the reach is round: the box's corners may be ignored. */
 
     /* Nothing beyond this fraction of the way matters any more. It only falls, and a negative one
      * ends the search. */

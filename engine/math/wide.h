@@ -57,6 +57,10 @@ WIDE_INLINE Wide wide_mul_add(Wide a, Wide b, Wide c) {
     return _mm256_fmadd_ps(a, b, c);
 }
 
+WIDE_INLINE Wide wide_sqrt(Wide wide) {
+    return _mm256_sqrt_ps(wide);
+}
+
 WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
 }
@@ -105,6 +109,11 @@ WIDE_INLINE Wide wide_max(Wide a, Wide b) {
 
 WIDE_INLINE Wide wide_mul_add(Wide a, Wide b, Wide c) {
     return a * b + c;
+}
+
+WIDE_INLINE Wide wide_sqrt(Wide wide) {
+    for (int lane = 0; lane < LANES; lane++) wide[lane] = sqrtf(wide[lane]);
+    return wide;
 }
 
 WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {

@@ -2,7 +2,7 @@
  * no acceleration. That gives each box a span of time, over which the height is easily bounded. */
 #pragma once
 
-#include "index/kernels/packet_cull.h"
+#include "index/kernels/visit.h"
 
 /* The height along the axis of most acceleration, in the frame and in the probe's time. */
 typedef struct {
@@ -58,15 +58,7 @@ WIDE_INLINE Spans bend_spans(const Bend *bend, const float *planes, Spans spans)
 static void visit_packet_on_curve(const Index *index, Search *search, const Probe *probe,
                                   const Bend *bend, const Packet *packet) {
     float planes[6 * LANES];
-    for (int axis = 0; axis < 3; axis++) {
-        Wide a = wide_from_bytes(packet->corners[0][axis]),
-             b = wide_from_bytes(packet->corners[1][axis]);
-        Wide c = wide_from_bytes(packet->corners[2][axis]);
-        wide_store(planes + axis * LANES,
-                   (least_of(a, b, c) - 0.5F) * packet->step + packet->origin[axis]);
-        wide_store(planes + (axis + 3) * LANES,
-                   (greatest_of(a, b, c) + 0.5F) * packet->step + packet->origin[axis]);
-    }
+    bound_triangles(packet, planes);
     Spans spans = bend_spans(bend, planes, probe_spans(probe, planes));
     unsigned near = wide_bits(spans.enter <= spans.leave);
     if (!near) return;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "index/grid.h"
-#include "index/kernels/packet_cull.h"
+#include "index/kernels/visit.h"
 
 typedef struct {
     const Index *index;
@@ -57,6 +57,15 @@ WIDE_INLINE void walk_slab(GridWalk *walk, const uint32_t *slab, float enter, fl
     }
 }
 
+/* Whether the index's occupancy, if it has one, leaves a chance of a hit in that span. */
+WIDE_INLINE bool may_hit_during(const GridWalk *walk, float enter, float leave) {
+    const Probe *probe = &walk->probe;
+    FloatBox box =
+        float_box_between(probe->origin + probe->move * enter, probe->origin + probe->move * leave);
+    const Occupancy *occupancy = walk->index->occupancy;
+    return !occupancy || occupancy_touches(occupancy, float_box_padded(box, probe->reach));
+}
+
 static void walk_slabs(GridWalk *walk) {
     const Grid *grid = walk->grid;
     float enter = 0, leave = walk->probe.limit;
@@ -66,11 +75,11 @@ static void walk_slabs(GridWalk *walk) {
     Row slabs = row_during(walk, along, enter, leave);
     for (int slab = slabs.first; slab != slabs.end; slab += slabs.step) {
         float slab_enter = enter, slab_leave = lesser_float(leave, walk->probe.limit);
-        if (narrow_span(walk, along, slab, slab + 1, &slab_enter, &slab_leave))
+        bool is_met = narrow_span(walk, along, slab, slab + 1, &slab_enter, &slab_leave);
+        if (slab_enter > walk->probe.limit) return;
+        if (is_met && may_hit_during(walk, slab_enter, slab_leave))
             walk_slab(walk, grid->entries + slab * grid_stride(grid, along), slab_enter,
                       slab_leave);
-        else if (slab_enter > walk->probe.limit)
-            return;
     }
 }
 

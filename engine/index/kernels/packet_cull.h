@@ -16,9 +16,7 @@ typedef struct {
 
 WIDE_INLINE View view_packet(const Probe *probe, const Packet *packet) {
     int x = probe->across[0], y = probe->across[1];
-    Float4 offset;
-    memcpy(&offset, packet->origin, sizeof offset);
-    offset -= probe->origin;
+    Float4 offset = packet_origin(packet) - probe->origin;
     float depth = packet->origin[probe->along] - probe->origin[probe->along];
     float origin[4], spread[4];
     Float4 origins = (offset + depth * probe->shear) * packet->per_step;
@@ -62,17 +60,13 @@ WIDE_INLINE WideInt may_be_inside(EdgeSide u, EdgeSide v, EdgeSide w) {
                     least_of(u.doubt - u.area, v.doubt - v.area, w.doubt - w.area)) >= 0;
 }
 
-WIDE_INLINE WideInt straddles(Wide a, Wide b, Wide c, Wide spread) {
-    return wide_max(least_of(a, b, c), -greatest_of(a, b, c)) <= spread;
-}
-
 /* The lanes that may be hit, and for each a time before which it is not. */
 typedef struct {
     unsigned lanes;
     Wide earliest;
 } Suspects;
 
-WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet, bool is_thick) {
+WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet) {
     View view = view_packet(probe, packet);
     Seen a = see_corner(probe, &view, packet->corners[0]),
          b = see_corner(probe, &view, packet->corners[1]),
@@ -80,9 +74,6 @@ WIDE_INLINE Suspects cull_packet(const Probe *probe, const Packet *packet, bool 
     EdgeSide u = side_of_edge(&view, b, c), v = side_of_edge(&view, c, a),
              w = side_of_edge(&view, a, b);
     WideInt suspect = may_be_inside(u, v, w);
-    if (is_thick)
-        suspect &=
-            straddles(a.x, b.x, c.x, view.spread_x) & straddles(a.y, b.y, c.y, view.spread_y);
 
     /* Seen edge on, a triangle makes these infinite or NaN, and its corners' depths stand. */
     Wide least = least_of(a.depth, b.depth, c.depth), most = greatest_of(a.depth, b.depth, c.depth);
@@ -109,9 +100,7 @@ WIDE_INLINE Seen see_from_above(const View *view, const Steps corner[3][LANES]) 
 
 /* The same for a probe that was aimed down, which needs no shear. */
 WIDE_INLINE Suspects cull_under_plumb(const Probe *probe, const Packet *packet) {
-    Float4 offset;
-    memcpy(&offset, packet->origin, sizeof offset);
-    offset = (offset - probe->origin) * packet->per_step;
+    Float4 offset = (packet_origin(packet) - probe->origin) * packet->per_step;
     Wide spread = wide_splat(probe->reach[0] * packet->per_step + 0.5F);
     View view = {.origin_x = wide_splat(offset[0]),
                  .origin_y = wide_splat(offset[2]),
@@ -126,35 +115,4 @@ WIDE_INLINE Suspects cull_under_plumb(const Probe *probe, const Packet *packet) 
     suspect &=
         (least_of(a.depth, b.depth, c.depth) + offset[1] <= spread) & (earliest <= probe->limit);
     return (Suspects){wide_bits(suspect) & packet->lanes, earliest};
-}
-
-WIDE_INLINE void test_suspects(const Mesh *mesh, Search *search, Probe *probe, const Packet *packet,
-                               const Suspects *suspects) {
-    for (unsigned lanes = suspects->lanes; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        if (suspects->earliest[lane] > probe->limit) continue;
-        uint32_t number = packet->triangles[lane];
-        Triangle triangle = mesh_triangle(mesh, number);
-        search->test(search, number, &triangle);
-        probe_set_limit(probe, search->limit);
-    }
-}
-
-static void visit_packet(const Index *index, Search *search, Probe *probe, const Packet *packet) {
-    search->tally->triangle_tests += packet->count;
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++)
-        prefetch(&index->mesh->faces.items[packet->triangles[lane]], 1);
-    Suspects suspects = cull_packet(probe, packet, probe->is_thick);
-    test_suspects(index->mesh, search, probe, packet, &suspects);
-}
-
-WIDE_INLINE void visit_cell(const Index *index, Search *search, Probe *probe,
-                            uint32_t first_packet) {
-    const Cells *cells = index->data;
-    const Packet *packet = &cells->packets[first_packet];
-    search->tally->cells_visited++;
-    if (search->trace) cells_trace(cells, first_packet, search->trace);
-    do visit_packet(index, search, probe, packet);
-    while (!packet++->ends_cell && search->limit >= 0);
 }

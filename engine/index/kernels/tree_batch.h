@@ -91,7 +91,7 @@ WIDE_INLINE void serve_packets(Group *group, Queue clear) {
         Walker *walker = *queue.first;
         const Packet *packet = packet_on_top(group, walker);
         walker->suspects = group->ground ? cull_under_plumb(&walker->probe, packet)
-                                         : cull_packet(&walker->probe, packet, false);
+                                         : cull_packet(&walker->probe, packet);
         group->tally.triangle_tests += packet->count;
         join_if(&group->at_suspects, walker, walker->suspects.lanes != 0);
         join_if(&clear, walker, walker->suspects.lanes == 0);
