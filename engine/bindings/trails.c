@@ -3,6 +3,7 @@
 
 #include "bindings/bullet.h"
 #include "bindings/collider.h"
+#include "bindings/fields.h"
 #include "bindings/module.h"
 #include "bindings/rules.h"
 #include "bindings/scene.h"
@@ -129,21 +130,6 @@ static int path(lua_State *L) {
     return 1;
 }
 
-static void set_number(lua_State *L, const char *key, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_vec3(lua_State *L, const char *key, Vec3 value) {
-    push_vec3(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_string(lua_State *L, const char *key, const char *value) {
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, key);
-}
-
 static void push_touch(lua_State *L, const Touch *touch, double radius) {
     static const char *const responses[] = {"stop", "bounce", "pierce", "stick", "ignore", "slide"};
     push_contact(L, 1, &touch->contact, &touch->arrival, radius);
@@ -158,10 +144,10 @@ static void set_present_state(lua_State *L, const World *world, const Trail *tra
     set_vec3(L, "last_position", bullet ? bullet_position(world, bullet) : trail->last_position);
     set_number(L, "age",
                (bullet ? world->now : trail->end_time) - trail->legs.items[0].flight.start);
-    set_number(L, "bounces", bullet ? bullet->bounces : trail->bounces);
-    set_number(L, "queries", bullet ? bullet->queries : trail->queries);
+    set_integer(L, "bounces", bullet ? bullet->bounces : trail->bounces);
+    set_integer(L, "queries", bullet ? bullet->queries : trail->queries);
     set_string(L, "reason", END_REASONS[trail->reason]);
-    if (bullet) set_number(L, "countdown", (double)bullet_countdown(world, bullet));
+    if (bullet) set_integer(L, "countdown", bullet_countdown(world, bullet));
 }
 
 /* The collector is stopped around this, so that no finaliser can drop the trail meanwhile. */
@@ -182,7 +168,7 @@ static int push_shot(lua_State *L) {
     set_vec3(L, "position", launch->arc.origin);
     set_vec3(L, "velocity", launch->arc.velocity);
     set_present_state(L, check_world(call, 1, "world"), trail);
-    set_number(L, "contact_count", (double)trail->touches.count);
+    set_integer(L, "contact_count", (lua_Integer)trail->touches.count);
     lua_newtable(L);
     for (size_t i = 0; i < trail->touches.count && i < limit; i++) {
         push_touch(L, &trail->touches.items[i], trail->rules->radius);

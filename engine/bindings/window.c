@@ -2,6 +2,7 @@
 #include "bindings/window.h"
 
 #include "bindings/draw.h"
+#include "bindings/fields.h"
 #include "platform/window.h"
 
 static const ObjectType WINDOW_TYPE;
@@ -44,22 +45,14 @@ static int sleep_for(lua_State *L) {
     return 0;
 }
 
-static void set_integer(lua_State *L, const char *key, int value) {
-    lua_pushinteger(L, value);
-    lua_setfield(L, -2, key);
-}
-
 static int next_event(lua_State *L) {
     static const char *const kinds[] = {"quit", "down", "up", "text", "motion", "wheel"};
     Event event;
     if (!window_next_event(check_window(L), &event)) return 0;
     lua_createtable(L, 0, 7);
-    lua_pushstring(L, kinds[event.kind]);
-    lua_setfield(L, -2, "kind");
-    lua_pushstring(L, event.text);
-    lua_setfield(L, -2, "text");
-    lua_pushboolean(L, event.repeated);
-    lua_setfield(L, -2, "repeated");
+    set_string(L, "kind", kinds[event.kind]);
+    set_string(L, "text", event.text);
+    set_boolean(L, "repeated", event.repeated);
     set_integer(L, "x", event.x);
     set_integer(L, "y", event.y);
     set_integer(L, "dx", event.dx);

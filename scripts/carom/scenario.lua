@@ -86,8 +86,8 @@ local function flatten(given, prefix, settings)
     local name = key
     if type(key) ~= "string" then name, value = scenarios.split_setting(tostring(value)) end
     if not name then args.fail(NAME, "'set' must map names to values") end
-    if type(value) == "table" and prefix == "" and not value[1] then
-      flatten(value, name .. ".", settings)
+    if type(value) == "table" and not value[1] and #prefix < 200 then
+      flatten(value, prefix .. name .. ".", settings)
     else
       settings[prefix .. name] = type(value) == "table" and table.concat(value, ",") or value
     end

@@ -48,9 +48,10 @@ describe("carom.scenario", function()
 
   it("applies a setting to a projectile that setup defines and fires", function()
     local world = open([[return { setup = function(world)
-      world:define("dart", { speed = 1 })
+      world:define("dart", { speed = 1, data = { damage = 2, sharp = true } })
       world:fire("dart", { position = { 0, 0, 0 }, direction = { 1, 0, 0 } })
-    end }]], { set = { ["dart.speed"] = 7 } })
+    end }]], { set = { ["dart.speed"] = 7, ["dart.data.damage"] = "9" } })
+    assert.are.same({ damage = 9, sharp = true }, world:rules("dart").data)
     assert.near(7, world:bullets()[1].velocity.x, 1e-12)
   end)
 

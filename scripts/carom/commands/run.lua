@@ -13,7 +13,7 @@ local system = require "carom.system"
 local DEFAULT_TICKS, DEFAULT_SIZE = 600, { 1280, 720 }
 
 ---How long a script may run in the window before it counts as an endless loop.
-local CALLBACK_SECONDS, FIRST_SETUP_SECONDS = 2, 60
+local CALLBACK_SECONDS, FIRST_SETUP_SECONDS = 2, 15
 
 ---@type carom.FlagParser
 local function parse_size(word)

@@ -1,6 +1,7 @@
 -- The values of a run that can be changed from outside: its tweaks ("rate") and its projectiles' rules
--- ("grenade.speed"). Sliders, `--set` and saved values all come through here.
+-- ("grenade.speed", "grenade.data.damage"). Sliders, `--set` and saved values all come through here.
 local args = require "carom.args"
+local copy = require "carom.copy"
 local native = require "carom.native"
 local text = require "carom.text"
 local worlds = require "carom.world"
@@ -12,6 +13,7 @@ local worlds = require "carom.world"
 ---@field name string
 ---@field label string a tweak's name, or a rule's
 ---@field kind? string the projectile whose rule it is
+---@field datum? string the key in that projectile's `data`, for a control that is one of those
 ---@field type "number"|"integer"|"boolean"|"string"
 ---@field min? number
 ---@field max? number
@@ -26,6 +28,8 @@ local worlds = require "carom.world"
 ---@field changed table<string, carom.Setting>
 local Controls = {}
 Controls.__index = Controls
+
+local PLAIN_TYPES = { number = true, boolean = true, string = true }
 
 ---What every projectile has, as controls without a name of their own.
 local RULES = {}
@@ -109,7 +113,7 @@ local function check_tweak(caller, name, entry)
     if key ~= 1 then fields[key] = value end
   end
   args.options(caller, fields, { "min", "max", "step", "choices" })
-  if not ({ number = true, boolean = true, string = true })[type(default)] then
+  if not PLAIN_TYPES[type(default)] then
     args.fail(caller, "it must begin with a number, a boolean or a string, as in { 5, min = 1, max = 60 }")
   end
   local control = { name = name, label = name, type = type(default), default = default }
@@ -149,12 +153,17 @@ function Controls:kinds()
   return text.sorted_keys(worlds.state(self.world).written)
 end
 
+---A projectile's rules, and then the plain values in its `data`.
 ---@param kind string
 ---@return carom.Control[]
-function Controls.rules_of(kind)
-  local controls = {}
+function Controls:rules_of(kind)
+  local controls, data = {}, (worlds.state(self.world).written[kind] or {}).data or {}
   for number, rule in ipairs(RULES) do
     controls[number] = rule_control(kind, rule)
+  end
+  for _, key in ipairs(text.sorted_keys(data)) do
+    local datum = { name = "data." .. key, datum = key, type = type(data[key]), default = data[key] }
+    controls[#controls + 1] = PLAIN_TYPES[datum.type] and rule_control(kind, datum) or nil
   end
   return controls
 end
@@ -164,8 +173,8 @@ end
 function Controls:names()
   local names = text.sorted_keys(self.tweaks)
   for _, kind in ipairs(self:kinds()) do
-    for _, rule in ipairs(RULES) do
-      names[#names + 1] = kind .. "." .. rule.name
+    for _, control in ipairs(self:rules_of(kind)) do
+      names[#names + 1] = control.name
     end
   end
   return names
@@ -176,9 +185,9 @@ end
 ---@return carom.Control?
 function Controls:find(name)
   if self.tweaks[name] then return self.tweaks[name] end
-  local kind, rule_name = name:match("^(.+)%.([^.]+)$")
-  for _, rule in ipairs(RULES) do
-    if rule.name == rule_name then return rule_control(kind, rule) end
+  local kind = name:match("^(.+)%.data%.[^.]+$") or name:match("^(.+)%.[^.]+$")
+  for _, control in ipairs(kind and self:rules_of(kind) or {}) do
+    if control.name == name then return control end
   end
 end
 
@@ -212,7 +221,9 @@ end
 ---@return carom.Setting
 function Controls:value(control, rules)
   if not control.kind then return self.world.tweaks[control.name] end
-  return setting_of(control.label, (rules or self.world:rules(control.kind))[control.label])
+  rules = rules or self.world:rules(control.kind)
+  if control.datum then return (rules.data or {})[control.datum] end
+  return setting_of(control.label, rules[control.label])
 end
 
 ---The values as the scenario gives them.
@@ -224,8 +235,8 @@ function Controls:written()
   end
   for _, kind in ipairs(self:kinds()) do
     local rules = self.world:rules(worlds.state(self.world).written[kind])
-    for _, rule in ipairs(RULES) do
-      values[kind .. "." .. rule.name] = setting_of(rule.name, rules[rule.name])
+    for _, control in ipairs(self:rules_of(kind)) do
+      values[control.name] = self:value(control, rules)
     end
   end
   return values
@@ -244,6 +255,16 @@ local function rule_of(control, value)
   return layers
 end
 
+---@param control carom.Control
+---@param value? carom.Setting
+function Controls:override(control, value)
+  if not control.datum then return worlds.override(self.world, control.kind, control.label, rule_of(control, value)) end
+  local data = copy(self.world:rules(control.kind).data)
+  if value == nil then value = control.default end
+  data[control.datum] = value
+  worlds.override(self.world, control.kind, "data", data)
+end
+
 ---@param name string
 ---@param given? carom.Setting nil for the scenario's own value
 ---@return string? problem
@@ -254,7 +275,7 @@ function Controls:set(name, given)
   if given ~= nil then value, problem = Controls.convert(control, given) end
   if problem then return problem end
   if control.kind then
-    local done, refusal = pcall(worlds.override, self.world, control.kind, control.label, rule_of(control, value))
+    local done, refusal = pcall(self.override, self, control, value)
     if not done then return ("'%s': %s"):format(name, (tostring(refusal):gsub("^.-world:%a+: ", ""))) end
   elseif value == nil then
     self.world.tweaks[name] = control.default

@@ -1,5 +1,6 @@
 -- All that reached a run from outside its files, by tick. Running the same files from the same journal gives the
 -- same run, which is how reload, rewind and replay all work.
+local copy = require "carom.copy"
 
 ---Its kind, then its values:
 ---  "down"/"up" key; "mouse" x y; "centre" (no cursor); "size" width height;
@@ -24,13 +25,11 @@ Journal.__index = Journal
 ---@param fields table
 ---@return carom.Journal
 function Journal.new(fields)
-  local self = setmetatable({ arguments = {}, settings = {}, events = {}, hashes = {}, length = 0 }, Journal)
+  local self = setmetatable({ arguments = {}, events = {}, hashes = {}, length = 0 }, Journal)
   for _, key in ipairs { "seed", "index", "scale", "up", "arguments" } do
     self[key] = fields[key] or self[key]
   end
-  for name, value in pairs(fields.settings or {}) do
-    self.settings[name] = value
-  end
+  self.settings = copy(fields.settings)
   return self
 end
 
@@ -42,17 +41,17 @@ function Journal:add(tick, event)
 end
 
 ---A copy without its hashes, and with only some of its events.
----@param keep fun(event: carom.Event, tick: integer): boolean
+---@param keep fun(event: carom.Event): boolean
 ---@return carom.Journal
 function Journal:filtered(keep)
-  local copy = Journal.new(self)
-  copy.length = self.length
+  local kept = Journal.new(self)
+  kept.length = self.length
   for tick, events in pairs(self.events) do
     for _, event in ipairs(events) do
-      if keep(event, tick) then copy:add(tick, event) end
+      if keep(event) then kept:add(tick, event) end
     end
   end
-  return copy
+  return kept
 end
 
 ---@param events carom.Event[]

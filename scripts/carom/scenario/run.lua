@@ -5,6 +5,7 @@ local Sandbox = require "carom.scenario.sandbox"
 local args = require "carom.args"
 local camera = require "carom.scenario.camera"
 local console = require "carom.scenario.console"
+local copy = require "carom.copy"
 local files = require "carom.files"
 local map_tour = require "carom.scenario.map_tour"
 local maps = require "carom.maps"
@@ -90,18 +91,8 @@ function Run.load(path, journal, on_read)
   return self
 end
 
----@param original? table
----@return table
-local function copy_of(original)
-  local copy = {}
-  for key, value in pairs(original or {}) do
-    copy[key] = value
-  end
-  return copy
-end
-
 function Run:make_world()
-  local options = copy_of(self.scenario.world)
+  local options = copy(self.scenario.world)
   options.seed, options.index = self.journal.seed or options.seed, self.journal.index or options.index
   self.world, self.seed = within(self.path .. ": world", require("carom").world, options), options.seed or 1
   self.sandbox:seed(self.seed)
@@ -118,6 +109,14 @@ function Run:apply_settings()
   end
 end
 
+---Only after `setup` is it known which projectiles there are, and what is in their `data`.
+function Run:settle_settings()
+  for _, name in ipairs(text.sorted_keys(self.journal.settings)) do
+    if self.refusals[name] then self.refusals[name] = self.controls:set(name, self.journal.settings[name]) end
+    self.refusals[name] = self.controls:check_name(name) or self.refusals[name]
+  end
+end
+
 ---Shows the whole world, where the scenario has not said where to look from.
 function Run:frame_world()
   local view, min, max = self.world.camera, native.scene.bounds(self.world)
@@ -131,7 +130,7 @@ end
 ---@param world carom.World
 function Run:attach(world)
   self.world, self.input, self.camera_moves, self.applied_tick = world, Input.new(), 0, -1
-  world.camera = camera.check(self.path .. ": camera", copy_of(self.scenario.camera))
+  world.camera = camera.check(self.path .. ": camera", copy(self.scenario.camera))
   self.camera = camera.copy(world.camera)
 end
 
@@ -147,9 +146,7 @@ function Run:start(prepare)
     self.map = self.world:load(path, { scale = journal.scale, up = journal.up })
   end
   if scenario.setup then scenario.setup(self.world, self.map) end
-  for name in pairs(journal.settings) do
-    self.refusals[name] = self.controls:check_name(name) or self.refusals[name]
-  end
+  self:settle_settings()
   self.written = self.controls:written()
   local moved = camera.check("world.camera", self.world.camera).position ~= self.camera.position
   local placed = moved or (scenario.camera or {}).position

@@ -1,5 +1,6 @@
 -- The globals of one run of a script. A run must follow from its files, its seed and its input alone, so it shares
 -- no global, module or random generator with another, and its `pairs` keeps one order.
+local copy = require "carom.copy"
 local files = require "carom.files"
 local native = require "carom.native"
 local script = require "carom.script"
@@ -57,16 +58,6 @@ local function ordered_pairs(subject)
     if keys[at] ~= nil then return keys[at], rawget(subject, keys[at]) end
     return nil
   end, subject, nil
-end
-
----@param original table
----@return table
-local function copy_of(original)
-  local copy = {}
-  for key, value in pairs(original) do
-    copy[key] = value
-  end
-  return copy
 end
 
 ---@param path string
@@ -127,11 +118,11 @@ end
 ---@param on_read fun(path: string)
 ---@return carom.Sandbox
 function Sandbox.new(path, arguments, on_read)
-  local globals = copy_of(_G)
+  local globals = copy(_G)
   local self = setmetatable({ globals = globals, folder = files.folder_of(path), on_read = on_read }, Sandbox)
   self.simulation, self.display = native.new_math(), native.new_math()
   self.generator = self.simulation
-  globals._G, globals.pairs, globals.math = globals, ordered_pairs, copy_of(math)
+  globals._G, globals.pairs, globals.math = globals, ordered_pairs, copy(math)
   globals.arg = { [0] = path, table.unpack(arguments) }
   function globals.math.random(...) return self.generator.random(...) end
   function globals.math.randomseed(...) return self.generator.randomseed(...) end

@@ -1,5 +1,6 @@
 -- The keyboard and the mouse as they are now, and the events that bring a run up to date with them.
 local Input = require "carom.scenario.input"
+local copy = require "carom.copy"
 
 ---@class carom.Feed
 ---@field held table<string, true> the keys that are the script's
@@ -35,10 +36,7 @@ end
 ---@param run carom.Run
 ---@param add fun(event: carom.Event)
 function Feed:report_keys(run, add)
-  local known = {}
-  for key in pairs(run.input.held) do
-    known[key] = true
-  end
+  local known = copy(run.input.held)
   for _, key in ipairs(self.presses) do
     add { "down", key }
     known[key], self.live.fresh[key] = true, true

@@ -6,6 +6,7 @@ local Meter = require "carom.viewer.meter"
 local Run = require "carom.scenario.run"
 local Watcher = require "carom.viewer.watcher"
 local camera = require "carom.scenario.camera"
+local copy = require "carom.copy"
 local guard = require "carom.viewer.guard"
 local map_tour = require "carom.scenario.map_tour"
 local maps = require "carom.maps"
@@ -177,7 +178,7 @@ end
 ---@return carom.Journal
 local function with_present_values(run, journal)
   local folded = journal:filtered(function(event) return not Journal.control_of(event) and event[1] ~= "index" end)
-  folded.settings = Journal.new({ settings = run.controls.changed }).settings
+  folded.settings = copy(run.controls.changed)
   folded.index = run.chosen_index or folded.index
   return folded
 end

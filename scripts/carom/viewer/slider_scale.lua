@@ -25,7 +25,7 @@ local NONE_SHARE = 0.06
 ---@return carom.SliderRange
 function scale.of(control, written)
   local usual = tonumber(written) or 0
-  if not control.kind then
+  if not control.kind or control.datum then
     local span = usual == 0 and 1 or 4 * math.abs(usual)
     local min = control.min or math.min(usual < 0 and -span or 0, (control.max or math.huge) - span)
     local max = control.max or math.max(span, min + span)

@@ -16,12 +16,12 @@
 ---@field velocity carom.Vec3 and how
 ---@field last_position carom.Vec3
 ---@field age number
----@field bounces number
----@field queries number
----@field countdown? number while it lives
+---@field bounces integer
+---@field queries integer
+---@field countdown? integer while it lives
 ---@field reason? string once it has ended
 ---@field contacts carom.Contact[] the first so many
----@field contact_count number
+---@field contact_count integer
 
 ---@class carom.Trails
 ---@field record fun(world: carom.World) starts keeping them

@@ -194,7 +194,11 @@ function Viewer:tick()
   local run = session.run
   if session.halted then return end
   local function add(event) run.journal:add(run.world.tick, event) end
-  if session:in_the_past() and self.feed:takes_over(run) then run.journal:rewrite_after(run.world.tick) end
+  if session:in_the_past() and self.feed:takes_over(run) then
+    run.journal:rewrite_after(run.world.tick)
+    self.pause_at = nil
+    self:notify(("you took over at tick %d, and what was recorded after it is gone"):format(run.world.tick))
+  end
   if run.camera.mode ~= "fly" then self.pilot.pose = nil end
   if not session:in_the_past() then
     self.feed:report(run, add)

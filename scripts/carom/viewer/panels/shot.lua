@@ -26,8 +26,8 @@ local function summary(ui, explanation, shot)
   reading("from", place_of(shot.position))
   reading(shot.reason and "to" or "now at", place_of(shot.last_position))
   reading("flight", ("%.3f s, %s"):format(shot.age, ENDINGS[shot.reason] or "under way"))
-  if shot.countdown then reading("countdown", ("%.0f ticks certainly free"):format(shot.countdown)) end
-  reading("map queries", ("%.0f"):format(shot.queries))
+  if shot.countdown then reading("countdown", ("%d ticks certainly free"):format(shot.countdown)) end
+  reading("map queries", tostring(shot.queries))
   reading("tested on the way", ("%d cells, %d triangles"):format(explanation.cell_count, explanation.triangle_count))
 end
 
@@ -65,6 +65,6 @@ return {
       describe_contact(ui, number, contact, shot.time)
     end
     local more = shot.contact_count - #shot.contacts
-    if more > 0 then ui:paragraph(("and %.0f more contacts"):format(more), { color = theme.dim }) end
+    if more > 0 then ui:paragraph(("and %d more contacts"):format(more), { color = theme.dim }) end
   end,
 }

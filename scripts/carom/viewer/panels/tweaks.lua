@@ -5,6 +5,7 @@ local rect = require "carom.ui.rect"
 local scale = require "carom.viewer.slider_scale"
 local text = require "carom.text"
 local theme = require "carom.ui.theme"
+local trails = require "carom.viewer.trails"
 local worlds = require "carom.world"
 
 local LABEL_WIDTH, FIELD_WIDTH, RESET_WIDTH = 98, 57, 14
@@ -99,6 +100,15 @@ local function control_row(ui, viewer, control, value)
   if changed and ui:cross(control.name .. ":reset", reset) then viewer:change(control, nil) end
 end
 
+---Turns to the weapon that a player has just fired.
+---@param state table
+---@param world carom.World
+local function follow_shots(state, world)
+  local id = trails.recent(world, 1)[1]
+  if id and id ~= state.last_shot then state.kind = assert(trails.shot(world, id, 0)).kind or state.kind end
+  state.last_shot = id
+end
+
 ---The rules that the scenario wrote or the user changed come first, and the rest on request.
 ---@param ui carom.Ui
 ---@param viewer carom.Viewer
@@ -107,11 +117,12 @@ local function projectile_rows(ui, viewer, kinds)
   viewer.panel_state.Tweaks = viewer.panel_state.Tweaks or {}
   local state, run = viewer.panel_state.Tweaks, viewer.session.run
   local written = worlds.state(run.world).written
+  if run.is_map or viewer:is_first_person() then follow_shots(state, run.world) end
   state.kind = written[state.kind] and state.kind or kinds[1]
   state.kind = ui:buttons("kind", kinds, state.kind) or state.kind
   local rules = run.world:rules(state.kind)
-  for _, control in ipairs(run.controls.rules_of(state.kind)) do
-    local matters = control.label == "speed" or written[state.kind][control.label] ~= nil
+  for _, control in ipairs(run.controls:rules_of(state.kind)) do
+    local matters = control.label == "speed" or control.datum or written[state.kind][control.label] ~= nil
     if state.all or matters or run.controls.changed[control.name] ~= nil then
       control_row(ui, viewer, control, run.controls:value(control, rules))
     end
