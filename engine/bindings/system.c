@@ -13,9 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "bindings/module.h"
 
 static int close_folder(lua_State *L) {
@@ -51,10 +51,6 @@ static int list(lua_State *L) {
     return 1;
 }
 
-static double seconds_of(struct timespec time) {
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static int describe(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     struct stat info;
@@ -64,7 +60,7 @@ static int describe(lua_State *L) {
     lua_setfield(L, -2, "kind");
     lua_pushinteger(L, info.st_size);
     lua_setfield(L, -2, "size");
-    lua_pushnumber(L, seconds_of(info.st_mtim));
+    lua_pushnumber(L, (double)info.st_mtim.tv_sec + 1e-9 * (double)info.st_mtim.tv_nsec);
     lua_setfield(L, -2, "modified");
     lua_pushinteger(L, (lua_Integer)info.st_ino);
     lua_setfield(L, -2, "inode");
@@ -90,25 +86,28 @@ static int create_file(lua_State *L) {
     return luaL_fileresult(L, descriptor >= 0 && !close(descriptor), path);
 }
 
-static int check_descriptor(lua_State *L) {
+static FILE *check_file(lua_State *L) {
     const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
     luaL_argcheck(L, stream->closef, 1, "the file is closed");
-    return fileno(stream->f);
+    return stream->f;
 }
 
 static int sync_file(lua_State *L) {
-    return luaL_fileresult(L, !fsync(check_descriptor(L)), NULL);
+    return luaL_fileresult(L, !fsync(fileno(check_file(L))), NULL);
 }
 
 static int is_terminal(lua_State *L) {
-    lua_pushboolean(L, isatty(check_descriptor(L)));
+    lua_pushboolean(L, isatty(fileno(check_file(L))));
+    return 1;
+}
+
+static int has_failed(lua_State *L) {
+    lua_pushboolean(L, ferror(check_file(L)));
     return 1;
 }
 
 static int read_clock(lua_State *L) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    lua_pushnumber(L, seconds_of(now));
+    lua_pushnumber(L, clock_seconds());
     return 1;
 }
 
@@ -131,6 +130,7 @@ void open_system(lua_State *L) {
         {"create_file", create_file},
         {"sync", sync_file},
         {"is_terminal", is_terminal},
+        {"has_failed", has_failed},
         {"clock", read_clock},
         {"set_alarm", set_alarm},
         {"process_id", process_id},

@@ -116,9 +116,9 @@ end
 ---@return integer status
 return function(words)
   local finished, result = xpcall(dispatch, failure.describe, words)
-  local flushed, cause = io.stdout:flush()
-  if finished and flushed then return result or 0 end
-  local message = finished and "cannot write the output: " .. cause or tostring(result)
+  io.stdout:flush()
+  if finished and not system.has_failed(io.stdout) then return result or 0 end
+  local message = finished and "cannot write the output" or tostring(result)
   io.stderr:write("carom: ", text.block(message), "\n")
   return failure.status_of(message)
 end

@@ -14,6 +14,7 @@
 ---@field create_file fun(path: string): true?, string? an empty file, unless anything has that name
 ---@field sync fun(file: file*): true?, string? waits until what was flushed is on the disk
 ---@field is_terminal fun(file: file*): boolean
+---@field has_failed fun(file: file*): boolean whether a write was ever lost, which `print` does not tell
 ---@field clock fun(): number seconds, which never run backwards
 ---@field set_alarm fun(seconds: integer) ends this process with SIGALRM that much later; 0 cancels
 ---@field process_id fun(): integer

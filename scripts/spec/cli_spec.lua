@@ -55,6 +55,11 @@ describe("the command line", function()
     end
   end)
 
+  it("fails if its output is lost", function()
+    local folder <close> = shell.folder()
+    assert.are.equal(1, folder:shell(("'%s' --version > /dev/full"):format(shell.program)).status)
+  end)
+
   it("runs each --require first, wherever it stands", function()
     local contents = { ["a.lua"] = "print(X)", ["x.lua"] = "X = 1", ["y.lua"] = "X = X + 1" }
     assert.are.equal("2\n", run(contents, "--require", "x.lua", "run", "a.lua", "--require=y.lua").out)
