@@ -1,5 +1,7 @@
 #include "geometry/gap.h"
 
+#include "geometry/surface.h"
+
 /* A share of the coordinates' size. Points closer than this give no direction. */
 #define NOISE 0x1p-48
 
@@ -44,27 +46,26 @@ static inline Bridge shorter(Bridge a, Bridge b) {
     return a.length_squared <= b.length_squared ? a : b;
 }
 
-/* The point so far `along` the axis is not over the triangle. If it is an end from which the gap
- * only grows along the axis, as for a sphere or for feet on a floor, the rest does not matter. */
-static Bridge bridge_from_rim(const Capsule *capsule, const Triangle *triangle, double along) {
+static inline Bridge rim_to_point(const Triangle *triangle, unsigned edges, Vec3 point) {
+    Bridge best = {.length_squared = INFINITY};
+    if (edges & EDGE_AB) best = bridge_to_point(point, triangle->a, triangle->b);
+    if (edges & EDGE_BC) best = shorter(best, bridge_to_point(point, triangle->b, triangle->c));
+    if (edges & EDGE_CA) best = shorter(best, bridge_to_point(point, triangle->c, triangle->a));
+    return best;
+}
+
+static Bridge rim_to_axis(const Triangle *triangle, const Capsule *capsule) {
     Vec3 a = triangle->a, b = triangle->b, c = triangle->c;
-    if (fabs(along) == 1 || vec3_is_zero(capsule->half_axis)) {
-        Vec3 to_end = vec3_scale(capsule->half_axis, along),
-             end = vec3_add(capsule->center, to_end);
-        Bridge best = shorter(bridge_to_point(end, a, b), bridge_to_point(end, b, c));
-        best = shorter(best, bridge_to_point(end, c, a));
-        if (vec3_dot(best.span, to_end) <= 0) return best;
-    }
     Bridge best = shorter(bridge_to_axis(capsule, a, b), bridge_to_axis(capsule, b, c));
     return shorter(best, bridge_to_axis(capsule, c, a));
 }
 
-static Gap gap_to_rim(const Capsule *capsule, const Triangle *triangle, Vec3 facing, double along) {
-    Bridge best = bridge_from_rim(capsule, triangle, along);
-    double length = sqrt(best.length_squared);
-    bool has_direction = length > NOISE * box_magnitude(triangle_bounds(triangle));
-    Vec3 normal = has_direction ? vec3_divide(best.span, length) : facing;
-    return (Gap){length - capsule->radius, normal, best.foot, false};
+static inline Gap gap_across(Bridge bridge, const Capsule *capsule, const Triangle *triangle,
+                             Vec3 facing) {
+    double length = sqrt(bridge.length_squared);
+    bool has_direction = length > NOISE * triangle_magnitude(triangle);
+    Vec3 normal = has_direction ? vec3_divide(bridge.span, length) : facing;
+    return (Gap){length - capsule->radius, normal, bridge.foot, false};
 }
 
 Gap gap_to_triangle(const Capsule *capsule, const Triangle *triangle, Vec3 normal) {
@@ -76,10 +77,19 @@ Gap gap_to_triangle(const Capsule *capsule, const Triangle *triangle, Vec3 norma
     double rise = vec3_dot(capsule->half_axis, facing), lowest = height - fabs(rise);
     double along = rise == 0 ? 0 : lowest >= 0 ? copysign(1, -rise) : -height / rise;
     Vec3 nearest = vec3_add_scaled(capsule->center, capsule->half_axis, along);
-    if (!triangle_covers(triangle, normal, nearest))
-        return gap_to_rim(capsule, triangle, facing, along);
-    Vec3 point = vec3_add_scaled(nearest, facing, -greater(lowest, 0));
-    return (Gap){lowest - capsule->radius, facing, point, true};
+    unsigned edges = triangle_edges_facing(triangle, normal, nearest);
+    if (!edges) {
+        Vec3 point = vec3_add_scaled(nearest, facing, -greater(lowest, 0));
+        return (Gap){lowest - capsule->radius, facing, point, true};
+    }
+
+    /* The rest of the axis does not matter where the gap only grows along it from that point, as
+     * for a sphere or for feet on a floor. */
+    Bridge bridge = rim_to_point(triangle, edges, nearest);
+    double growth = vec3_dot(bridge.span, capsule->half_axis);
+    bool is_shortest = growth == 0 || (fabs(along) == 1 && growth * along < 0);
+    return gap_across(is_shortest ? bridge : rim_to_axis(triangle, capsule), capsule, triangle,
+                      facing);
 }
 
 /* Some unit vector at right angles to both, either of which may be zero. */

@@ -60,7 +60,7 @@ static Vec3 point_along(Vec3 from, Vec3 to, double fraction) {
 }
 
 /* Cuts off what lies more than the zone's own size before or after it. */
-static void trim_to_zone(Pass *pass, const Sweep *sweep, Box zone) {
+static inline void trim_to_zone(Pass *pass, const Sweep *sweep, Box zone) {
     Vec3 from = sweep->shape.center, motion = vec3_sub(sweep->to, from);
     int axis = longest_axis(motion);
     double margin = vec3_magnitude(box_size(zone)), speed = motion.axis[axis];
@@ -75,7 +75,7 @@ static void trim_to_zone(Pass *pass, const Sweep *sweep, Box zone) {
 
 /* Fills in all but the obstacle, whose capsule is set already. False if the sweep comes nowhere
  * near its bounds. */
-static bool begin_pass(Pass *pass, const Sweep *sweep, Box bounds, Vec3 origin) {
+static inline bool begin_pass(Pass *pass, const Sweep *sweep, Box bounds, Vec3 origin) {
     Box zone = box_padded(bounds, capsule_reach(&sweep->shape));
     Vec3 from = sweep->shape.center;
     double rounding = rounding_within(zone);
@@ -96,7 +96,7 @@ static bool begin_pass(Pass *pass, const Sweep *sweep, Box bounds, Vec3 origin) 
     return true;
 }
 
-static Moment moment_at(const Pass *pass, double time) {
+static inline Moment moment_at(const Pass *pass, double time) {
     Capsule shape = pass->shape;
     shape.center = vec3_add_scaled(shape.center, pass->motion, time);
     if (vec3_is_zero(pass->normal)) return (Moment){time, gap_to_capsule(&shape, &pass->capsule)};

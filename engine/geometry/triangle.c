@@ -18,11 +18,19 @@ static inline bool short_of_corners(Vec3 corner, Vec3 b, Vec3 c, Vec3 point) {
     return !is_sharp || vec3_dot(vec3_sub(point, corner), outwards) <= 0;
 }
 
-bool triangle_covers(const Triangle *triangle, Vec3 normal, Vec3 point) {
+unsigned triangle_edges_facing(const Triangle *triangle, Vec3 normal, Vec3 point) {
     Vec3 a = triangle->a, b = triangle->b, c = triangle->c;
-    return left_of_edge(a, b, normal, point) && left_of_edge(b, c, normal, point) &&
-           left_of_edge(c, a, normal, point) && short_of_corners(a, b, c, point) &&
-           short_of_corners(b, c, a, point) && short_of_corners(c, a, b, point);
+    unsigned edges = EDGE_AB * !left_of_edge(a, b, normal, point) |
+                     EDGE_BC * !left_of_edge(b, c, normal, point) |
+                     EDGE_CA * !left_of_edge(c, a, normal, point);
+    if (edges) return edges;
+    bool covers = short_of_corners(a, b, c, point) && short_of_corners(b, c, a, point) &&
+                  short_of_corners(c, a, b, point);
+    return covers ? 0 : EDGE_AB | EDGE_BC | EDGE_CA;
+}
+
+bool triangle_covers(const Triangle *triangle, Vec3 normal, Vec3 point) {
+    return !triangle_edges_facing(triangle, normal, point);
 }
 
 static Vec3 nearer(Vec3 a, Vec3 b, Vec3 point) {

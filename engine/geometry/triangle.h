@@ -23,6 +23,11 @@ Vec3 triangle_normal(const Triangle *triangle);
  * `normal` points to the front. */
 bool triangle_covers(const Triangle *triangle, Vec3 normal, Vec3 point);
 
+enum { EDGE_AB = 1, EDGE_BC = 2, EDGE_CA = 4 };
+
+/* The edges that the point lies beyond, one of which is the nearest. None if it is covered. */
+unsigned triangle_edges_facing(const Triangle *triangle, Vec3 normal, Vec3 point);
+
 static inline Vec3 edge_closest_point(Vec3 from, Vec3 to, Vec3 point) {
     Vec3 edge = vec3_sub(to, from);
     double along = vec3_dot(vec3_sub(point, from), edge), length_squared = vec3_dot(edge, edge);
