@@ -1,6 +1,7 @@
 #include "bindings/bullet.h"
 
 #include "bindings/collider.h"
+#include "bindings/fields.h"
 #include "bindings/hooks.h"
 #include "bindings/module.h"
 #include "bindings/rules.h"
@@ -116,11 +117,9 @@ void push_contact(lua_State *L, int world_index, const Contact *contact, const F
     /* Like a ray's, the point lies on the side that the bullet came from. */
     hit.hit.point = vec3_add_scaled(hit.hit.point, hit.hit.normal, ARC_SKIN / 100);
     push_world_hit(L, world_index, &hit);
-    lua_pushnumber(L, arrival->time);
-    lua_setfield(L, -2, "time");
+    set_number(L, "time", arrival->time);
     if (radius == 0) return;
-    push_vec3(L, arrival->position);
-    lua_setfield(L, -2, "center");
+    set_vec3(L, "center", arrival->position);
 }
 
 enum {

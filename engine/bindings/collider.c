@@ -1,5 +1,6 @@
 #include "bindings/collider.h"
 
+#include "bindings/fields.h"
 #include "bindings/hit.h"
 #include "world/body.h"
 
@@ -79,14 +80,9 @@ void replace_with_hit(lua_State *L, const Hit *hit) {
     const Body *body = as_body(collider);
     const Mesh *mesh = body ? index_mesh(body->index) : NULL;
     push_hit(L, hit, mesh);
-    if (body && body->material) {
-        lua_pushstring(L, body->material);
-        lua_setfield(L, -2, "material");
-    }
-    if (collider->name && !(mesh && mesh_surface(mesh, hit->triangle)->object)) {
-        lua_pushstring(L, collider->name);
-        lua_setfield(L, -2, "object");
-    }
+    if (body && body->material) set_string(L, "material", body->material);
+    if (collider->name && !(mesh && mesh_surface(mesh, hit->triangle)->object))
+        set_string(L, "object", collider->name);
     lua_insert(L, -2);
     lua_setfield(L, -2, body ? "body" : "actor");
 }

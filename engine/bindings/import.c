@@ -1,4 +1,5 @@
 /* native.import: files as plain Lua data. The types are in scripts/carom/maps/model.lua. */
+#include "bindings/fields.h"
 #include "bindings/mesh.h"
 #include "bindings/module.h"
 #include "bindings/vec3.h"
@@ -13,16 +14,6 @@ static void destroy_model(void *model) {
 
 static const ObjectType MODEL_TYPE = {
     .name = "model", .size = sizeof(Model), .destroy = destroy_model};
-
-static void set_string(lua_State *L, const char *key, const char *text) {
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, key);
-}
-
-static void set_vec3(lua_State *L, const char *key, Vec3 vector) {
-    push_vec3(L, vector);
-    lua_setfield(L, -2, key);
-}
 
 static void set_strings(lua_State *L, const char *key, const Strings *strings) {
     lua_newtable(L);
@@ -40,8 +31,7 @@ static void append_node(lua_State *L, const Node *node, lua_Integer number) {
     lua_rawgeti(L, -2, (lua_Integer)node->parent + 1);
     lua_setfield(L, -2, "parent");
     if (node->line) {
-        lua_pushinteger(L, node->line);
-        lua_setfield(L, -2, "line");
+        set_integer(L, "line", node->line);
     }
     if (node->is_empty) {
         set_vec3(L, "position", node->position);
@@ -193,8 +183,7 @@ static void push_degenerates(lua_State *L, const Degenerates *degenerates) {
     for (size_t i = 0; i < degenerates->count && i < COUNT_OF(degenerates->first); i++) {
         lua_newtable(L);
         set_vec3(L, "position", degenerates->first[i].position);
-        lua_pushinteger(L, (lua_Integer)degenerates->first[i].surface + 1);
-        lua_setfield(L, -2, "surface");
+        set_integer(L, "surface", (lua_Integer)degenerates->first[i].surface + 1);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }

@@ -2,6 +2,7 @@
 #include "bindings/rules.h"
 
 #include "bindings/color.h"
+#include "bindings/fields.h"
 #include "bindings/module.h"
 
 const char *const HOOK_NAMES[] = {"on_spawn",  "on_predict", "on_tick", "on_decay", "on_hit",
@@ -166,15 +167,11 @@ static void push_table_of(lua_State *L, int object) {
         push_rule(L, field, *rule_value(rules, field));
         lua_setfield(L, -2, field->name);
     }
-    lua_pushstring(L, DETECTIONS[rules->detection]);
-    lua_setfield(L, -2, "detection");
+    set_string(L, "detection", DETECTIONS[rules->detection]);
     set_from_user_value(L, object, RULES_DATA, "data");
     set_from_user_value(L, object, RULES_COLOR, "color");
     set_from_user_value(L, object, RULES_LAYER, "layer");
-    if (rules->layers == LAYER_SHOT) {
-        lua_pushliteral(L, "shot");
-        lua_setfield(L, -2, "layer");
-    }
+    if (rules->layers == LAYER_SHOT) set_string(L, "layer", "shot");
     for (int hook = 0; hook < HOOK_COUNT; hook++)
         set_from_user_value(L, object, RULES_FIRST_HOOK + hook, HOOK_NAMES[hook]);
 }
@@ -236,16 +233,12 @@ static int material(lua_State *L) {
 static void push_rule_field(lua_State *L, const RuleField *field) {
     static const char *const types[] = {"number", "integer", "boolean"};
     lua_createtable(L, 0, 5);
-    lua_pushstring(L, field->name);
-    lua_setfield(L, -2, "name");
-    lua_pushstring(L, types[field->type]);
-    lua_setfield(L, -2, "type");
+    set_string(L, "name", field->name);
+    set_string(L, "type", types[field->type]);
     push_rule(L, field, field->fallback);
     lua_setfield(L, -2, "default");
-    lua_pushnumber(L, field->min);
-    lua_setfield(L, -2, "min");
-    lua_pushnumber(L, field->max);
-    lua_setfield(L, -2, "max");
+    set_number(L, "min", field->min);
+    set_number(L, "max", field->max);
 }
 
 void open_rules(lua_State *L) {

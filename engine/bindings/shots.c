@@ -4,6 +4,7 @@
 #include "bindings/batch.h"
 #include "bindings/bullet.h"
 #include "bindings/collider.h"
+#include "bindings/fields.h"
 #include "bindings/hooks.h"
 #include "bindings/module.h"
 #include "bindings/rules.h"
@@ -149,12 +150,9 @@ static void push_prediction(lua_State *L, const Prediction *prediction, double r
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_setfield(L, -2, "hits");
-    push_vec3(L, prediction->end.position);
-    lua_setfield(L, -2, "position");
-    lua_pushnumber(L, prediction->end.time - birth);
-    lua_setfield(L, -2, "time");
-    lua_pushstring(L, END_REASONS[prediction->reason]);
-    lua_setfield(L, -2, "reason");
+    set_vec3(L, "position", prediction->end.position);
+    set_number(L, "time", prediction->end.time - birth);
+    set_string(L, "reason", END_REASONS[prediction->reason]);
 }
 
 static int predict(lua_State *L) {

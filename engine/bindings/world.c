@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "bindings/fields.h"
 #include "bindings/hooks.h"
 #include "bindings/index.h"
 #include "bindings/module.h"
@@ -81,17 +82,12 @@ static int hash(lua_State *L) {
     return 1;
 }
 
-static void set_count(lua_State *L, const char *name, uint64_t count) {
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_setfield(L, -2, name);
-}
-
 static int stats(lua_State *L) {
     const World *world = check_world((Call){L, "world:stats"}, 1, "self");
     lua_createtable(L, 0, 5);
-    set_count(L, "bullets", world->bullets.pool.living);
+    set_integer(L, "bullets", (lua_Integer)world->bullets.pool.living);
     set_tally_fields(L, world->tally);
-    set_count(L, "hits", world->hits);
+    set_integer(L, "hits", (lua_Integer)world->hits);
     return 1;
 }
 

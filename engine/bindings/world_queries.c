@@ -1,5 +1,6 @@
 /* The queries on a world. */
 #include "bindings/collider.h"
+#include "bindings/fields.h"
 #include "bindings/hit.h"
 #include "bindings/queries.h"
 #include "bindings/scratch.h"
@@ -82,8 +83,7 @@ static void replace_with_overlap(lua_State *L, Overlap overlap) {
     lua_insert(L, -2);
     lua_setfield(L, -2, is_body ? "body" : "actor");
     if (!is_body) return;
-    lua_pushinteger(L, (lua_Integer)overlap.triangle + 1);
-    lua_setfield(L, -2, "triangle");
+    set_integer(L, "triangle", (lua_Integer)overlap.triangle + 1);
 }
 
 static void overlap(const Query *query, const Box *box, const Capsule *sphere) {

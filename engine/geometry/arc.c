@@ -29,9 +29,13 @@ double arc_length(const Arc *arc, double time) {
     double pull = vec3_length(arc->acceleration), speed = vec3_length(arc->velocity);
     if (pull == 0) return speed * time;
 
-    /* The closed form cancels where the velocity hardly changes; there Simpson's rule is exact. */
-    if (pull * time <= speed / 256)
-        return (speed + 4 * speed_at(arc, time / 2) + speed_at(arc, time)) * time / 6;
+    /* The closed form cancels where the velocity changes little. There Gauss's three-point rule is
+     * good to twelve digits, and quicker. */
+    if (pull * time <= speed / 16) {
+        double aside = sqrt(0.15) * time;
+        double outer = speed_at(arc, time / 2 - aside) + speed_at(arc, time / 2 + aside);
+        return (5 * outer + 8 * speed_at(arc, time / 2)) * (time / 18);
+    }
 
     Vec3 down = vec3_divide(arc->acceleration, pull);
     double along = vec3_dot(arc->velocity, down);

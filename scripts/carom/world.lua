@@ -1,5 +1,6 @@
 -- The half of a world that is policy: which index a body gets, and what a step runs besides the core's tick.
 local args = require "carom.args"
+local copy = require "carom.copy"
 local native = require "carom.native"
 local strategies = require "carom.strategies"
 local timers = require "carom.timers"
@@ -30,17 +31,6 @@ local methods = native.world
 ---@return carom.WorldState
 function worlds.state(world, caller)
   return native.world_state(caller or "world", world)
-end
-
----@generic T: table
----@param original T
----@return T
-local function copy(original)
-  local result = {}
-  for key, value in pairs(original) do
-    result[key] = value
-  end
-  return result
 end
 
 ---@param options carom.WorldOptions?

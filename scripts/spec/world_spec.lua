@@ -121,7 +121,7 @@ describe("a world's queries", function()
     assert.is_false(world:blocked({ 0, 0, 0 }, { 9, 0, 0 }, { actors = false }))
   end)
 
-  it("answer a batch as they answer one by one", function()
+  it("answer a batch as they answer one by one #threads", function()
     local world = carom.world()
     local batch, segments = carom.batch(3000), {}
     for number = 1, 3000 do

@@ -25,17 +25,19 @@ static Flight flight_after_decay(const Problem *problem, Vec3 direction) {
 /* Where the flight falls through the plane at `base` that faces `normal`. Its time is INFINITY
  * if it never does, and its position then as far as it was followed. */
 static FlightState fall_through(const Problem *problem, Vec3 direction, Vec3 base, Vec3 normal) {
-    Flight flight = flight_after_decay(problem, direction);
+    Flight start = flight_after_decay(problem, direction);
+    Course course = course_of(&start);
+    const Flight *flight = &course.flight;
     for (int arcs = 0; arcs < MOST_ARCS; arcs++) {
-        Quadratic height = arc_along(&flight.arc, base, normal);
+        Quadratic height = arc_along(&flight->arc, base, normal);
         double time = quadratic_falls_through(height, 0);
         if (height.value <= 0 && height.rate < 0) time = 0;
-        if (time >= 0 && time <= flight.end - flight.start)
-            return flight_state(&flight, &problem->forces, time);
-        if (flight.end == INFINITY) break;
-        flight_advance(&flight, &problem->forces);
+        if (time >= 0 && time <= flight->end - flight->start)
+            return flight_state(flight, &problem->forces, time);
+        if (flight->end == INFINITY) break;
+        course_advance(&course, &problem->forces);
     }
-    return (FlightState){.position = flight.arc.origin, .time = INFINITY};
+    return (FlightState){.position = flight->arc.origin, .time = INFINITY};
 }
 
 static Vec3 elevated(double angle_deg) {

@@ -55,7 +55,8 @@ typedef struct {
     bool meets_deadline;
 } Run;
 
-static Run next_run(const World *world, const Bullet *bullet, Flight *flight, double begin) {
+static Run next_run(const World *world, const Bullet *bullet, Course *course, double begin) {
+    const Flight *flight = &course->flight;
     Forces forces = bullet_forces(world, bullet);
     Run run = {.times = {begin}};
     while (run.count < ARCS_PER_QUERY && !run.meets_deadline) {
@@ -64,7 +65,7 @@ static Run next_run(const World *world, const Bullet *bullet, Flight *flight, do
         run.meets_deadline = deadline <= flight->end;
         run.arcs[run.count++] = arc_from(&flight->arc, from - flight->start);
         run.times[run.count] = clamp(deadline, from, flight->end);
-        flight_advance(flight, &forces);
+        course_advance(course, &forces);
     }
     return run;
 }
@@ -103,10 +104,10 @@ static double misfit(const Run *run, const Arc *fit) {
 /* Under drag, a ball that is larger by the misfit flies the fitted arcs, and touches no later. */
 static double look_along_runs(const Stage *stage, Bullet *bullet, double now) {
     Forces forces = bullet_forces(stage->world, bullet);
-    Flight flight = bullet->flight;
-    flight_catch_up(&flight, &forces, now);
+    Course course = course_of(&bullet->flight);
+    flight_catch_up(&course.flight, &forces, now);
     for (int i = 0; i < QUERIES_PER_LOOK; i++) {
-        Run run = next_run(stage->world, bullet, &flight, now);
+        Run run = next_run(stage->world, bullet, &course, now);
         Arc fit = fit_arc(&run);
         double radius = bullet->rules->radius + misfit(&run, &fit) + ARC_SKIN;
         ArcQuery query = {fit, 0, run.times[run.count] - now, radius, true};

@@ -33,15 +33,18 @@ static double step_duration(const Forces *forces, Vec3 velocity) {
     return lesser(LOSS_PER_STEP / loss_per_second, LONGEST_STEP);
 }
 
-Flight flight_from(const FlightState *state, const Forces *forces) {
-    Flight flight = {
-        {state->position, state->velocity, forces->pull}, state->time, INFINITY, state->distance};
-    if (forces->drag == 0) return flight;
+static Course course_under_drag(const FlightState *state, const Forces *forces) {
     double duration = step_duration(forces, state->velocity);
-    flight.end = flight.start + greater(duration, flight.start * 0x1p-50);
-    flight.arc.acceleration =
-        drag_step(forces, state->velocity, flight.end - flight.start).mean_acceleration;
-    return flight;
+    double end = state->time + greater(duration, state->time * 0x1p-50);
+    DragStep step = drag_step(forces, state->velocity, end - state->time);
+    Arc arc = {state->position, state->velocity, step.mean_acceleration};
+    return (Course){{arc, state->time, end, state->distance}, step.velocity};
+}
+
+Flight flight_from(const FlightState *state, const Forces *forces) {
+    if (forces->drag > 0) return course_under_drag(state, forces).flight;
+    return (Flight){
+        {state->position, state->velocity, forces->pull}, state->time, INFINITY, state->distance};
 }
 
 FlightState flight_state(const Flight *flight, const Forces *forces, double elapsed) {
@@ -52,10 +55,14 @@ FlightState flight_state(const Flight *flight, const Forces *forces, double elap
                          flight->distance + arc_length(arc, elapsed), flight->start + elapsed};
 }
 
-void flight_advance(Flight *flight, const Forces *forces) {
-    FlightState state = flight_state(flight, forces, flight->end - flight->start);
-    state.time = flight->end;
-    *flight = flight_from(&state, forces);
+void course_advance(Course *course, const Forces *forces) {
+    const Flight *flight = &course->flight;
+    double duration = flight->end - flight->start;
+    if (isnan(course->end_velocity.x))
+        course->end_velocity = drag_step(forces, flight->arc.velocity, duration).velocity;
+    FlightState state = {arc_position(&flight->arc, duration), course->end_velocity,
+                         flight->distance + arc_length(&flight->arc, duration), flight->end};
+    *course = course_under_drag(&state, forces);
 }
 
 Box flight_bounds(const Flight *flight, const Forces *forces, double begin, double end) {

@@ -30,12 +30,25 @@ Flight flight_from(const FlightState *state, const Forces *forces);
 /* `elapsed` counts from the arc's start. */
 FlightState flight_state(const Flight *flight, const Forces *forces, double elapsed);
 
-/* Moves on to the next arc. */
-void flight_advance(Flight *flight, const Forces *forces);
+/* A flight that is being followed from arc to arc. It remembers what each step of the integration
+ * says about the next, which a bullet has no room for. */
+typedef struct {
+    Flight flight;
+    Vec3 end_velocity; /* NaN until it is known. */
+} Course;
+
+static inline Course course_of(const Flight *flight) {
+    return (Course){*flight, vec3_splat(NAN)};
+}
+
+void course_advance(Course *course, const Forces *forces);
 
 /* Moves on to the arc that holds `time`. */
 static inline void flight_catch_up(Flight *flight, const Forces *forces, double time) {
-    while (flight->end <= time) flight_advance(flight, forces);
+    if (flight->end > time) return;
+    Course course = course_of(flight);
+    while (course.flight.end <= time) course_advance(&course, forces);
+    *flight = course.flight;
 }
 
 /* Holds the flight from `begin`, which is on the current arc, to `end`. */

@@ -84,7 +84,7 @@ bool next_incident(const Stage *stage, Bullet *bullet, Incident *incident) {
     Forces forces = bullet_forces(stage->world, bullet);
     if (take_contact_before_muzzle(bullet, &forces, incident)) return true;
     flight_catch_up(&bullet->flight, &forces, stage->begin);
-    for (Flight flight = bullet->flight;; flight_advance(&flight, &forces)) {
+    for (Flight flight = bullet->flight;; flight_catch_up(&flight, &forces, flight.end)) {
         Span span = {greater(stage->begin, flight.start), lesser(stage->end, flight.end)};
         Deadline deadline = first_deadline(stage->world, bullet, &flight, span.end);
         if (deadline.time <= span.end) span.end = greater(deadline.time, span.begin);
