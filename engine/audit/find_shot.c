@@ -38,8 +38,9 @@ static Trial better_of(Trial a, Trial b) {
 /* Tries both arcs through a point, or the straight line if the point is out of their reach. */
 static Trial try_towards(ShotSearch *search, Vec3 start, Vec3 point) {
     if (vec3_equal(start, point)) return try_shot(search, start, vec3(0, 1, 0));
-    Aim aim = world_aim(search->request->world, search->request->rules, start, point);
-    if (vec3_is_zero(aim.low)) aim.low = vec3_normalized(vec3_sub(point, start));
+    Aim aim;
+    if (!world_aim(search->request->world, search->request->rules, start, point, &aim))
+        aim.low = aim.high = vec3_normalized(vec3_sub(point, start));
     Trial low = try_shot(search, start, aim.low);
     if (low.score < 0 || vec3_equal(aim.low, aim.high)) return low;
     return better_of(low, try_shot(search, start, aim.high));

@@ -171,13 +171,6 @@ static int predict(lua_State *L) {
     return 1;
 }
 
-static void push_unless_zero(lua_State *L, Vec3 direction) {
-    if (vec3_is_zero(direction))
-        lua_pushnil(L);
-    else
-        push_vec3(L, direction);
-}
-
 static int aim(lua_State *L) {
     Call call = {L, "world:aim"};
     const World *world = check_world(call, 1, "self");
@@ -185,9 +178,13 @@ static int aim(lua_State *L) {
     const Rules *rules = check_rules(call, 2);
     Vec3 from = check_vec3(call, 3, "from"), target = check_vec3(call, 4, "target");
     if (vec3_equal(from, target)) call_fail(call, "'from' and 'target' must differ");
-    Aim aim = world_aim(world, rules, from, target);
-    push_unless_zero(L, aim.low);
-    push_unless_zero(L, aim.high);
+    Aim aim;
+    if (!world_aim(world, rules, from, target, &aim)) {
+        lua_pushnil(L);
+        return 1;
+    }
+    push_vec3(L, aim.low);
+    push_vec3(L, aim.high);
     return 2;
 }
 

@@ -95,8 +95,8 @@ function world:bullets() end
 ---@return carom.Prediction
 function world:predict(projectile, shot) end
 
----The two unit directions in which the projectile passes through `target`, with drag and decay but no walls. Either is
----nil if that arc does not arrive before the bullet ends. Without gravity they are equal.
+---The two unit directions in which the projectile passes through `target`, with drag and decay but no walls; nil if it
+---cannot get there before it ends. The high arc may outlast its `lifetime`. Without gravity the two are equal.
 ---@param projectile string|carom.Rules
 ---@param from carom.Vector
 ---@param target carom.Vector

@@ -75,13 +75,20 @@ static double far_enough_angle(const Problem *problem, double low, double high) 
     return best_overshoot >= -1e-9 * problem->distance ? best : NAN;
 }
 
-static bool arrives_in_time(const Rules *rules, FlightState arrival) {
-    return arrival.time <= rules->lifetime &&
-           (rules->max_distance == RULE_NONE || arrival.distance <= rules->max_distance);
-}
+/* One way to the target. It arrives at INFINITY if it is none. */
+typedef struct {
+    Vec3 direction;
+    FlightState arrival;
+} Way;
+
+typedef struct {
+    Way low, high;
+} Ways;
+
+#define NO_WAY ((Way){.arrival.time = INFINITY})
 
 /* The Illinois method: false position, halving the weight of an end that stays put. */
-static Vec3 angle_between(const Problem *problem, double short_angle, double far_angle) {
+static Way way_between(const Problem *problem, double short_angle, double far_angle) {
     double angle = far_angle, miss = overshoot(problem, angle);
     double other = short_angle, other_miss = -problem->distance;
     for (int round = 0; round < 100 && fabs(miss) > 1e-12 * problem->distance; round++) {
@@ -97,37 +104,40 @@ static Vec3 angle_between(const Problem *problem, double short_angle, double far
         angle = next;
         miss = next_miss;
     }
-    bool arrives = arrives_in_time(problem->rules, return_to_sight(problem, angle));
-    return arrives ? elevated(angle) : vec3_splat(0);
+    return (Way){elevated(angle), return_to_sight(problem, angle)};
 }
 
 /* For a shot that stays on the line of sight, heading along it as it arrives or coming back. */
-static Vec3 along_sight(const Problem *problem, Vec3 direction, bool comes_back) {
+static Way along_sight(const Problem *problem, Vec3 direction, bool comes_back) {
     Vec3 target = vec3_scale(problem->sight, problem->distance);
     Vec3 facing = comes_back ? problem->sight : vec3_negate(problem->sight);
     FlightState arrival = fall_through(problem, direction, target, facing);
     bool is_there = vec3_distance(arrival.position, target) <= 1e-6 * (1 + problem->distance);
-    return is_there && arrives_in_time(problem->rules, arrival) ? direction : vec3_splat(0);
+    return is_there ? (Way){direction, arrival} : NO_WAY;
 }
 
-static Aim solve_upright(const Problem *problem) {
-    Vec3 direct = along_sight(problem, problem->sight, false);
-    if (vec3_is_zero(problem->forces.pull)) return (Aim){direct, direct};
-    return (Aim){direct, along_sight(problem, vec3(0, 1, 0), problem->sight.y > 0)};
+static Ways solve_upright(const Problem *problem) {
+    return (Ways){along_sight(problem, problem->sight, false),
+                  along_sight(problem, vec3(0, 1, 0), problem->sight.y > 0)};
 }
 
-static Aim solve(const Problem *problem) {
-    if (problem->sight.x < 1e-9 || vec3_is_zero(problem->forces.pull))
-        return solve_upright(problem);
+static Ways solve(const Problem *problem) {
+    if (vec3_is_zero(problem->forces.pull))
+        return (Ways){along_sight(problem, problem->sight, false), NO_WAY};
+    if (problem->sight.x < 1e-9) return solve_upright(problem);
     double sight_deg = atan2_deg(problem->sight.y, problem->sight.x);
     double far_angle = far_enough_angle(problem, sight_deg, 90);
-    if (isnan(far_angle)) return (Aim){0};
-    return (Aim){angle_between(problem, sight_deg, far_angle),
-                 angle_between(problem, 90, far_angle)};
+    if (isnan(far_angle)) return (Ways){NO_WAY, NO_WAY};
+    return (Ways){way_between(problem, sight_deg, far_angle), way_between(problem, 90, far_angle)};
 }
 
-Aim world_aim(const World *world, const Rules *rules, Vec3 from, Vec3 target) {
-    if (rules->speed == 0) return (Aim){0};
+static bool arrives_in_time(const Rules *rules, FlightState arrival) {
+    return arrival.time <= rules->lifetime &&
+           (rules->max_distance == RULE_NONE || arrival.distance <= rules->max_distance);
+}
+
+bool world_aim(const World *world, const Rules *rules, Vec3 from, Vec3 target, Aim *aim) {
+    if (rules->speed == 0) return false;
     Vec3 pull = vec3_scale(world->gravity, rules->gravity_scale), offset = vec3_sub(target, from);
     Vec3 up = vec3_normalized(vec3_negate(pull)), across = vec3_reject(offset, up);
     Problem problem = {
@@ -136,14 +146,15 @@ Aim world_aim(const World *world, const Rules *rules, Vec3 from, Vec3 target) {
         .sight = vec3_normalized(vec3(vec3_length(across), vec3_dot(offset, up), 0)),
         .distance = vec3_length(offset),
     };
-    Aim aim = solve(&problem);
-    if (problem.distance <= rules->decay_distance) {
-        FlightState arrival = {.distance = problem.distance,
-                               .time = problem.distance / rules->speed};
-        aim.low = arrives_in_time(rules, arrival) ? problem.sight : vec3_splat(0);
-        if (vec3_is_zero(pull)) aim.high = aim.low;
-    }
+    Ways ways = solve(&problem);
+    if (problem.distance <= rules->decay_distance)
+        ways.low = (Way){problem.sight,
+                         {.distance = problem.distance, .time = problem.distance / rules->speed}};
+    if (ways.high.arrival.time == INFINITY) ways.high = ways.low;
+
     across = vec3_normalized(across);
-    return (Aim){vec3_add_scaled(vec3_scale(across, aim.low.x), up, aim.low.y),
-                 vec3_add_scaled(vec3_scale(across, aim.high.x), up, aim.high.y)};
+    Vec3 low = ways.low.direction, high = ways.high.direction;
+    *aim = (Aim){vec3_add_scaled(vec3_scale(across, low.x), up, low.y),
+                 vec3_add_scaled(vec3_scale(across, high.x), up, high.y)};
+    return arrives_in_time(rules, ways.low.arrival);
 }

@@ -4,11 +4,11 @@
 #include "world/bullets/rules.h"
 #include "world/collider.h"
 
-/* Each is a unit vector, or zero if that arc does not arrive before the bullet ends. Where there
- * is only one way, as without gravity, the two are equal. */
+/* Unit vectors. Where there is only one way, as without gravity, the two are equal. */
 typedef struct {
     Vec3 low, high;
 } Aim;
 
-/* `from` and `target` differ. */
-Aim world_aim(const World *world, const Rules *rules, Vec3 from, Vec3 target);
+/* False if the bullet cannot get there before it ends. The high arc may outlast it even so. `from`
+ * and `target` differ. */
+bool world_aim(const World *world, const Rules *rules, Vec3 from, Vec3 target, Aim *aim);
