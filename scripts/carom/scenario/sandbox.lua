@@ -118,7 +118,7 @@ end
 ---@param on_read fun(path: string)
 ---@return carom.Sandbox
 function Sandbox.new(path, arguments, on_read)
-  local globals = copy(_G)
+  local globals = copy(_G) ---@type table
   local self = setmetatable({ globals = globals, folder = files.folder_of(path), on_read = on_read }, Sandbox)
   self.simulation, self.display = native.new_math(), native.new_math()
   self.generator = self.simulation
