@@ -15,6 +15,10 @@ static bool driver_is(const char *name) {
 
 /* Without a display SDL settles for a driver that shows nothing, which only a user may choose. */
 static bool start_video(Error *error) {
+#ifdef __linux__
+    if (!SDL_getenv("DISPLAY") && !SDL_getenv("WAYLAND_DISPLAY") && !SDL_getenv("SDL_VIDEODRIVER"))
+        return fail(error, "there is no display");
+#endif
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");

@@ -96,6 +96,8 @@ describe("carom run", function()
     folder:write("draw.lua", "return { draw = function(_, draw)\n draw:line({ 0, 0, 0 }, 1) end }")
     folder:write("level.blend", "BLENDER-v300\0\1")
     folder:write("rules.lua", "return { projectiles = { ball = { sped = 1 } } }")
+    folder:write("dice.lua", "print(math.random(2, 1))")
+    folder:shell "mkfifo pipe"
     folder:write("nomap.lua", "return { map = 'absent.obj' }")
     for _, case in ipairs {
       { 2, "absent.lua", "absent.lua" },
@@ -108,6 +110,8 @@ describe("carom run", function()
       { 2, "'ball.speed' must be a number", "range.lua", "--set", "ball.speed=fast" },
       { 2, "did you mean 'octree'", "range.lua", "--index", "octre" },
       { 2, "--size must be", "range.lua", "--size", "99999x10" },
+      { 2, "pipe: it is not an ordinary file", "range.lua", "--record", "pipe" },
+      { 1, "carom: dice.lua:1: bad argument", "dice.lua" },
       { 2, "no such folder", "range.lua", "--record", "absent/r" },
       { 2, "would overwrite range.lua", "range.lua", "--stats", "./range.lua" },
       { 2, "range.obj:1: not a Carom recording", "range.lua", "--replay", "range.obj" },

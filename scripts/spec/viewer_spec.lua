@@ -91,6 +91,22 @@ describe("the viewer", function()
     assert.are.equal(carom.vec3(0, 5, 10), driver.viewer:camera().position)
   end)
 
+  it("reads a map again only when it has changed, and shares no table of it between runs", function()
+    local setup = "setup = function(world, map) world.data = { map.bodies[1].mesh, #map.warnings } "
+      .. "table.insert(map.warnings, 'x') end, tick ="
+    local driver, reads = open(folder, range.edited("tick =", setup)), 0
+    local add = driver.session.watcher.add
+    function driver.session.watcher.add(watcher, path)
+      if path:find "obj$" then reads = reads + 1 end
+      add(watcher, path)
+    end
+    driver:reload()
+    assert.are.same({ 0, 0 }, { reads, driver:world().data[2] })
+    folder:write("range.obj", range.MAP .. "f 1 2 3\n")
+    driver:reload()
+    assert.are.equal(3, driver:world().data[1]:triangle_count())
+  end)
+
   it("starts from tick 0, with its tweaks, when catching up takes over a second", function()
     local driver = open(folder)
     type_value(driver, "ball.speed", "20")

@@ -70,6 +70,10 @@ local function check_outputs(options, path)
     if output and (not folder or folder.kind ~= "folder" or info and info.kind == "folder") then
       failure.refuse(("--%s: cannot write %s: %s"):format(flag, output, info and "it is a folder" or "no such folder"))
     end
+    -- A recording is renamed into place, which would replace a device or a pipe.
+    if info and info.kind == "other" and flag == "record" then
+      failure.refuse(("--record: cannot write %s: it is not an ordinary file"):format(output))
+    end
     if info and system.real_path(output) == system.real_path(path) then
       failure.refuse(("--%s would overwrite %s"):format(flag, path))
     end
@@ -162,19 +166,20 @@ local function run_in_window(session, opened, options, said)
   return viewer
 end
 
----Where there is no display, the picture takes the window's place.
 ---@param path string
 ---@param options table
----@return carom.Window?
+---@return carom.Window? window
+---@return string? problem why there is none, where one was wanted
 local function open_window(path, options)
   if options.headless then return nil end
-  local opened, problem = require("carom.viewer.window").open(files.name_of(path), options.size[1], options.size[2])
-  if opened then return opened end
-  if not options.screenshot then
-    local reserved = os.tmpname()
-    options.screenshot = os.remove(reserved) and reserved:gsub("[^/]*$", "carom-%0.png", 1):gsub("lua_", "")
-  end
-  scenarios.say(("no window (%s): running headless, and writing a picture to %s"):format(problem, options.screenshot))
+  return require("carom.viewer.window").open(files.name_of(path), options.size[1], options.size[2])
+end
+
+---@return string
+local function temporary_picture()
+  local reserved = os.tmpname()
+  os.remove(reserved)
+  return files.join(files.folder_of(reserved), ("carom-%s.png"):format(reserved:match("%w*$")))
 end
 
 ---@param path string a script that returned no scenario
@@ -185,6 +190,23 @@ local function warn_of_idle_flags(path, options)
       scenarios.say(("warning: --%s did nothing, since %s returns no scenario"):format(flag, path))
     end
   end
+end
+
+---Writes what was asked for, even after an error, which has been reported by now.
+---@param session carom.Session
+---@param viewer? carom.Viewer
+---@param options table
+---@return integer status
+local function finish(session, viewer, options)
+  if options.record then write_recording(session, options.record) end
+  if options.screenshot then
+    viewer = viewer or new_viewer(session, options.size)
+    viewer:paint_settled()
+    failure.unless(canvas.save_png(viewer.draw, options.screenshot))
+  end
+  if session.problem or viewer and viewer.draw_problem then return failure.status_of(session.problem or "") end
+  print_summary(session)
+  return session.differs_at and 1 or 0
 end
 
 ---@param invocation carom.Invocation
@@ -201,7 +223,8 @@ local function run_file(invocation)
   local run = raise_unless(session:call(nil, function() return session:load(path, scenarios.journal(launch)) end))
   if not run then return warn_of_idle_flags(path, options) end
 
-  local opened <close> = open_window(path, options)
+  local opened <close>, no_window = open_window(path, options)
+  if no_window then options.screenshot = options.screenshot or temporary_picture() end
   local stats <close> = options.stats and failure.unless(io.open(options.stats, "w"))
   session.meter, session.patience = Meter.new(stats), opened and CALLBACK_SECONDS
   session.keeps_hashes, session.keeps_trails = options.record ~= nil, (opened or options.screenshot) ~= nil
@@ -211,19 +234,13 @@ local function run_file(invocation)
   if opened then
     viewer = run_in_window(session, opened, options, opening)
   else
+    local excuse = "no window (%s): running headless, and writing a picture to %s"
+    if no_window then scenarios.say(excuse:format(no_window, options.screenshot)) end
     run_headless(session, options.ticks or options.replay and run.journal.length or DEFAULT_TICKS, options.size)
   end
 
-  if options.record then write_recording(session, options.record) end
   if stats and not stats:flush() then failure.refuse("cannot write " .. options.stats) end
-  if options.screenshot then
-    viewer = viewer or new_viewer(session, options.size)
-    viewer:paint_settled()
-    failure.unless(canvas.save_png(viewer.draw, options.screenshot))
-  end
-  if session.problem or viewer and viewer.draw_problem then return failure.status_of(session.problem or "") end
-  print_summary(session)
-  return session.differs_at and 1 or 0
+  return finish(session, viewer, options)
 end
 
 ---@type carom.Command

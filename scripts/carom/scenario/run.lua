@@ -69,6 +69,7 @@ local function check_scenario(path, scenario)
   for _, key in ipairs(KEYS) do
     if scenario[key] ~= nil then args.typed(path, key, scenario[key], TYPES[key]) end
   end
+  if (scenario.projectiles or {})[1] then args.fail(path, "'projectiles' must map names to rules, not list them") end
   return scenario
 end
 
@@ -107,6 +108,11 @@ function Run:apply_settings()
   for _, name in ipairs(text.sorted_keys(self.journal.settings)) do
     self.refusals[name] = self.controls:set(name, self.journal.settings[name])
   end
+end
+
+---@return carom.Camera
+function Run:checked_camera()
+  return camera.check(self.path .. ": world.camera", self.world.camera)
 end
 
 ---Only after `setup` is it known which projectiles there are, and what is in their `data`.
@@ -148,7 +154,7 @@ function Run:start(prepare)
   if scenario.setup then scenario.setup(self.world, self.map) end
   self:settle_settings()
   self.written = self.controls:written()
-  local moved = camera.check("world.camera", self.world.camera).position ~= self.camera.position
+  local moved = self:checked_camera().position ~= self.camera.position
   local placed = moved or (scenario.camera or {}).position
   if not placed then self:frame_world() end
   self:notice_camera()
@@ -171,7 +177,7 @@ end
 
 ---Checks what the script did to the camera. In "look" mode, moving it does not turn it.
 function Run:notice_camera()
-  local view, before = camera.check("world.camera", self.world.camera), self.camera
+  local view, before = self:checked_camera(), self.camera
   if not camera.same_pose(view, before) then self.camera_moves = self.camera_moves + 1 end
   if view.position ~= before.position and view.mode == "look" and view.target == before.target then
     view.target = view.position + (before.target - before.position)

@@ -7,8 +7,10 @@ local script = require "carom.script"
 ---@return string message that begins with a file and a line, where any is known
 local function locate(problem)
   local message = failure.describe(problem)
-  if message:find("^[^\n]-:%d+: ") then return message end
   local file, line = script.frames()()
+  -- `require` and `math.random` raise their errors at the run's own wrappers of them.
+  if file then message = message:gsub("^carom/scenario/sandbox%.lua:%d+: ", "") end
+  if message:find("^[^\n]-:%d+: ") then return message end
   return file and ("%s:%d: %s"):format(file, line, message) or message
 end
 
