@@ -92,8 +92,8 @@ describe("the viewer", function()
   end)
 
   it("reads a map again only when it has changed, and shares no table of it between runs", function()
-    local setup = "setup = function(world, map) world.data = { map.bodies[1].mesh, #map.warnings } "
-      .. "table.insert(map.warnings, 'x') end, tick ="
+    local setup = "setup = function(world, map) world.data = { map.bodies[1].mesh, map.warnings.seen } "
+      .. "map.warnings.seen = true end, tick ="
     local driver, reads = open(folder, range.edited("tick =", setup)), 0
     local add = driver.session.watcher.add
     function driver.session.watcher.add(watcher, path)
@@ -101,7 +101,8 @@ describe("the viewer", function()
       add(watcher, path)
     end
     driver:reload()
-    assert.are.same({ 0, 0 }, { reads, driver:world().data[2] })
+    assert.are.equal(0, reads)
+    assert.is_nil(driver:world().data[2])
     folder:write("range.obj", range.MAP .. "f 1 2 3\n")
     driver:reload()
     assert.are.equal(3, driver:world().data[1]:triangle_count())
