@@ -5,7 +5,12 @@
 /* A ray counts only with this much room around it, so rounding in a file makes no leak. */
 #define CLEARANCE 4e-5
 #define LEAST_RADIUS 0.75
-#define SKYWARD 0.7 /* Without a roof, a direction that rises this much is for the sky. */
+#define WIDEST_CRACK 0.15
+
+/* Without a roof, a ray that rises this much is for the sky. Seen from further below, the corner
+ * between two walls of different heights would narrow until it looked like a crack. */
+#define SKYWARD 0.1
+#define STEEP 0.7
 
 /* A ray that is not over the ground for so many steps of the lattice has left it for good. */
 enum { LOST_STRIDES = 24 };
@@ -97,6 +102,19 @@ static bool frame_by_walls(Survey *survey, Ray ray, double depth, Frame *frame) 
     return false;
 }
 
+/* Seen from near a corner, two walls hem in the sky as a wide frame would. Only a crack may be open
+ * at the top. */
+static bool is_open_above(Survey *survey, Ray ray, const Frame *frame) {
+    if (frame->width <= WIDEST_CRACK || ray.direction.y < -STEEP) return false;
+    for (int i = 1; i <= RING_RAYS; i++) {
+        Vec3 raised =
+            vec3_normalized(vec3_lerp(ray.direction, vec3(0, 1, 0), (double)i / RING_RAYS));
+        if (survey_blocked(survey, LAYER_SHOT, ray.from, survey_beyond(survey, ray.from, raised)))
+            return false;
+    }
+    return true;
+}
+
 /* Under the sky, only what the ray passes as it last leaves the reach's ground can make a gap:
  * anything before that has more of the map behind it. */
 static bool frame_at_border(Survey *survey, const Reach *reach, Ray *ray, double length,
@@ -116,7 +134,8 @@ static bool frame_at_border(Survey *survey, const Reach *reach, Ray *ray, double
     ray->from = point_on(*ray, greater(0, distance - 4 * scale));
     double depth = 8 * scale + step;
     double ground_until = last ? vec3_dot(vec3_sub(last->position, ray->from), ray->direction) : 0;
-    if (frame_by_cones(survey, *ray, depth, frame)) return frame->depth > ground_until;
+    if (frame_by_cones(survey, *ray, depth, frame) && !is_open_above(survey, *ray, frame))
+        return frame->depth > ground_until;
     bool is_low = last && fabs(ray->direction.y) < 0.2 && ray->from.y < last->floor + 2;
     return is_low && frame_by_walls(survey, *ray, depth, frame);
 }

@@ -62,14 +62,22 @@ function audit.spawns_of(map)
   return spawns
 end
 
+---What to call a body that has no name.
+---@param part carom.MapPart
+---@return string
+local function origin_of(part)
+  if part.family ~= "box" then return files.name_of(part.file) end
+  return ("box with min = { %g, %g, %g }"):format(part.mesh:bounds():unpack())
+end
+
 ---Adds the map to an empty world, and examines it.
 ---@param world carom.World
 ---@param map carom.MapDescription
 ---@return carom.Finding[] findings by kind
 function audit.run(world, map)
-  local file_of, spawns, feet = {}, audit.spawns_of(map), {}
+  local part_of, spawns, feet = {}, audit.spawns_of(map), {}
   for number, body in ipairs(maps.add(world, map).bodies) do
-    file_of[body] = files.name_of(map.parts[number].file)
+    part_of[body] = map.parts[number]
   end
   for number, marker in ipairs(spawns) do
     feet[number] = marker.position
@@ -85,7 +93,7 @@ function audit.run(world, map)
     for _, finding in ipairs(found) do
       if finding.kind == kind.name then
         local hit = finding.hit
-        if hit then finding.object = hit.object or hit.body.name or file_of[hit.body] end
+        if hit then finding.object = hit.object or hit.body.name or origin_of(part_of[hit.body]) end
         if finding.spawn then finding.marker = spawns[finding.spawn].name end
         finding.severity, finding.hit, finding.spawn = kind.severity, nil, nil
         findings[#findings + 1] = finding

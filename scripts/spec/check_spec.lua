@@ -134,6 +134,18 @@ describe("the search for leaks", function()
     assert.are.same({ "leak" }, kinds_in(hall({ { axis = 1, sign = 1, -1.5, -1, 1.8, 1 } }, {}, true)))
   end)
 
+  it("passes the sky over walls of any height, with a tower inside them", function()
+    for seed = 1, ROUNDS do
+      math.randomseed(seed)
+      local function wall(x0, z0, x1, z1) return box({ x0, 0, z0 }, { x1, between(2, 9), z1 }) end
+      assert.are.same({}, kinds_in {
+        box({ -6, -1, -6 }, { 6, 0, 6 }), box({ 2, 0, 2 }, { 3, 15, between(3, 4.9) }),
+        wall(-6, -6, -5, 6), wall(5, -6, 6, 6), wall(-5, -6, 5, -5), wall(-5, 5, 5, 6),
+        spawn = { 0, 0, 0 }, rotation_deg = { 0, between(0, 90), 0 },
+      }, "seed " .. seed)
+    end
+  end)
+
   it("passes open terrain, with the gaps between what stands on it", function()
     local terrain = carom.mesh.terrain { cells = 12, size = 24, height = 4, seed = 3 }
     local feet = carom.index.bvh(terrain):ground { 0, 100, 0 }.point
