@@ -142,6 +142,21 @@ describe("a moving body", function()
     assert.is_true(actor.grounded)
   end))
 
+  it("tells an actor that it is crushed, for as long as it is", everywhere(function(world)
+    course.floor(world)
+    local press, actor = box(world, { -9, 2, -9 }, { 9, 9, 9 }), world:actor {}
+    press:move { 0, -1, 0 }
+    run(world, actor, 0.1)
+    assert.is_nil(actor.blocked_by)
+    run(world, actor, 0.2)
+    run(world, actor, 0.5, function()
+      assert.are.same({ press, "crushed" }, { actor.blocked_by.body, actor.blocked_by.reason })
+    end)
+    press:move { 0, 9, 0 }
+    run(world, actor, 0.2)
+    assert.is_nil(actor.blocked_by)
+  end))
+
   it("never presses an actor through a wall or a floor", everywhere(function(world)
     course.profile(world, { { -10, 0 }, { 1, 0 }, { 1, 5 } })
     local ram, press = box(world, { -9, 0, -9 }, { -1, 5, -1 }), box(world, { -9, 2, 1 }, { 1, 9, 9 })

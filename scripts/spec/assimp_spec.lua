@@ -173,6 +173,11 @@ describe("a .x file", function()
     assert.are.same({ loose = carom.vec3(0, 0, 0), framed = carom.vec3(5, 0, -2) }, corners)
   end)
 
+  it("reads whole numbers with only commas between them", function()
+    local text = frame("framed", 5, export.x_mesh(cube "")):gsub("%.0([,;])", "%1")
+    assert.are.same({ framed = carom.vec3(5, 0, -2) }, corners_by_name(text))
+  end)
+
   it("places a mesh wherever a frame refers to it", function()
     local text = export.x_mesh(cube "old crate") .. frame("1st", 5, "{ old crate }") .. frame("2nd", 7, "{old crate}")
     assert.are.same({ ["1st"] = carom.vec3(5, 0, -2), ["2nd"] = carom.vec3(7, 0, -2) }, corners_by_name(text))
@@ -211,6 +216,14 @@ describe("a .x file", function()
   it("is refused where a count is false #memory", function()
     local text = export.x({ cube "a" }):gsub("\n8;", "\n2000000000;")
     assert.matches("a.x: Assimp passed its memory limit", maps.problem("a.x", text))
+  end)
+end)
+
+describe("a text STL file", function()
+  it("keeps the blanks in a solid's name", function()
+    local facet = "facet normal 0 1 0\nouter loop\nvertex 0 0 0\nvertex 0 0 1\nvertex 1 0 0\nendloop\nendfacet\n"
+    local _, map = maps.load("a.stl", "solid my left part \r\n" .. facet .. "endsolid my left part\n")
+    assert.are.equal("my left part", map.bodies[1].name)
   end)
 end)
 

@@ -234,6 +234,20 @@ describe("penetration", function()
     assert.is_nil((stop_x(world, 0.02)))
   end)
 
+  it("does not depend on the tick rate where a ball turns back before it is through", function()
+    local times = {}
+    for _, rate in ipairs { 30, 240 } do
+      local world = carom.world { gravity = { 0, -10, 0 }, tick_rate = rate }
+      world:add(carom.mesh.terrain { cells = 1, size = 10, height = 0 }, { position = { 0, 1, 0 } })
+      local rules = { gravity_scale = 1, radius = 0.1, penetration = 0.015 }
+      local _, log = range.fire(world, rules, { velocity = { 0, 4.53, 0 } })
+      range.run(world, 1)
+      times[rate] = log.hits[2].time
+    end
+    assert.near(0.453, times[30], 1 / 120)
+    assert.near(times[30], times[240], 1e-9)
+  end)
+
   it("takes an actor as its radius", function()
     local world = carom.world()
     world:actor { position = { 10, -1, 0 }, kinematic = true }

@@ -147,6 +147,13 @@ describe("a flight", function()
     assert.near(5, apart({ 0, 0, 5 }, bullet.position), 1e-3)
   end)
 
+  it("homes from rest by speeding up towards the target", function()
+    local world = carom.world()
+    local bullet = range.fire(world, { homing = 10 }, { velocity = { 0, 0, 0 }, target = { 100, 0, 0 } })
+    world:step(60)
+    assert.near(0, apart({ 5, 0, 0 }, bullet.position), 1e-9)
+  end)
+
   it("homes on a moving actor until it hits", function()
     local world = carom.world()
     local target = world:actor { position = { 30, 0, 20 }, kinematic = true }

@@ -48,6 +48,21 @@ static Span last_keyword(const Bytes *file) {
     return last;
 }
 
+/* Assimp ends a name at its first blank, so blanks cross over as this. */
+enum { STL_BLANK = '\x1f' };
+
+static void join_solid_names(Bytes *file) {
+    for (Scanner text = scanner_of(file); !scan_is_done(&text); scan_next_line(&text)) {
+        if (!span_is(scan_word(&text, ""), "solid")) continue;
+        for (Span word = scan_word(&text, ""); word.length && !ends_line(scan_blanks(&text));) {
+            char *gap = file->items + (word.start - file->items) + word.length;
+            word = scan_word(&text, "");
+            if (span_is(word, "facet")) break;
+            memset(gap, STL_BLANK, word.start - gap);
+        }
+    }
+}
+
 /* Assimp takes what there is of a text STL that was cut short. */
 static bool prepare_stl(Bytes *file, Error *error) {
     enum { HEADER_SIZE = 84, TRIANGLE_SIZE = 50 };
@@ -59,11 +74,13 @@ static bool prepare_stl(Bytes *file, Error *error) {
     if (strlen(file->items) < file->count)
         return fail(error, "its header declares %zu triangles, in %zu bytes, but the file has %zu",
                     declared, binary_size, file->count);
+    join_solid_names(file);
     return span_is(last_keyword(file), "endsolid") ||
            fail(error, "expected 'endsolid' on the last line: the file may have been cut short");
 }
 
 static Span stl_name(char *name) {
+    for (char *blank; (blank = strchr(name, STL_BLANK));) *blank = ' ';
     return span_of(span_starts_with(span_of(name), "<STL_") ? "" : name);
 }
 

@@ -5,6 +5,7 @@
 #include "import/encoding.h"
 #include "import/model.h"
 #include "import/name_table.h"
+#include "import/scanner.h"
 
 enum { KIND_OFFSET = 8, LONGEST_NAME = 500 };
 
@@ -106,18 +107,29 @@ static bool put_line_ends(Mender *mender, Span span) {
     return true;
 }
 
+/* Assimp takes a comma between digits for a decimal mark, and so "1,0" for one number. */
+static bool put_data(Mender *mender, Span data) {
+    for (const char *comma; !mender->is_binary && (comma = memchr(data.start, ',', data.length));) {
+        Span item = span_between(data.start, comma + 1);
+        data = span_after(data, item.length);
+        if (!put(mender, item)) return false;
+        if (data.length && is_digit(data.start[0]) && !put(mender, span_of(" "))) return false;
+    }
+    return put(mender, data);
+}
+
 /* Everything from `at` to the end of the object. */
 static bool put_contents(Mender *mender, uint32_t number, const char *at, int depth) {
     const XObject *objects = mender->outline.items, *object = &objects[number];
     for (uint32_t inner = number + 1; inner < object->next; inner = objects[inner].next) {
         Span whole = objects[inner].whole;
-        if (!put(mender, span_between(at, whole.start))) return false;
+        if (!put_data(mender, span_between(at, whole.start))) return false;
         if (!(is_left_out(mender, &objects[inner]) ? put_line_ends(mender, whole)
                                                    : put_object(mender, inner, object, depth + 1)))
             return false;
         at = whole.start + whole.length;
     }
-    return put(mender, span_between(at, object->whole.start + object->whole.length));
+    return put_data(mender, span_between(at, object->whole.start + object->whole.length));
 }
 
 /* The lines of a copy end in CR, which Assimp does not count. */

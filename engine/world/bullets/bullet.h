@@ -48,7 +48,7 @@ typedef struct {
     ARRAY(Stretch) paid;
     double penetration_spent;
 
-    bool has_target;
+    bool has_target, is_drawn_in;
     Collider *target; /* NULL for a fixed point. */
     Vec3 target_point, steering;
 

@@ -40,6 +40,7 @@ static bool set_target(World *world, Bullet *bullet, const Shot *shot) {
     Extras *extras = bullet_extras(world, bullet);
     if (!extras) return false;
     extras->has_target = true;
+    extras->is_drawn_in = vec3_is_zero(shot->velocity);
     extras->target = collider_retain(shot->target);
     extras->target_point = shot->target_point;
     return true;

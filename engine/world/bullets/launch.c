@@ -10,12 +10,23 @@ static bool is_homing(const Bullet *bullet) {
            !bullet_is_at_rest(bullet);
 }
 
-bool bullet_is_restless(const Bullet *bullet) {
-    if (!bullet->extras || bullet->motion == MOTION_STUCK) return false;
+static bool steers_each_tick(const Bullet *bullet) {
     bool is_carried =
         bullet->motion == MOTION_RESTING && !vec3_is_zero(bullet->flight.arc.velocity);
-    return bullet->motion == MOTION_SLIDING || is_carried || is_homing(bullet) ||
-           is_inside_a_body(bullet) || bullet->extras->before_muzzle.collider;
+    return bullet->motion == MOTION_SLIDING || is_carried || is_homing(bullet);
+}
+
+bool bullet_is_restless(const Bullet *bullet) {
+    if (!bullet->extras || bullet->motion == MOTION_STUCK) return false;
+    return steers_each_tick(bullet) || is_inside_a_body(bullet, false) ||
+           bullet->extras->before_muzzle.collider;
+}
+
+/* A passage through a still body keeps its own times, so that it does not depend on the ticks. */
+void bullet_begin_tick(const Stage *stage, Bullet *bullet) {
+    if (!bullet_is_restless(bullet)) return;
+    if (steers_each_tick(bullet) || (!stage->frozen && is_inside_a_body(bullet, true)))
+        bullet_relaunch(stage, bullet);
 }
 
 static Vec3 target_position(const Stage *stage, const Extras *extras, double time) {
@@ -30,7 +41,15 @@ static Vec3 steering(const Stage *stage, const Bullet *bullet, const FlightState
     double speed = vec3_length(state->velocity), rate = stage->world->tick_rate;
     Vec3 wanted =
         vec3_normalized(vec3_sub(target_position(stage, extras, state->time), state->position));
-    if (speed == 0 || vec3_is_zero(wanted)) return vec3_splat(0);
+    if (vec3_is_zero(wanted)) return wanted;
+
+    /* One that was released at rest has no speed to keep, and gathers it towards the target. */
+    if (extras->is_drawn_in || speed == 0) {
+        double closing = greater(vec3_dot(state->velocity, wanted), 0);
+        Vec3 change =
+            vec3_sub(vec3_scale(wanted, closing + bullet->rules->homing / rate), state->velocity);
+        return vec3_scale(vec3_normalized(change), bullet->rules->homing);
+    }
 
     Vec3 heading = vec3_divide(state->velocity, speed), turn = vec3_sub(wanted, heading);
     double chord = bullet->rules->homing / (rate * speed); /* Of the unit circle, in one tick. */

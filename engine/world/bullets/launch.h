@@ -6,8 +6,11 @@
 /* Works out how the bullet moves from this state on, and voids its countdown. */
 void bullet_launch(const Stage *stage, Bullet *bullet, FlightState state);
 
-/* Whether its path depends on its surroundings, so that it is launched afresh on every tick. */
+/* Whether its path depends on its surroundings, so that it cannot count down. */
 bool bullet_is_restless(const Bullet *bullet);
+
+/* Launches it afresh if its path is one that is worked out tick by tick. */
+void bullet_begin_tick(const Stage *stage, Bullet *bullet);
 
 /* Launches it from where it is as the stage's tick begins. */
 void bullet_relaunch(const Stage *stage, Bullet *bullet);

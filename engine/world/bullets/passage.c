@@ -20,9 +20,11 @@ const Passage *passage_through(const Bullet *bullet, const Collider *collider) {
     return NULL;
 }
 
-bool is_inside_a_body(const Bullet *bullet) {
-    for (size_t i = 0; i < bullet->extras->passages.count; i++)
-        if (bullet->extras->passages.items[i].collider->kind == COLLIDER_BODY) return true;
+bool is_inside_a_body(const Bullet *bullet, bool moving_only) {
+    for (size_t i = 0; i < bullet->extras->passages.count; i++) {
+        const Collider *collider = bullet->extras->passages.items[i].collider;
+        if (as_body(collider) && (collider->moving || !moving_only)) return true;
+    }
     return false;
 }
 

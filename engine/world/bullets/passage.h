@@ -9,7 +9,7 @@
 /* NULL if the bullet has none through that collider. */
 const Passage *passage_through(const Bullet *bullet, const Collider *collider);
 
-bool is_inside_a_body(const Bullet *bullet);
+bool is_inside_a_body(const Bullet *bullet, bool moving_only);
 
 /* From where the bullet stands. False when memory runs out. */
 bool passage_begin(const Stage *stage, Bullet *bullet, Collider *collider, bool pierced);

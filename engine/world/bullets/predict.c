@@ -42,7 +42,7 @@ static void look_ahead(Rehearsal *rehearsal, double now) {
 static EndReason fly_through_tick(Rehearsal *rehearsal) {
     const Stage *stage = &rehearsal->stage;
     Bullet *bullet = &rehearsal->bullet;
-    if (bullet_is_restless(bullet)) bullet_relaunch(stage, bullet);
+    bullet_begin_tick(stage, bullet);
     look_ahead(rehearsal, stage->begin);
     Incident incident;
     for (int count = 1; bullet->due <= stage->tick && next_incident(stage, bullet, &incident);

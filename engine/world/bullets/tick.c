@@ -96,7 +96,7 @@ static void wake_due_bullets(const Stage *stage) {
     while (waiting) {
         Bullet *bullet = waiting;
         wheel_take_first(&waiting);
-        if (bullet_is_restless(bullet)) bullet_relaunch(stage, bullet);
+        bullet_begin_tick(stage, bullet);
         schedule_in_tick(stage, bullet, 0);
         if (!keeps_order) empty_queue(stage); /* While the bullet is still in the cache. */
     }

@@ -18,6 +18,7 @@ typedef enum {
     REFUSED_WALL,
     REFUSED_ACTOR,
     REFUSED_CEILING,
+    REFUSED_CRUSHED,
     REFUSED_LAYER,    /* It could have been walked on, had it been ground. */
     REFUSED_SLOPE,    /* `measure` is its angle in degrees. */
     REFUSED_STEP,     /* `measure` is its height. */
@@ -44,6 +45,7 @@ typedef struct {
     Floor floor;
     Vec3 slope; /* The normal of the plane along which its next stride sets out. */
 
+    Touch crusher; /* The mover that it could not keep ahead of, for as long as they overlap. */
     Touch blocked_by;
     Refusal refusal;
 } Gait;

@@ -28,6 +28,7 @@ void word_refusal(const Actor *actor, const Collider *blocker, char reason[REASO
     static const char *const plain[] = {[REFUSED_WALL] = "wall",
                                         [REFUSED_ACTOR] = "actor",
                                         [REFUSED_CEILING] = "ceiling",
+                                        [REFUSED_CRUSHED] = "crushed",
                                         [REFUSED_LAYER] = "not on the ground layer"};
     const Refusal *refusal = &actor->gait.refusal;
     if (refusal->kind == REFUSED_ACTOR && blocker->name)

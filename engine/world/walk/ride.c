@@ -10,6 +10,7 @@
 static bool keep_ahead(Walker *walker, Vec3 carry) {
     Planes planes;
     planes.count = 0;
+    Touch pusher = {0};
     Vec3 move = carry;
     double left = 1, fastest = vec3_length(carry);
     while (planes.count < PLANE_LIMIT) {
@@ -19,11 +20,13 @@ static bool keep_ahead(Walker *walker, Vec3 carry) {
         walker->feet = vec3_add_scaled(walker->feet, move, share);
         if (!met) return true;
         left -= share;
+        if (!vec3_is_zero(bump.shift)) pusher = touch_of(&bump);
         fastest = greater(fastest, vec3_length(bump.shift));
         planes_add(&planes, bump.hit.normal, vec3_dot(bump.hit.normal, bump.shift));
         if (!planes_allow(&planes, carry, &move) || vec3_length(move) > SQUEEZE_LIMIT * fastest)
             break;
     }
+    if (pusher.serial) walker->gait.crusher = pusher;
     return false;
 }
 

@@ -61,6 +61,14 @@ static void get_clear(Walker *walker) {
     if (walker_recover(walker)) find_feet(walker);
 }
 
+static void note_crushing(Walker *walker) {
+    Gait *gait = &walker->gait;
+    if (!walker->nearby->overlapped) gait->crusher.serial = 0;
+    if (!gait->crusher.serial) return;
+    gait->blocked_by = gait->crusher;
+    gait->refusal = (Refusal){.kind = REFUSED_CRUSHED};
+}
+
 /* On level ground the feet take its height exactly, so that a query from them finds it. */
 static void note_ground(Walker *walker) {
     Gait *gait = &walker->gait;
@@ -106,6 +114,7 @@ void actor_walk(Actor *actor, Nearby *nearby) {
     Gait *gait = &walker.gait;
     gait->blocked_by.serial = 0;
     gait->velocity = take_tick(&walker, world);
+    note_crushing(&walker);
     if (nearby->overlapped) get_clear(&walker);
     if (gait->grounded) {
         note_ground(&walker);
