@@ -61,15 +61,18 @@ void paint_speck(Canvas *canvas, Vec3 center, Color color) {
     if (!(center.x >= clip.left + 1 && center.x < clip.right - 1 && center.y >= clip.top + 1 &&
           center.y < clip.bottom - 1))
         return;
-    int x = (int)center.x, y = (int)center.y;
+    int x = (int)(center.x - 0.5), y = (int)(center.y - 0.5);
     ptrdiff_t at = canvas_offset(canvas, x, y);
     if (!shows(canvas, at, (float)center.z)) return;
-    float right = (float)(center.x - x), below = (float)(center.y - y);
-    const float columns[3] = {1 - right, 1, right}, rows[3] = {1 - below, 1, below};
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
-            color_blend(canvas->pixels + at + canvas_offset(canvas, column - 1, row - 1), color,
-                        rows[row] * columns[column]);
+    /* Each of the four pixels round the centre is the fuller, the nearer it is. */
+    float right = (float)(center.x - 0.5 - x), below = (float)(center.y - 0.5 - y);
+    const float columns[2] = {1 - right * right, right * (2 - right)};
+    const float rows[2] = {1 - below * below, below * (2 - below)};
+    Color *pixels = canvas->pixels + at;
+    for (int row = 0; row < 2; row++, pixels += canvas->stride) {
+        color_blend(pixels, color, rows[row] * columns[0]);
+        color_blend(pixels + 1, color, rows[row] * columns[1]);
+    }
 }
 
 void paint_triangle(Canvas *canvas, Vec3 a, Vec3 b, Vec3 c, Color color) {

@@ -7,7 +7,7 @@ local INDEXES = { "brute", "quadrants", "grid", "octree", "bvh" }
 local TEXTBOOK = { grid = { cells = { 10, 10, 10 } }, octree = { depth = 3 } }
 local NEXT_DETECTION = { every_tick = "countdown", countdown = "once", once = "every_tick" }
 local GUNS = { carom.vec3(-85, 14, 60), carom.vec3(-88, 16, 10), carom.vec3(-85, 18, -40) }
-local GLOW_SECONDS, TRIANGLES_SHOWN = 1.5, 2000
+local GLOW_SECONDS, TRIANGLES_SHOWN, CROWD = 1.5, 2000, 1000
 
 ---@type carom.Body
 local terrain
@@ -50,13 +50,13 @@ end
 ---@param world carom.World
 ---@param draw carom.Draw
 local function draw_searches(world, draw)
-  local budget = TRIANGLES_SHOWN
+  local budget = world:stats().bullets <= CROWD and TRIANGLES_SHOWN or TRIANGLES_SHOWN // 10
   for number = #impacts, math.max(1, #impacts - world.tweaks.searches + 1), -1 do
     local point, move = impacts[number].point, impacts[number].move
     if budget <= 0 then return end
     budget = budget - draw_search(draw, point - move, point + move / 8)
   end
-  for _, bullet in ipairs(world:stats().bullets <= 1000 and world:bullets() or {}) do
+  for _, bullet in ipairs(world:stats().bullets <= CROWD and world:bullets() or {}) do
     if budget <= 0 then return end
     budget = budget - draw_search(draw, bullet.position, bullet.position + bullet.velocity / world.tick_rate)
   end
@@ -73,7 +73,7 @@ end
 ---@type carom.Scenario
 return {
   world = { index = "octree" },
-  camera = { position = { -30, 66, 150 }, target = { 4, -4, 22 }, fov_deg = 50 },
+  camera = { position = { -38, 68, 156 }, target = { -2, -4, 22 }, fov_deg = 50 },
   tweaks = {
     bullets = { 200, min = 1, max = 10000, step = 1 },
     searches = { 16, min = 0, max = 60, step = 1 },
@@ -102,7 +102,7 @@ return {
     for _ = 1, math.min(missing, world.tweaks.bullets // 60 + 1) do
       fire(world)
     end
-    while impacts[1] and (#impacts > 300 or impacts[1].time < world.time - GLOW_SECONDS) do
+    while impacts[1] and (#impacts > 120 or impacts[1].time < world.time - GLOW_SECONDS) do
       table.remove(impacts, 1)
     end
   end,

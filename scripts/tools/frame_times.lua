@@ -17,8 +17,10 @@ for number = 2, #arg do
   journal.settings[assert(name, "expected NAME=VALUE")] = value
 end
 session.keeps_trails, session.patience = true, 2
-session.run = assert(session:load(arg[1], journal))
-session:start(session.run)
+assert(session:call(nil, function()
+  session.run = assert(session:load(arg[1], journal))
+  session:start(session.run)
+end))
 local viewer = Viewer.new(session, 1280, 720)
 local opened <close> = window.open(arg[1], 1280, 720)
 for _ = 1, 600 do
