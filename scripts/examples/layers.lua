@@ -1,11 +1,12 @@
 -- One level as four meshes: a detailed one to draw, and simpler ones for ground, walls and shots.
 -- A copy of each stands beside the level in its colour, and shows what the walkers ask of it.
--- Each tick, every walker's three questions go to the right layer and, for comparison, to the drawn mesh.
+-- Twice a second, every walker's three questions are counted on the right layer and on the drawn mesh.
 -- The saving is largest with brute force, and shrinks as the index gets better at skipping triangles.
 local carom = require "carom"
 local vec3 = carom.vec3
 
 local WALKERS, HIP, EYE = 5, vec3(0, 1, 0), vec3(0, 1.6, 0)
+local TICKS_BETWEEN_COUNTS = 30
 
 ---@class example.Layer
 ---@field name string
@@ -40,7 +41,7 @@ end
 local function build_indexes(world)
   local data = world.data
   local build = carom.index[world.tweaks.index]
-  data.index_name, data.first_tick, data.separate, data.single = world.tweaks.index, world.tick, {}, {}
+  data.index_name, data.counts, data.separate, data.single = world.tweaks.index, 0, {}, {}
   for number, layer in ipairs(LAYERS) do
     data.separate[number], data.single[number] = build(data.meshes[layer.name]), build(data.meshes.render)
   end
@@ -56,11 +57,12 @@ end
 ---@param world carom.World
 ---@param map carom.Map
 local function setup(world, map)
-  world.data.meshes = { render = load_layer("render") }
-  for _, layer in ipairs(LAYERS) do
-    world.data.meshes[layer.name] = load_layer(layer.name)
+  world.data.meshes, world.data.copies = { render = load_layer("render") }, {}
+  for number, layer in ipairs(LAYERS) do
+    local mesh = load_layer(layer.name)
+    world.data.meshes[layer.name] = mesh
     world:material(layer.name, { color = layer.color })
-    world:add(world.data.meshes[layer.name], { layers = { "render" }, material = layer.name, position = layer.offset })
+    world.data.copies[number] = world:add(mesh, { layers = { "render" }, material = layer.name, position = layer.offset })
   end
   build_indexes(world)
   for number = 1, WALKERS do
@@ -73,12 +75,16 @@ end
 local function tick(world)
   local data = world.data
   if world.tweaks.index ~= data.index_name then build_indexes(world) end
+  local counting = world.tick % TICKS_BETWEEN_COUNTS == 0
+  if counting then data.counts = data.counts + 1 end
   for _, actor in ipairs(world:actors()) do
     if actor.blocked_by then wander(world, actor) end
     if actor.position.y < -20 then actor:place(actor.data.home) end
     for number, layer in ipairs(LAYERS) do
-      actor.data.hits[number] = layer.ask(data.separate[number], actor.position, actor.data.way)
-      layer.ask(data.single[number], actor.position, actor.data.way)
+      actor.data.hits[number] = layer.ask(data.copies[number].index, actor.position, actor.data.way)
+      for _, counted in ipairs(counting and { data.separate[number], data.single[number] } or {}) do
+        layer.ask(counted, actor.position, actor.data.way)
+      end
     end
   end
 end
@@ -87,7 +93,7 @@ end
 ---@param draw carom.Draw
 local function draw_counts(world, draw)
   local data, all_separate, all_single = world.data, 0, 0
-  local ticks = math.max(world.tick - data.first_tick, 1)
+  local ticks = math.max(data.counts, 1)
   draw:text(12, 12, "Triangle tests a tick", "white")
   for number, layer in ipairs(LAYERS) do
     local separate = data.separate[number]:stats().triangle_tests / ticks
