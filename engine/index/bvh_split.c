@@ -2,9 +2,13 @@
 
 #include <stdatomic.h>
 
+#include "base/pages.h"
 #include "base/parallel.h"
 
-enum { BINS = 16, TASK_LIMIT = 256, TRIANGLES_PER_TASK = 2048 };
+enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 4096 };
+
+/* A group's cut is chosen among so many bins, by about so many of its triangles at most. */
+enum { BINS = 16, FEW_BINS = 8, SMALL_GROUP = 64, SAMPLES = 1024 };
 
 typedef struct {
     const Mesh *mesh;
@@ -26,19 +30,24 @@ static FloatBox bounds_of(const Splitter *splitter, Leaf stretch) {
 /* Sorts a box into a bin on each axis by twice its centre. */
 typedef struct {
     Float4 origin, scale;
+    int bins;
 } Ruler;
 
-/* A large group is measured by its box, which saves a pass. In a small one that would leave the
- * outer bins empty. */
-static Ruler ruler_for(const Splitter *splitter, const Group *group, bool by_centers) {
-    FloatBox span =
-        by_centers ? float_box_empty() : (FloatBox){2 * group->box.min, 2 * group->box.max};
-    const FloatBox *boxes = splitter->boxes + group->triangles.first;
-    for (uint32_t i = 0; by_centers && i < group->triangles.count; i++) {
+/* The distance between the triangles that stand for the group. It is odd, so that it does not keep
+ * step with the pairs that most meshes are made of. */
+static uint32_t stride_for(Leaf stretch) {
+    return stretch.count / SAMPLES | 1;
+}
+
+static Ruler ruler_for(const Splitter *splitter, Leaf stretch) {
+    FloatBox span = float_box_empty();
+    const FloatBox *boxes = splitter->boxes + stretch.first;
+    for (uint32_t i = 0, stride = stride_for(stretch); i < stretch.count; i += stride) {
         Float4 center = boxes[i].min + boxes[i].max;
         span = float_box_union(span, (FloatBox){center, center});
     }
-    return (Ruler){span.min, (BINS - 0.01F) / (span.max - span.min + 1e-20F)};
+    int bins = stretch.count <= SMALL_GROUP ? FEW_BINS : BINS;
+    return (Ruler){span.min, ((float)bins - 0.01F) / (span.max - span.min + 1e-20F), bins};
 }
 
 static inline Int4 bins_of(Ruler ruler, FloatBox box) {
@@ -53,8 +62,6 @@ typedef struct {
 typedef struct {
     float cost;
     int axis, bin; /* The second half begins with this bin. */
-    uint32_t first_count;
-    FloatBox boxes[2];
 } Cut;
 
 /* A packet costs the same however full it is. */
@@ -62,30 +69,33 @@ static float cost_of(FloatBox box, uint32_t count) {
     return float_box_half_area(box) * (float)(uint32_t)packets_for(count);
 }
 
-static void improve_cut(Cut *best, const Bins *bins, int axis, uint32_t total) {
-    FloatBox later[BINS], earlier = float_box_empty();
-    later[BINS - 1] = bins->boxes[BINS - 1];
-    for (int bin = BINS - 2; bin > 0; bin--)
-        later[bin] = float_box_union(later[bin + 1], bins->boxes[bin]);
+static void improve_cut(Cut *best, const Bins *bins, int bin_count, int axis) {
+    float later_costs[BINS];
+    FloatBox box = float_box_empty();
     uint32_t count = 0;
-    for (int bin = 1; bin < BINS; bin++) {
-        earlier = float_box_union(earlier, bins->boxes[bin - 1]);
-        count += bins->counts[bin - 1];
+    for (int bin = bin_count - 1; bin > 0; bin--) {
+        box = float_box_union(box, bins->boxes[bin]);
+        later_costs[bin] = cost_of(box, count += bins->counts[bin]);
+    }
+    box = float_box_empty();
+    count = 0;
+    for (int bin = 1; bin < bin_count; bin++) {
+        box = float_box_union(box, bins->boxes[bin - 1]);
 
         /* An empty half costs NaN, which is never less. */
-        float cost = cost_of(earlier, count) + cost_of(later[bin], total - count);
-        if (cost < best->cost) *best = (Cut){cost, axis, bin, count, {earlier, later[bin]}};
+        float cost = cost_of(box, count += bins->counts[bin - 1]) + later_costs[bin];
+        if (cost < best->cost) *best = (Cut){cost, axis, bin};
     }
 }
 
 static Cut cheapest_cut(const Splitter *splitter, Leaf stretch, Ruler ruler) {
     Bins bins[3];
     for (int axis = 0; axis < 3; axis++)
-        for (int bin = 0; bin < BINS; bin++) {
+        for (int bin = 0; bin < ruler.bins; bin++) {
             bins[axis].boxes[bin] = float_box_empty();
             bins[axis].counts[bin] = 0;
         }
-    for (uint32_t i = 0; i < stretch.count; i++) {
+    for (uint32_t i = 0, stride = stride_for(stretch); i < stretch.count; i += stride) {
         FloatBox box = splitter->boxes[stretch.first + i];
         Int4 place = bins_of(ruler, box);
 #pragma GCC unroll 3
@@ -95,56 +105,48 @@ static Cut cheapest_cut(const Splitter *splitter, Leaf stretch, Ruler ruler) {
         }
     }
     Cut best = {.cost = INFINITY};
-    for (int axis = 0; axis < 3; axis++) improve_cut(&best, &bins[axis], axis, stretch.count);
+    for (int axis = 0; axis < 3; axis++) improve_cut(&best, &bins[axis], ruler.bins, axis);
     return best;
 }
 
-/* Swaps every box, since a branch here would be a coin's toss. */
-static void partition(Splitter *splitter, Leaf stretch, Ruler ruler, const Cut *cut) {
+/* Returns how many come first. It swaps every box, since a branch here would be a coin's toss. */
+static uint32_t partition(Splitter *splitter, Leaf stretch, Ruler ruler, Cut cut) {
     FloatBox *boxes = splitter->boxes + stretch.first;
-    uint32_t *triangles = splitter->triangles + stretch.first;
-    float origin = ruler.origin[cut->axis], scale = ruler.scale[cut->axis], bin = (float)cut->bin;
-    for (uint32_t i = 0, placed = 0, axis = (uint32_t)cut->axis; i < stretch.count; i++) {
-        bool goes_first = (boxes[i].min[axis] + boxes[i].max[axis] - origin) * scale < bin;
+    uint32_t *triangles = splitter->triangles + stretch.first, placed = 0;
+    Float4 limit = float4_splat((float)cut.bin);
+    for (uint32_t i = 0; i < stretch.count; i++) {
         FloatBox box = boxes[i];
         uint32_t triangle = triangles[i];
         boxes[i] = boxes[placed];
         triangles[i] = triangles[placed];
         boxes[placed] = box;
         triangles[placed] = triangle;
-        placed += goes_first;
+        placed +=
+            int4_bits((box.min + box.max - ruler.origin) * ruler.scale < limit) >> cut.axis & 1;
     }
+    return placed;
 }
 
-static Cut cut_in_middle(const Splitter *splitter, Leaf stretch) {
-    uint32_t count = (uint32_t)(packets_for(stretch.count) / 2 * PACKET_SIZE);
-    Leaf first = {stretch.first, count}, second = {stretch.first + count, stretch.count - count};
-    return (Cut){.first_count = count,
-                 .boxes = {bounds_of(splitter, first), bounds_of(splitter, second)}};
-}
-
-static Cut cut_group(Splitter *splitter, const Group *group) {
+/* Rearranges the group's triangles, and returns how many make up its first half. */
+static uint32_t cut_group(Splitter *splitter, const Group *group) {
     Leaf stretch = group->triangles;
-    for (int by_centers = stretch.count < 256; by_centers < 2 && group->depth < FREE_SPLIT_DEPTH;
-         by_centers++) {
-        Ruler ruler = ruler_for(splitter, group, by_centers);
+    if (group->depth < FREE_SPLIT_DEPTH) {
+        Ruler ruler = ruler_for(splitter, stretch);
         Cut cut = cheapest_cut(splitter, stretch, ruler);
-        if (cut.cost == INFINITY) continue;
-        partition(splitter, stretch, ruler, &cut);
-        return cut;
+        if (cut.cost < INFINITY) return partition(splitter, stretch, ruler, cut);
     }
-    return cut_in_middle(splitter, stretch);
+    return (uint32_t)(packets_for(stretch.count) / 2 * PACKET_SIZE);
 }
 
 static void split_once(Splitter *splitter, Group *group) {
     Leaf all = group->triangles;
     if (all.count <= PACKET_SIZE) return;
-    Cut cut = cut_group(splitter, group);
-    Leaf first = {all.first, cut.first_count};
-    Leaf second = {all.first + first.count, all.count - first.count};
+    uint32_t count = cut_group(splitter, group);
+    Leaf halves[2] = {{all.first, count}, {all.first + count, all.count - count}};
     group->halves = atomic_fetch_add(&splitter->group_count, 2);
-    splitter->groups[group->halves] = (Group){cut.boxes[0], first, 0, group->depth + 1};
-    splitter->groups[group->halves + 1] = (Group){cut.boxes[1], second, 0, group->depth + 1};
+    for (uint32_t half = 0; half < 2; half++)
+        splitter->groups[group->halves + half] =
+            (Group){bounds_of(splitter, halves[half]), halves[half], 0, group->depth + 1};
 }
 
 static void split_fully(Splitter *splitter, Group *group) {
@@ -191,9 +193,9 @@ static void box_triangles(void *context, size_t begin, size_t end, int worker) {
 
 bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, int threads) {
     size_t count = mesh->faces.count;
-    FloatBox *boxes = malloc(count * sizeof *boxes);
-    splits->triangles = malloc(count * sizeof *splits->triangles);
-    splits->groups = malloc(2 * count * sizeof *splits->groups); /* Most is never touched. */
+    FloatBox *boxes = allocate_table(count * sizeof *boxes);
+    splits->triangles = allocate_table(count * sizeof *splits->triangles);
+    splits->groups = allocate_table(2 * count * sizeof *splits->groups); /* Most is never touched. */
     bool allocated = boxes && splits->triangles && splits->groups;
     if (allocated) {
         Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, 1, {0}};

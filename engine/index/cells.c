@@ -1,5 +1,6 @@
 #include "index/cells.h"
 
+#include "base/pages.h"
 #include "base/parallel.h"
 #include "index/nearest.h"
 
@@ -84,7 +85,7 @@ static void fill_cells(void *context, size_t begin, size_t end, int worker) {
 bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles, int threads) {
     Cells *cells = index->data;
     if (!leaves->count) return true;
-    cells->packets = aligned_alloc(CACHE_LINE, cells->packet_count * sizeof(Packet));
+    cells->packets = allocate_table(cells->packet_count * sizeof(Packet));
     if (!cells->packets) return false;
     parallel_for(leaves->count, 512, threads, fill_cells,
                  &(Filling){index, leaves->items, triangles});

@@ -1,5 +1,6 @@
 #include "index/occupancy.h"
 
+#include "base/pages.h"
 #include "base/parallel.h"
 
 /* A triangle is marked at the level where it spans some 2^(SPREAD + 1) squares each way at most, so
@@ -80,8 +81,9 @@ Occupancy *occupancy_new(const Mesh *mesh, int threads) {
     Float4 padding = float4_splat((float)rounding + FRAME_PADDING);
     FloatBox bounds = float_box_padded(frame_box(&frame, mesh->bounds), 2 * padding);
     Occupancy layout = lay_out(frame, bounds, mesh->faces.count);
-    Occupancy *occupancy = calloc(1, layout.bytes);
+    Occupancy *occupancy = allocate_table(layout.bytes);
     if (!occupancy) return NULL;
+    memset(occupancy, 0, layout.bytes);
     *occupancy = layout;
     parallel_for(mesh->faces.count, 8192, threads, mark_triangles,
                  &(Marking){occupancy, mesh, padding});

@@ -1,5 +1,6 @@
 #include "index/tree.h"
 
+#include "base/pages.h"
 #include "base/parallel.h"
 #include "index/kernels/kernels.h"
 
@@ -64,7 +65,7 @@ bool tree_fill(Index *index, const NodePlanList *plans, int threads) {
         count += lay_out_entries(&tree->entries, bounds, index->mesh->faces.count);
         tree->entries.first_node = (uint32_t)plans->count;
     }
-    tree->nodes = aligned_alloc(CACHE_LINE, count * sizeof(Node));
+    tree->nodes = allocate_table(count * sizeof(Node));
     if (!tree->nodes) return false;
     parallel_for(count, 256, threads, fill_nodes, &(Filling){tree, plans});
     index->bytes += count * sizeof(Node);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <stddef.h>
+
+/* Like malloc, for a table that is read at random. It is aligned to a cache line, and a large one
+ * asks for huge pages, which spare both page faults and misses of the TLB. */
+void *allocate_table(size_t size);
