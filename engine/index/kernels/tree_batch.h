@@ -41,7 +41,7 @@ typedef struct {
     const Mesh *mesh;
     Batch batch;
     bool ground, front_only;
-    Queue at_nodes, at_packets, at_suspects;
+    Queue idle, at_nodes, at_packets, at_suspects;
     Tally tally;
 } Group;
 
@@ -53,12 +53,13 @@ WIDE_INLINE const Packet *packet_on_top(const Group *group, const Walker *walker
     return &group->tree->cells.packets[child_on_top(walker) - TREE_LEAF];
 }
 
-/* Queues the walker for what is at that place of its stack, unless it is done. */
+/* Queues the walker for what is at that place of its stack. */
 WIDE_INLINE void go_on(Group *group, Walker *walker, size_t top) {
     uint32_t child = walker->stack.children[top];
     walker->stack.top = top;
     join_if(&group->at_nodes, walker, child < TREE_LEAF);
     join_if(&group->at_packets, walker, child / TREE_LEAF & 1);
+    join_if(&group->idle, walker, child / TREE_END);
 }
 
 WIDE_INLINE void serve_nodes(Group *group) {
@@ -233,13 +234,16 @@ WIDE_INLINE void prefetch_packets(const Group *group) {
         prefetch(packet_on_top(group, *queue.first), sizeof(Packet));
 }
 
-WIDE_INLINE void set_out(Group *group, const Index *index, Walker *walker, uint32_t slot) {
-    const Cells *cells = &group->tree->cells;
+WIDE_INLINE void set_out(Group *group, const Index *index, uint32_t slot) {
+    Walker *walker = group->idle.end[-1];
     const Ends *ends = &group->batch.ends[slot];
-    if (group->ground)
-        probe_aim_down(&walker->probe, cells, &ends->from);
-    else if (!probe_aim_ray(&walker->probe, index, &ends->from, &ends->to))
+    if (group->ground) {
+        prefetch_stream(ends + GROUP, 1);
+        probe_aim_down(&walker->probe, &group->tree->cells, &ends->from);
+    } else if (!probe_aim_ray(&walker->probe, index, &ends->from, &ends->to)) {
         return;
+    }
+    group->idle.end--;
     walker->slot = slot;
     stack_begin(&walker->stack, group->tree, &walker->probe);
     prefetch(&group->tree->nodes[child_on_top(walker)], sizeof(Node));
@@ -247,44 +251,35 @@ WIDE_INLINE void set_out(Group *group, const Index *index, Walker *walker, uint3
 }
 
 /* The steps are ordered so that other work comes between a prefetch and the use of its memory. */
-WIDE_INLINE void walk_group(Group *group, Queue spare, bool is_large) {
-    while (group->at_nodes.end > group->at_nodes.first ||
-           group->at_packets.end > group->at_packets.first ||
-           group->at_suspects.end > group->at_suspects.first) {
-        serve_packets(group, spare);
-        choose_suspects(group);
-        serve_nodes(group);
-        prefetch_corners(group);
-        prefetch_packets(group);
-        if (group->at_suspects.end > group->at_suspects.first) serve_suspects(group, spare);
-        if (is_large) prefetch_nodes(group);
-    }
+WIDE_INLINE void serve_queues(Group *group, Queue spare, bool is_large) {
+    serve_packets(group, spare);
+    choose_suspects(group);
+    serve_nodes(group);
+    prefetch_corners(group);
+    prefetch_packets(group);
+    if (group->at_suspects.end > group->at_suspects.first) serve_suspects(group, spare);
+    if (is_large) prefetch_nodes(group);
 }
 
 /* `ground` is a constant wherever this is inlined. */
-WIDE_INLINE void answer_in_groups(const Index *index, const Selection *selection, bool ground,
-                                  Tally *tally) {
-    Walker walkers[GROUP], *room[4][GROUP + REAL_LANES];
-    Group group = {.tree = index->data,
-                   .mesh = index->mesh,
-                   .batch = *selection->batch,
-                   .ground = ground,
-                   .front_only = selection->query->front_only,
-                   .at_nodes = {room[0], room[0]},
-                   .at_packets = {room[1], room[1]},
-                   .at_suspects = {room[2], room[2]}};
-    for (size_t done = 0; done < selection->count;) {
-        for (int i = 0; i < GROUP && done < selection->count; i++)
-            set_out(&group, index, &walkers[i], selection->slots[done++]);
-        walk_group(&group, (Queue){room[3], room[3]}, index->bytes > (1 << 21));
-    }
+WIDE_INLINE void answer_in_group(const Index *index, const Selection *selection, bool ground, Tally *tally) {
+    Walker walkers[GROUP], *room[5][GROUP + REAL_LANES];
+    Group group = {.tree = index->data, .mesh = index->mesh, .batch = *selection->batch, .ground = ground,
+                   .front_only = selection->query->front_only, .idle = {room[0], room[0]}, .at_nodes = {room[1], room[1]},
+                   .at_packets = {room[2], room[2]}, .at_suspects = {room[3], room[3]}};
+    for (int i = 0; i < GROUP; i++) join_if(&group.idle, &walkers[i], 1);
+    const uint32_t *slot = selection->slots, *end = slot + selection->count;
+    do {
+        while (slot < end && group.idle.end > group.idle.first) set_out(&group, index, *slot++);
+        serve_queues(&group, (Queue){room[4], room[4]}, index->bytes > (1 << 21));
+    } while (slot < end || group.idle.end < group.idle.first + GROUP);
     tally_add(tally, group.tally);
 }
 
 static void cast_in_tree(const Index *index, const Selection *selection, Tally *tally) {
-    answer_in_groups(index, selection, false, tally);
+    answer_in_group(index, selection, false, tally);
 }
 
 static void drop_in_tree(const Index *index, const Selection *selection, Tally *tally) {
-    answer_in_groups(index, selection, true, tally);
+    answer_in_group(index, selection, true, tally);
 }
