@@ -20,7 +20,7 @@ local options, paths = flags.parse(FLAGS, { ... })
 if options.help then return print("Usage: make bench [MAP='FILE...'] [BENCH_FLAGS=...]\n\n" .. flags.help(FLAGS)) end
 
 ---@class bench.Effort
----@field count integer queries in one timed run, and twice the bullets
+---@field count integer queries in one timed run, and twice the number of bullets
 ---@field repeats integer
 local effort = options.quick and { count = 4000, repeats = 2 } or { count = 200000, repeats = 11 }
 

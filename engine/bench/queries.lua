@@ -28,12 +28,18 @@ local function race_row(work, ours, theirs, count, note)
   return { work = work, unit = "ns", carom = ours * scale, peer = theirs * scale, lead = theirs / ours, note = note }
 end
 
+---@param mesh carom.Mesh
+---@return boolean
+local function is_large(mesh)
+  return mesh:triangle_count() > 200000
+end
+
 ---Large meshes take fewer runs of what is slow.
 ---@param mesh carom.Mesh
 ---@param effort bench.Effort
 ---@return integer
 local function slow_repeats(mesh, effort)
-  return mesh:triangle_count() > 200000 and 3 or effort.repeats
+  return is_large(mesh) and 3 or effort.repeats
 end
 
 ---Floats place a grazing hit badly, so a few answers differ. Many would mean a fault.
@@ -57,7 +63,9 @@ local function add_segment_rows(rows, sampler, embree, kind, effort)
   local index, batch = sampler.index, workloads.batch(sampler, workloads.SEGMENTS[kind], effort.count)
   local rays, ask = loops.peer_batch(batch), kind == "ground" and index.ground_batch or index.raycast_batch
   local single, batched, peer_single, peer_packets = measure.race(effort.repeats, {
-    function() return kind ~= "ground" and loops.raycast_each(index, batch) end,
+    function()
+      if kind ~= "ground" then loops.raycast_each(index, batch) end
+    end,
     function() ask(index, batch, ONE_THREAD) end,
     function() embree:raycast(rays) end,
     function() embree:raycast(rays, true) end,
@@ -169,10 +177,10 @@ end
 ---@param effort bench.Effort
 local function add_lua_rows(rows, sampler, effort)
   local index, misses, hits = sampler.index, {}, {}
-  for _ = 1, effort.count do
+  for _ = 1, effort.count // 4 do
     local from, to = workloads.SEGMENTS.short(sampler)
     local ends = index:blocked(from, to) and hits or misses
-    if #ends < 20000 then table.move({ from, to }, 1, 2, #ends + 1, ends) end
+    if #ends < 4000 then table.move({ from, to }, 1, 2, #ends + 1, ends) end
   end
   local function casting(ends)
     return function()
@@ -181,9 +189,10 @@ local function add_lua_rows(rows, sampler, effort)
       end
     end
   end
-  local missing, hitting = measure.race(effort.repeats, { casting(misses), casting(hits) })
-  rows[#rows + 1] = { work = "short raycast from Lua, a miss", unit = "ns", carom = 2e9 * missing / #misses }
-  rows[#rows + 1] = { work = "short raycast from Lua, a hit", unit = "ns", carom = 2e9 * hitting / #hits }
+  local missing, hitting = measure.race(10 * effort.repeats, { casting(misses), casting(hits) })
+  local miss_ns, hit_ns = 2e9 * missing / math.max(#misses, 2), 2e9 * hitting / math.max(#hits, 2)
+  rows[#rows + 1] = { work = "short raycast from Lua, a miss", unit = "ns", carom = miss_ns }
+  rows[#rows + 1] = { work = "short raycast from Lua, a hit", unit = "ns", carom = hit_ns }
 end
 
 ---@param rows bench.Row[]
@@ -194,12 +203,16 @@ local function add_contender_rows(rows, sampler, effort)
   local indexes = { bvh = carom.index.bvh(mesh), grid = carom.index.grid(mesh), octree = carom.index.octree(mesh) }
   for _, kind in ipairs { "short", "long" } do
     local batch = workloads.batch(sampler, workloads.SEGMENTS[kind], effort.count // 4)
-    local function casting(name)
-      return function() indexes[name]:raycast_batch(batch, ONE_THREAD) end
+    local function add(how, cast)
+      local function casting(name)
+        return function() cast(indexes[name], batch, ONE_THREAD) end
+      end
+      local bvh, grid, octree = measure.race(effort.repeats, { casting "bvh", casting "grid", casting "octree" })
+      rows[#rows + 1] = { work = ("%s, %s, grid"):format(kind, how), unit = "times the BVH", carom = grid / bvh }
+      rows[#rows + 1] = { work = ("%s, %s, octree"):format(kind, how), unit = "times the BVH", carom = octree / bvh }
     end
-    local bvh, grid, octree = measure.race(effort.repeats, { casting "bvh", casting "grid", casting "octree" })
-    rows[#rows + 1] = { work = kind .. ", batched, grid", unit = "times the BVH", carom = grid / bvh }
-    rows[#rows + 1] = { work = kind .. ", batched, octree", unit = "times the BVH", carom = octree / bvh }
+    add("batched", sampler.index.raycast_batch)
+    add("one call", loops.raycast_each)
   end
   for _, name in ipairs { "bvh", "grid", "octree" } do
     local bytes = indexes[name]:stats().bytes / mesh:triangle_count()
@@ -214,7 +227,7 @@ function queries.alone(sampler, effort)
   local rows = {}
   add_thread_rows(rows, sampler, effort)
   add_lua_rows(rows, sampler, effort)
-  add_contender_rows(rows, sampler, effort)
+  if not is_large(sampler.index.mesh) then add_contender_rows(rows, sampler, effort) end
   return rows
 end
 

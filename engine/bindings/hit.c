@@ -1,27 +1,6 @@
 #include "bindings/hit.h"
 
-#include "bindings/vec3.h"
-
-static void set_vec3(lua_State *L, const char *key, Vec3 value) {
-    push_vec3(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_number(lua_State *L, const char *key, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_boolean(lua_State *L, const char *key, bool value) {
-    lua_pushboolean(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_name(lua_State *L, const char *key, const char *name) {
-    if (!name) return;
-    lua_pushstring(L, name);
-    lua_setfield(L, -2, key);
-}
+#include "bindings/fields.h"
 
 void push_hit(lua_State *L, const Hit *hit, const Mesh *mesh) {
     lua_createtable(L, 0, 8);
@@ -31,11 +10,10 @@ void push_hit(lua_State *L, const Hit *hit, const Mesh *mesh) {
     set_number(L, "fraction", hit->fraction);
     set_boolean(L, "front", hit->front);
     if (!mesh) return;
-    lua_pushinteger(L, (lua_Integer)hit->triangle + 1);
-    lua_setfield(L, -2, "triangle");
+    set_integer(L, "triangle", (lua_Integer)hit->triangle + 1);
     const Surface *surface = mesh_surface(mesh, hit->triangle);
-    set_name(L, "material", surface->material);
-    set_name(L, "object", surface->object);
+    set_string(L, "material", surface->material);
+    set_string(L, "object", surface->object);
 }
 
 void add_sweep_fields(lua_State *L, const Hit *hit) {

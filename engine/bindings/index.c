@@ -1,12 +1,12 @@
 /* Making an index, and looking inside one. */
 #include "bindings/index.h"
 
+#include "bindings/fields.h"
 #include "bindings/hit.h"
 #include "bindings/mesh.h"
 #include "bindings/module.h"
 #include "bindings/scratch.h"
 #include "bindings/strategy.h"
-#include "bindings/vec3.h"
 #include "index/strategy.h"
 
 Index *check_index(Call call, int index, const char *what) {
@@ -14,15 +14,10 @@ Index *check_index(Call call, int index, const char *what) {
     return *slot;
 }
 
-static void set_count(lua_State *L, const char *key, uint64_t count) {
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_setfield(L, -2, key);
-}
-
 void set_tally_fields(lua_State *L, Tally tally) {
-    set_count(L, "queries", tally.queries);
-    set_count(L, "cells_visited", tally.cells_visited);
-    set_count(L, "triangle_tests", tally.triangle_tests);
+    set_integer(L, "queries", (lua_Integer)tally.queries);
+    set_integer(L, "cells_visited", (lua_Integer)tally.cells_visited);
+    set_integer(L, "triangle_tests", (lua_Integer)tally.triangle_tests);
 }
 
 static void push_numbers(lua_State *L, const TriangleList *numbers) {
@@ -39,10 +34,8 @@ static void push_cell(Call call, const Index *index, size_t number, TriangleList
     scratch->count = 0;
     if (!index->strategy->cell(index, number, &box, scratch)) call_fail(call, "out of memory");
     lua_createtable(L, 0, 3);
-    push_vec3(L, box.min);
-    lua_setfield(L, -2, "min");
-    push_vec3(L, box.max);
-    lua_setfield(L, -2, "max");
+    set_vec3(L, "min", box.min);
+    set_vec3(L, "max", box.max);
     push_numbers(L, scratch);
     lua_setfield(L, -2, "triangles");
 }
@@ -121,9 +114,8 @@ static int stats(lua_State *L) {
     const Index *index = check_index((Call){L, "index:stats"}, 1, "self");
     lua_createtable(L, 0, 5);
     set_tally_fields(L, index->tally);
-    set_count(L, "bytes", index->bytes);
-    lua_pushnumber(L, index->build_seconds);
-    lua_setfield(L, -2, "build_seconds");
+    set_integer(L, "bytes", (lua_Integer)index->bytes);
+    set_number(L, "build_seconds", index->build_seconds);
     return 1;
 }
 
@@ -234,8 +226,7 @@ void open_index(lua_State *L) {
     lua_newtable(L);
     for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++) {
         lua_newtable(L);
-        lua_pushstring(L, BUILT_INS[i].name);
-        lua_setfield(L, -2, "name");
+        set_string(L, "name", BUILT_INS[i].name);
         lua_pushlightuserdata(L, (void *)&BUILT_INS[i]);
         lua_pushcclosure(L, new_built_in, 1);
         lua_setfield(L, -2, "build");

@@ -1,4 +1,5 @@
 /* The queries on an index. */
+#include "bindings/fields.h"
 #include "bindings/hit.h"
 #include "bindings/index.h"
 #include "bindings/scratch.h"
@@ -59,8 +60,7 @@ static void push_overlaps(Call call, bool complete, TriangleList *found) {
     lua_createtable(L, (int)found->count, 0);
     for (size_t i = 0; i < found->count; i++) {
         lua_createtable(L, 0, 1);
-        lua_pushinteger(L, (lua_Integer)found->items[i] + 1);
-        lua_setfield(L, -2, "triangle");
+        set_integer(L, "triangle", (lua_Integer)found->items[i] + 1);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     ARRAY_FREE(found);

@@ -14,11 +14,11 @@ typedef struct {
 enum { FREE_NODE_DEPTH = TREE_DEPTH_LIMIT - SPLIT_DEPTH_LIMIT / 3 - 1 };
 
 /* Which of the children to replace with its halves, or -1. */
-static int child_to_open(const Group *const children[], int count, int depth) {
+static int child_to_open(const Group children[], int count, int depth) {
     int best = -1;
     float best_claim = -INFINITY;
     for (int slot = 0; slot < count; slot++) {
-        const Group *child = children[slot];
+        const Group *child = &children[slot];
         float claim =
             depth < FREE_NODE_DEPTH ? float_box_half_area(child->box) : -(float)child->depth;
         if (!child->halves || claim <= best_claim) continue;
@@ -28,11 +28,12 @@ static int child_to_open(const Group *const children[], int count, int depth) {
     return best;
 }
 
-static int choose_children(const Builder *builder, const Group *children[], int depth) {
+static int choose_children(const Builder *builder, Group children[], int depth) {
     int count = 1;
     for (int slot; count < NODE_WIDTH && (slot = child_to_open(children, count, depth)) >= 0;) {
-        children[slot] = &builder->splits.groups[children[slot]->halves];
-        children[count++] = children[slot] + 1;
+        const Group *halves = &builder->splits.groups[children[slot].halves];
+        children[slot] = halves[0];
+        children[count++] = halves[1];
     }
     return count;
 }
@@ -47,14 +48,14 @@ static bool plan_child(Builder *builder, const Group *group, int depth, uint32_t
 }
 
 static bool plan_node(Builder *builder, const Group *group, int depth, uint32_t *number) {
-    const Group *children[NODE_WIDTH] = {group};
+    Group children[NODE_WIDTH] = {*group};
     NodePlan plan = {.count = choose_children(builder, children, depth)};
     *number = (uint32_t)builder->plans.count;
     if (!ARRAY_RESERVE(&builder->plans, builder->plans.count + 1)) return false;
     builder->plans.count++;
     for (int slot = 0; slot < plan.count; slot++) {
-        plan_box(&plan, slot, children[slot]->box);
-        if (!plan_child(builder, children[slot], depth + 1, &plan.children[slot])) return false;
+        plan_box(&plan, slot, children[slot].box);
+        if (!plan_child(builder, &children[slot], depth + 1, &plan.children[slot])) return false;
     }
     builder->plans.items[*number] = plan;
     return true;

@@ -195,7 +195,8 @@ bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, int thread
     size_t count = mesh->faces.count;
     FloatBox *boxes = allocate_table(count * sizeof *boxes);
     splits->triangles = allocate_table(count * sizeof *splits->triangles);
-    splits->groups = allocate_table(2 * count * sizeof *splits->groups); /* Most is never touched. */
+    splits->groups =
+        allocate_table(2 * count * sizeof *splits->groups); /* Most is never touched. */
     bool allocated = boxes && splits->triangles && splits->groups;
     if (allocated) {
         Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, 1, {0}};

@@ -4,6 +4,7 @@
 #include "math/random.h"
 #include "tests/check.h"
 
+/* Build with more for a longer search. */
 #ifndef ROUNDS
 #define ROUNDS 120
 #endif

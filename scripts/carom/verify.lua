@@ -36,8 +36,7 @@ end
 local function some_segment(dice, mesh, number)
   local min, max = mesh:bounds()
   local size = (max - min):length() * (number % 2 == 0 and 0.7 or 0.01)
-  local corner = vec3(size, size, size)
-  local reach = point_between(dice, -corner, corner)
+  local reach = point_between(dice, vec3(-size, -size, -size), vec3(size, size, size))
   if number % 5 == 0 then
     local axis = { 0, 0, 0 }
     axis[number // 5 % 3 + 1] = 1

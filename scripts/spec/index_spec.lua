@@ -93,7 +93,9 @@ describe("building an index", function()
   local meshes = {
     hills = carom.mesh.terrain { cells = 60 },
     ["coincident triangles"] = repeated(10000, function() return { 0, 0, 0 }, { 0, 1, 9 }, { 9, 2, 0 } end),
-    ["very long triangles"] = repeated(10000, function(t) return { -99, t, -99 }, { 99, 99, 99 * t }, { 99, 99.1, 99 * t } end),
+    ["very long triangles"] = repeated(10000, function(t)
+      return { -99, t, -99 }, { 99, 99, 99 * t }, { 99, 99.1, 99 * t }
+    end),
   }
   for _, name in ipairs { "hills", "coincident triangles", "very long triangles" } do
     it("takes at most 150 bytes a triangle on " .. name, function()

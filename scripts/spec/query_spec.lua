@@ -99,7 +99,8 @@ describe("a raycast", function()
   end)
 
   on_each("never hits a triangle with no area, or an empty mesh", function(build)
-    for _, list in ipairs { { { { 0, 0, 0 }, { 1, 1, 1 }, { 2, 2, 2 } } }, { { { 1, 1, 1 }, { 1, 1, 1 }, { 1, 1, 1 } } }, {} } do
+    local line, point = { { 0, 0, 0 }, { 1, 1, 1 }, { 2, 2, 2 } }, { { 1, 1, 1 }, { 1, 1, 1 }, { 1, 1, 1 } }
+    for _, list in ipairs { { line }, { point }, {} } do
       local index = build(indexes.polygons(list))
       assert.is_nil(index:raycast({ 1, 5, 1 }, { 1, -5, 1 }))
       assert.is_nil(index:ground { 1, 5, 1 })
@@ -107,7 +108,8 @@ describe("a raycast", function()
   end)
 
   on_each("lists the exit and the entry where solids abut, and both of two flush faces", function(build)
-    local mesh = indexes.merged { box({ 0, 0, 0 }, { 1, 1, 1 }), box({ 1, 0, 0 }, { 3, 1, 1 }), box({ 2, 0, 0 }, { 3, 1, 1 }) }
+    local far = { 3, 1, 1 }
+    local mesh = indexes.merged { box({ 0, 0, 0 }, { 1, 1, 1 }), box({ 1, 0, 0 }, far), box({ 2, 0, 0 }, far) }
     local hits = build(mesh):raycast_all({ -1, 0.25, 0.5 }, { 7, 0.25, 0.5 })
     assert.are.same({ 1, 2, 2, 3, 4, 4 }, field_of_each(hits, "distance"))
     assert.are.same({ true, false, true, true, false, false }, field_of_each(hits, "front"))

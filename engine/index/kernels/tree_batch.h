@@ -262,11 +262,18 @@ WIDE_INLINE void serve_queues(Group *group, Queue spare, bool is_large) {
 }
 
 /* `ground` is a constant wherever this is inlined. */
-WIDE_INLINE void answer_in_group(const Index *index, const Selection *selection, bool ground, Tally *tally) {
+WIDE_INLINE void answer_in_group(const Index *index, const Selection *selection, bool ground,
+                                 Tally *tally) {
     Walker walkers[GROUP], *room[5][GROUP + REAL_LANES];
-    Group group = {.tree = index->data, .mesh = index->mesh, .batch = *selection->batch, .ground = ground,
-                   .front_only = selection->query->front_only, .idle = {room[0], room[0]}, .at_nodes = {room[1], room[1]},
-                   .at_packets = {room[2], room[2]}, .at_suspects = {room[3], room[3]}};
+    Group group = {.tree = index->data,
+                   .mesh = index->mesh,
+                   .batch = *selection->batch,
+                   .ground = ground,
+                   .front_only = selection->query->front_only,
+                   .idle = {room[0], room[0]},
+                   .at_nodes = {room[1], room[1]},
+                   .at_packets = {room[2], room[2]},
+                   .at_suspects = {room[3], room[3]}};
     for (int i = 0; i < GROUP; i++) join_if(&group.idle, &walkers[i], 1);
     const uint32_t *slot = selection->slots, *end = slot + selection->count;
     do {

@@ -1,6 +1,7 @@
 -- What a world costs when it holds many things: walking actors, and separate bodies.
 local carom = require "carom"
 local measure = require "carom.bench.measure"
+local workloads = require "carom.bench.workloads"
 
 local crowds = {}
 
@@ -52,7 +53,7 @@ local YARD_MIN, YARD_MAX = carom.vec3(-100, 0, -100), carom.vec3(100, 20, 100)
 ---@return carom.World separate
 ---@return carom.World merged
 local function crate_yards(count)
-  local separate, merged, vertices, faces = carom.world(), carom.world(), {}, {}
+  local separate, merged, crates = carom.world(), carom.world(), {}
   for _ = 1, count do
     local size = random_point(separate, carom.vec3(1, 1, 1), carom.vec3(4, 4, 4))
     local crate = carom.mesh.box({ min = { 0, 0, 0 }, max = size }):transformed {
@@ -60,13 +61,9 @@ local function crate_yards(count)
       position = random_point(separate, YARD_MIN, YARD_MAX),
     }
     separate:add(crate)
-    for triangle = 1, crate:triangle_count() do
-      local last = #vertices
-      vertices[last + 1], vertices[last + 2], vertices[last + 3] = crate:triangle(triangle)
-      faces[#faces + 1] = { last + 1, last + 2, last + 3 }
-    end
+    crates[#crates + 1] = crate
   end
-  merged:add(carom.mesh.new { vertices = vertices, faces = faces })
+  merged:add(workloads.merged(crates))
   return separate, merged
 end
 

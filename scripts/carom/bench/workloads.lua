@@ -11,6 +11,20 @@ function workloads.terrain(cells)
   return carom.mesh.terrain { cells = cells, size = 2 * cells, height = 20, seed = 1 }
 end
 
+---@param meshes carom.Mesh[]
+---@return carom.Mesh
+function workloads.merged(meshes)
+  local vertices, faces = {}, {}
+  for _, mesh in ipairs(meshes) do
+    for triangle = 1, mesh:triangle_count() do
+      local last = #vertices
+      vertices[last + 1], vertices[last + 2], vertices[last + 3] = mesh:triangle(triangle)
+      faces[#faces + 1] = { last + 1, last + 2, last + 3 }
+    end
+  end
+  return carom.mesh.new { vertices = vertices, faces = faces }
+end
+
 ---@param layers string[]
 ---@return boolean
 local function stops_shots(layers)
@@ -30,16 +44,8 @@ function workloads.map(path)
       meshes[#meshes + 1] = body.mesh:transformed { rotation_deg = body.rotation_deg, position = body.position }
     end
   end
-  if #meshes < 2 then return failure.unless(meshes[1], path .. ': the map has nothing on the "shot" layer') end
-  local vertices, faces = {}, {}
-  for _, mesh in ipairs(meshes) do
-    for triangle = 1, mesh:triangle_count() do
-      local last = #vertices
-      vertices[last + 1], vertices[last + 2], vertices[last + 3] = mesh:triangle(triangle)
-      faces[#faces + 1] = { last + 1, last + 2, last + 3 }
-    end
-  end
-  return carom.mesh.new { vertices = vertices, faces = faces }
+  failure.unless(meshes[1], path .. ': the map has nothing on the "shot" layer')
+  return #meshes == 1 and meshes[1] or workloads.merged(meshes)
 end
 
 ---@class carom.Sampler

@@ -91,6 +91,7 @@ return {
     local path, as_json = invocation.operands[1], invocation.options.json
     local mesh = path and workloads.map(path) or workloads.terrain(100)
     local sampler = workloads.sampler(require("carom").index.bvh(mesh))
+    ---@type table<string, any>
     local report = { version = FORMAT_VERSION, map = path or "terrain", triangles = mesh:triangle_count() }
     if not as_json then
       print(("%s: %d triangles. Processor time on one thread."):format(text.line(report.map), report.triangles))

@@ -59,14 +59,6 @@ function indexes.polygons(list)
   return carom.mesh.new { vertices = vertices, faces = faces }
 end
 
-function indexes.merged(meshes)
-  local triangles = {}
-  for _, mesh in ipairs(meshes) do
-    for number = 1, mesh:triangle_count() do
-      triangles[#triangles + 1] = { mesh:triangle(number) }
-    end
-  end
-  return indexes.polygons(triangles)
-end
+indexes.merged = require("carom.bench.workloads").merged
 
 return indexes
