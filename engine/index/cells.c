@@ -4,6 +4,8 @@
 #include "base/parallel.h"
 #include "index/nearest.h"
 
+enum { SIZED_BYTE_LIMIT = 512 << 20 };
+
 void *cells_new(Index *index, size_t size, Error *error) {
     Cells *cells = calloc(1, size);
     if (!cells) {
@@ -99,11 +101,11 @@ size_t cells_fitted_budget(const Mesh *mesh) {
 }
 
 size_t cells_byte_limit(const Mesh *mesh) {
-    return cells_fitted_budget(mesh) + ((size_t)512 << 20);
+    return cells_fitted_budget(mesh) + SIZED_BYTE_LIMIT;
 }
 
 /* Measured in cells, a triangle touches at least as many as it is long, or as its shadow covers. */
-bool cells_too_fine(const Mesh *mesh, Vec3 size) {
+bool cells_too_fine(const Mesh *mesh, Vec3 size, double count) {
     Vec3 scale =
         vec3(1 / greater(size.x, 1e-30), 1 / greater(size.y, 1e-30), 1 / greater(size.z, 1e-30));
     double listings = 0;
@@ -114,7 +116,9 @@ bool cells_too_fine(const Mesh *mesh, Vec3 size) {
         double length = greater(vec3_magnitude(ab), vec3_magnitude(ac));
         listings += greater(length, vec3_magnitude(vec3_cross(ab, ac)) / 2);
     }
-    return listings > 1.5e6 + 16 * (double)mesh->faces.count;
+    double bytes =
+        listings * sizeof(Packet) / PACKET_SIZE + lesser(listings, count) * (double)cell_bytes(1);
+    return bytes > (double)cells_fitted_budget(mesh) + 0.6 * SIZED_BYTE_LIMIT;
 }
 
 /* The padding outweighs the test's rounding, so a triangle between two cells is in at least one. */

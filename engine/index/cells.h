@@ -70,9 +70,9 @@ static inline size_t cell_bytes(size_t triangles) {
 size_t cells_fitted_budget(const Mesh *mesh);
 size_t cells_byte_limit(const Mesh *mesh);
 
-/* Whether cells of this size would plainly list the triangles too often. It takes one pass, where
+/* Whether so many cells of this size are bound to take too much memory. It takes one pass, where
  * reaching the limit on bytes may take many seconds. */
-bool cells_too_fine(const Mesh *mesh, Vec3 size);
+bool cells_too_fine(const Mesh *mesh, Vec3 size, double count);
 
 /* Whether a cell of space lists the triangle. */
 bool cell_touches(const Index *index, Box box, uint32_t triangle);

@@ -129,7 +129,8 @@ static bool list_in_chosen_cells(Builder *builder, const uint32_t counts[3]) {
         builder->grid->counts[axis] = size.axis[axis] > 0 ? (int)counts[axis] : 1;
         size.axis[axis] /= counts[axis];
     }
-    if (!cells_too_fine(mesh, size)) return list_triangles(builder);
+    if (!cells_too_fine(mesh, size, (double)cell_total(builder->grid)))
+        return list_triangles(builder);
     builder->bytes = SIZE_MAX;
     return false;
 }

@@ -3,7 +3,7 @@
 #include "index/tree.h"
 
 /* An octree that adapts stops at cubes with so few triangles, or at this depth. */
-enum { SMALL_LEAF = 2 * PACKET_SIZE, ADAPTIVE_DEPTH = 24 };
+enum { SMALL_LEAF = 2 * PACKET_SIZE, ADAPTIVE_DEPTH = 24, SAMPLES = 128 };
 
 typedef struct {
     Index *index;
@@ -49,6 +49,20 @@ static bool gather(Builder *builder, Leaf among, Cube *part) {
     }
     part->triangles.count = (uint32_t)builder->pending.count - part->triangles.first;
     return true;
+}
+
+/* Judges by a sample whether a crowded cube's parts would cost more than its budget. That spares
+ * most of the work on triangles that no cut separates. */
+static bool looks_too_costly(const Builder *builder, const Cube *cube) {
+    uint32_t stride = cube->triangles.count / SAMPLES, listings = 0;
+    if (stride < 8) return false;
+    for (int octant = 0; octant < NODE_WIDTH; octant++) {
+        Box part = part_of(cube->box, octant, true);
+        for (uint32_t i = 0; i < SAMPLES; i++)
+            listings += cell_touches(builder->index, part,
+                                     builder->pending.items[cube->triangles.first + i * stride]);
+    }
+    return (double)cell_bytes((size_t)listings * stride) > cube->budget;
 }
 
 /* Finds the parts that are not empty and shares the budget among them. There are none if the
@@ -113,8 +127,9 @@ static bool plan_cube(Builder *builder, const Cube *cube, uint32_t *child) {
     Cube parts[NODE_WIDTH];
     int count = 0;
     size_t pending_before = builder->pending.count;
-    bool is_small = builder->adapts && cube->triangles.count <= SMALL_LEAF;
-    if (cube->depth < builder->depth && !is_small && !cut_cube(builder, cube, parts, &count))
+    bool stays_whole =
+        builder->adapts && (cube->triangles.count <= SMALL_LEAF || looks_too_costly(builder, cube));
+    if (cube->depth < builder->depth && !stays_whole && !cut_cube(builder, cube, parts, &count))
         return false;
     bool planned =
         count ? plan_node(builder, parts, count, child) : plan_leaf(builder, cube, child);
@@ -144,7 +159,7 @@ static bool build(Builder builder, const IndexOptions *options, Error *error) {
     if (!index->mesh->faces.count) return true;
     Vec3 leaf_size =
         vec3_scale(box_size(bounding_cube(index->mesh->bounds)), ldexp(1, -builder.depth));
-    if (!builder.adapts && cells_too_fine(index->mesh, leaf_size))
+    if (!builder.adapts && cells_too_fine(index->mesh, leaf_size, ldexp(1, 3 * builder.depth)))
         return fail_too_deep(builder.depth, error);
     bool built = (!builder.adapts || index_add_occupancy(index, options->threads)) &&
                  plan_tree(&builder) && tree_fill(index, &builder.plans, options->threads) &&
