@@ -3,7 +3,7 @@
 #include "index/tree.h"
 
 /* An octree that adapts stops at cubes with so few triangles, or at this depth. */
-enum { SMALL_LEAF = 2 * PACKET_SIZE, ADAPTIVE_DEPTH = 24, SAMPLES = 128 };
+enum { SMALL_LEAF = 2 * PACKET_SIZE, ADAPTIVE_DEPTH = 24, SAMPLES = 256 };
 
 typedef struct {
     Index *index;
@@ -51,18 +51,17 @@ static bool gather(Builder *builder, Leaf among, Cube *part) {
     return true;
 }
 
-/* Judges by a sample whether a crowded cube's parts would cost more than its budget. That spares
- * most of the work on triangles that no cut separates. */
-static bool looks_too_costly(const Builder *builder, const Cube *cube) {
-    uint32_t stride = cube->triangles.count / SAMPLES, listings = 0;
-    if (stride < 8) return false;
-    for (int octant = 0; octant < NODE_WIDTH; octant++) {
-        Box part = part_of(cube->box, octant, true);
-        for (uint32_t i = 0; i < SAMPLES; i++)
-            listings += cell_touches(builder->index, part,
-                                     builder->pending.items[cube->triangles.first + i * stride]);
+/* Whether a crowded cube's triangles, by a sample, all reach further than it does. No cut would
+ * separate those, and trying is slow. */
+static bool is_hopeless(const Builder *builder, const Cube *cube) {
+    uint32_t stride = cube->triangles.count / SAMPLES;
+    for (uint32_t i = 0; i < SAMPLES && stride > 0; i++) {
+        uint32_t number = builder->pending.items[cube->triangles.first + i * stride];
+        Triangle triangle = mesh_triangle(builder->index->mesh, number);
+        if (vec3_magnitude(box_size(triangle_bounds(&triangle))) < box_size(cube->box).x)
+            return false;
     }
-    return (double)cell_bytes((size_t)listings * stride) > cube->budget;
+    return stride > 0;
 }
 
 /* Finds the parts that are not empty and shares the budget among them. There are none if the
@@ -128,7 +127,7 @@ static bool plan_cube(Builder *builder, const Cube *cube, uint32_t *child) {
     int count = 0;
     size_t pending_before = builder->pending.count;
     bool stays_whole =
-        builder->adapts && (cube->triangles.count <= SMALL_LEAF || looks_too_costly(builder, cube));
+        builder->adapts && (cube->triangles.count <= SMALL_LEAF || is_hopeless(builder, cube));
     if (cube->depth < builder->depth && !stays_whole && !cut_cube(builder, cube, parts, &count))
         return false;
     bool planned =
