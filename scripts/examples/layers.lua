@@ -62,7 +62,8 @@ local function setup(world, map)
     local mesh = load_layer(layer.name)
     world.data.meshes[layer.name] = mesh
     world:material(layer.name, { color = layer.color })
-    world.data.copies[number] = world:add(mesh, { layers = { "render" }, material = layer.name, position = layer.offset })
+    local options = { layers = { "render" }, material = layer.name, position = layer.offset }
+    world.data.copies[number] = world:add(mesh, options)
   end
   build_indexes(world)
   for number = 1, WALKERS do
