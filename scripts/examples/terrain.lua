@@ -83,7 +83,7 @@ return {
     shell = {
       speed = 42,
       lifetime = 6,
-      detection = "every_tick",
+      detection = "countdown",
       on_hit = note_impact,
     },
   },
