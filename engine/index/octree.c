@@ -51,17 +51,16 @@ static bool gather(Builder *builder, Leaf among, Cube *part) {
     return true;
 }
 
-/* Whether a crowded cube's triangles, by a sample, all reach further than it does. No cut would
- * separate those, and trying is slow. */
+/* Whether most of a crowded cube's triangles, by a sample, reach further than it does. Cuts would
+ * hardly separate those, and trying is slow. */
 static bool is_hopeless(const Builder *builder, const Cube *cube) {
-    uint32_t stride = cube->triangles.count / SAMPLES;
+    uint32_t stride = cube->triangles.count / SAMPLES, larger = 0;
     for (uint32_t i = 0; i < SAMPLES && stride > 0; i++) {
         uint32_t number = builder->pending.items[cube->triangles.first + i * stride];
         Triangle triangle = mesh_triangle(builder->index->mesh, number);
-        if (vec3_magnitude(box_size(triangle_bounds(&triangle))) < box_size(cube->box).x)
-            return false;
+        larger += vec3_magnitude(box_size(triangle_bounds(&triangle))) >= box_size(cube->box).x;
     }
-    return stride > 0;
+    return larger > SAMPLES * 3 / 4;
 }
 
 /* Finds the parts that are not empty and shares the budget among them. There are none if the
