@@ -47,13 +47,15 @@ local function write_through(path, text)
   return system.sync(file)
 end
 
----Writes atomically: a reader sees the old file or the new, and a failure leaves the old.
+---Writes atomically: a reader sees the old file or the new, and a failure leaves the old. Only an ordinary file
+---is ever replaced, never a device or a pipe.
 ---@param path string
 ---@param text string
 ---@return true? written
 ---@return string? problem
 function files.write(path, text)
-  local target = system.real_path(path) or path
+  local target, present = system.real_path(path) or path, system.stat(path)
+  if present and present.kind ~= "file" then return nil, path .. ": not an ordinary file" end
   local draft = ("%s.%d.tmp"):format(target, system.process_id())
   local done, cause = write_through(draft, text)
   if done then done, cause = os.rename(draft, target) end
