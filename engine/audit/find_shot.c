@@ -173,6 +173,6 @@ bool find_shot(const ShotRequest *request, ShotAnswer *answer, Error *error) {
     if (search.survey.out_of_memory) return fail_memory(error);
     if (search.start_count == 0) return fail(error, "'from' lies wholly inside solids");
     *answer = (ShotAnswer){search.best.score < 0, search.best.position, search.best.direction,
-                           search.tried};
+                           search.best.owner, search.tried};
     return true;
 }

@@ -10,7 +10,6 @@ typedef struct {
     Rules *rules;
     Zone from, to;
     Filter ignoring; /* Only its list of ignored colliders counts. */
-    Collider *owner; /* May be NULL. */
     uint64_t seed;
     int64_t shot_limit;
 } ShotRequest;
@@ -18,6 +17,7 @@ typedef struct {
 typedef struct {
     bool found;
     Vec3 position, direction;
+    Collider *owner; /* The actor in whom the shot starts, or NULL. */
     int64_t tried;
 } ShotAnswer;
 

@@ -2,6 +2,7 @@
 
 #include "world/actor.h"
 #include "world/body.h"
+#include "world/world.h"
 
 bool start_is_free(ShotSearch *search, Vec3 position) {
     const Rules *rules = search->request->rules;
@@ -42,17 +43,33 @@ static void note_obstacle(ShotSearch *search) {
         body_triangle(first->collider, first->at.triangle);
 }
 
+/* Someone who stands where a shot starts is taken to fire it, rather than to stop it. */
+static Collider *shooter_at(ShotSearch *search, Vec3 position) {
+    const ShotRequest *request = search->request;
+    if (request->world->colliders.living[COLLIDER_ACTOR].count == 0) return NULL;
+    Filter filter = {.layers = request->rules->layers};
+    Capsule ball = {.center = position, .radius = request->rules->radius + 1e-4};
+    OverlapList found = {0};
+    search->survey.out_of_memory |= !world_overlap_capsule(request->world, &filter, &ball, &found);
+    Collider *shooter = NULL;
+    for (size_t i = 0; i < found.count && !shooter; i++)
+        if (as_actor(found.items[i].collider)) shooter = found.items[i].collider;
+    ARRAY_FREE(&found);
+    return shooter;
+}
+
 Trial try_shot(ShotSearch *search, Vec3 position, Vec3 direction) {
     const ShotRequest *request = search->request;
-    Trial trial = {position, direction, INFINITY};
+    Trial trial = {.position = position, .direction = direction, .score = INFINITY};
     if (!shots_remain(search) || vec3_is_zero(direction)) return trial;
     search->tried++;
+    trial.owner = shooter_at(search, position);
 
     /* As world:fire will work it out from the answer, to the last bit. */
     Vec3 unit = vec3_normalized(vec3_divide(direction, vec3_magnitude(direction)));
     Shot shot = {.position = position,
                  .velocity = vec3_scale(unit, request->rules->speed),
-                 .owner = request->owner};
+                 .owner = trial.owner};
     shot.has_target = request->rules->homing > 0;
     shot.target_point = box_center(request->to.core);
     Error error;

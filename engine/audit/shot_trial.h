@@ -9,6 +9,7 @@ enum { START_COUNT = 256, OBSTACLE_COUNT = 64 };
 
 typedef struct {
     Vec3 position, direction;
+    Collider *owner;
 
     /* Lower is better. A miss scores its distance; a shot that arrives, less than 0 and down to -1
      * for one through the middle. Infinite for one that was not tried. */

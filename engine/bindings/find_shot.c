@@ -15,15 +15,11 @@ static Zone zone_of_marker(Vec3 feet) {
     return zone_of_capsule((Capsule){vec3_add(feet, vec3(0, 0.9, 0)), vec3(0, 0.5, 0), 0.4});
 }
 
-static const Actor *test_actor(lua_State *L, int index) {
-    const Collider *collider = test_collider(L, index);
-    return collider ? as_actor(collider) : NULL;
-}
-
 static Zone check_zone(Call call, int index, const char *what) {
     static const char EXPECTED[] = "a region { min =, max = }, a marker { position = } or an actor";
     lua_State *L = call.L;
-    const Actor *actor = test_actor(L, index);
+    const Collider *collider = test_collider(L, index);
+    const Actor *actor = collider ? as_actor(collider) : NULL;
     if (actor) {
         check_collider(call, index, what, WORLD);
         return zone_of_capsule(actor_capsule(actor, actor->collider.placement.position));
@@ -38,24 +34,13 @@ static Zone check_zone(Call call, int index, const char *what) {
     return zone_of_marker(check_vec3(call, -1, "position"));
 }
 
-/* The shooter is `from` itself, or else an ignored actor who stands in it. */
-static Collider *owner_of(lua_State *L, const ShotRequest *request) {
-    if (test_actor(L, FROM)) return test_collider(L, FROM);
-    for (size_t i = 0; i < request->ignoring.ignored_count; i++) {
-        Collider *collider = request->ignoring.ignored[i];
-        if (as_actor(collider) && box_touches(collider_box(collider), request->from.core))
-            return collider;
-    }
-    return NULL;
-}
-
 static void push_shot(lua_State *L, const ShotRequest *request, const ShotAnswer *answer) {
     lua_newtable(L);
     push_vec3(L, answer->position);
     lua_setfield(L, -2, "position");
     push_vec3(L, answer->direction);
     lua_setfield(L, -2, "direction");
-    push_collider(L, WORLD, request->owner);
+    push_collider(L, WORLD, answer->owner);
     lua_setfield(L, -2, "owner");
     if (request->rules->homing == 0) return;
     push_vec3(L, box_center(request->to.core));
@@ -74,7 +59,6 @@ static int find(lua_State *L) {
     request.shot_limit = option_integer(options, "shots", 100000, 1, 1000000000);
     request.seed = (uint64_t)option_integer(options, "seed", 1, LUA_MININTEGER, LUA_MAXINTEGER);
     if (option_push(options, "ignore")) read_ignored(call, &request.ignoring);
-    request.owner = owner_of(L, &request);
 
     ShotAnswer answer;
     Error error;

@@ -92,6 +92,7 @@ describe("world:find_shot", function()
     local shooter, victim = world:actor(A), world:actor(B)
     local shot = world:find_shot(RIFLE, shooter, victim, { shots = 10 })
     assert.are.equal(shooter, shot.owner)
+    assert.are.equal(shooter, world:find_shot(RIFLE, A, B, { shots = 10 }).owner)
     assert.are.equal(victim, world:predict(RIFLE, shot).hits[1].actor)
   end)
 
