@@ -6,11 +6,12 @@
 #define CLEARANCE 4e-5
 #define LEAST_RADIUS 0.75
 #define WIDEST_CRACK 0.15
+#define WIDEST_TRENCH 1.0
 
 /* Without a roof, a ray that rises this much is for the sky. Seen from further below, the corner
  * between two walls of different heights would narrow until it looked like a crack. */
 #define SKYWARD 0.1
-#define STEEP 0.7
+#define DOWNWARD 0.5
 
 /* A ray that is not over the ground for so many steps of the lattice has left it for good. */
 enum { LOST_STRIDES = 24 };
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     WorldHit rim;
     double depth, width; /* Along the ray, and across. */
+    bool is_closed;      /* It goes all the way round. */
 } Frame;
 
 static Vec3 point_on(Ray ray, double distance) {
@@ -59,7 +61,7 @@ static bool frame_by_cone(Survey *survey, Ray ray, double slope, double depth, F
         double angle = (i + 0.3) * 360 / RING_RAYS;
         Vec3 aside = vec3_add_scaled(vec3_scale(right, cos_deg(angle)), up, sin_deg(angle));
         Vec3 end = vec3_add_scaled(point_on(ray, depth), aside, slope * depth);
-        Frame hit;
+        Frame hit = {0};
         run = survey_raycast(survey, LAYER_SHOT, ray.from, end, &hit.rim) ? 0 : run + 1;
         if (run > 0 || i >= RING_RAYS) continue;
         hit.depth = hit.rim.hit.fraction * depth;
@@ -69,6 +71,7 @@ static bool frame_by_cone(Survey *survey, Ray ray, double slope, double depth, F
     if (run == OPEN_RUN) return false;
     /* The nearer hits may be on a floor that the ray skims, and the last few beyond the gap. */
     *frame = hits[3 * count / 4];
+    frame->is_closed = count == RING_RAYS;
     return true;
 }
 
@@ -102,10 +105,12 @@ static bool frame_by_walls(Survey *survey, Ray ray, double depth, Frame *frame) 
     return false;
 }
 
-/* Seen from near a corner, two walls hem in the sky as a wide frame would. Only a crack may be open
- * at the top. */
-static bool is_open_above(Survey *survey, Ray ray, const Frame *frame) {
-    if (frame->width <= WIDEST_CRACK || ray.direction.y < -STEEP) return false;
+/* Two walls seen from near their corner, or two platforms seen from above, hem in a ray as a frame
+ * would. Only a narrow gap may be open at an end. */
+static bool is_open_ended(Survey *survey, Ray ray, const Frame *frame) {
+    if (frame->width <= WIDEST_CRACK) return false;
+    if (frame->width > WIDEST_TRENCH && !frame->is_closed) return true;
+    if (ray.direction.y < -DOWNWARD) return false;
     for (int i = 1; i <= RING_RAYS; i++) {
         Vec3 raised =
             vec3_normalized(vec3_lerp(ray.direction, vec3(0, 1, 0), (double)i / RING_RAYS));
@@ -134,7 +139,7 @@ static bool frame_at_border(Survey *survey, const Reach *reach, Ray *ray, double
     ray->from = point_on(*ray, greater(0, distance - 4 * scale));
     double depth = 8 * scale + step;
     double ground_until = last ? vec3_dot(vec3_sub(last->position, ray->from), ray->direction) : 0;
-    if (frame_by_cones(survey, *ray, depth, frame) && !is_open_above(survey, *ray, frame))
+    if (frame_by_cones(survey, *ray, depth, frame) && !is_open_ended(survey, *ray, frame))
         return frame->depth > ground_until;
     bool is_low = last && fabs(ray->direction.y) < 0.2 && ray->from.y < last->floor + 2;
     return is_low && frame_by_walls(survey, *ray, depth, frame);
@@ -165,7 +170,7 @@ static void add_escape(Survey *survey, Gaps *gaps, Finding leak, double radius) 
 }
 
 void gaps_consider(Survey *survey, Gaps *gaps, const Reach *reach, Vec3 from, Vec3 direction,
-                   double spacing) {
+                   double spacing, const Vec3 *place) {
     Finding leak = {.kind = FINDING_LEAK, .position = from};
     leak.escape = (Segment){.from = from, .to = survey_beyond(survey, from, direction)};
     if (gaps->escapes.count == ESCAPE_LIMIT ||
@@ -184,7 +189,7 @@ void gaps_consider(Survey *survey, Gaps *gaps, const Reach *reach, Vec3 from, Ve
         gaps->has_unframed = true;
         return;
     }
-    leak.position = point_on(ray, frame.depth);
+    leak.position = place ? *place : point_on(ray, frame.depth);
     leak.body = frame.rim.collider;
     leak.triangle = frame.rim.hit.triangle;
     add_escape(survey, gaps, leak, greater(LEAST_RADIUS, 1.5 * greater(spacing, frame.width)));

@@ -16,9 +16,10 @@ typedef struct {
 } Gaps;
 
 /* Takes a ray that starts within reach and hits nothing, and keeps it if it is a leak. `spacing`
- * is how far apart the rays through one gap may be. */
+ * is how far apart the rays through one gap may be. `place` is where the gap is, for a ray that
+ * grazes a wall too closely for its frame to tell; otherwise NULL. */
 void gaps_consider(Survey *survey, Gaps *gaps, const Reach *reach, Vec3 from, Vec3 direction,
-                   double spacing);
+                   double spacing, const Vec3 *place);
 
 /* Adds a finding for each gap, and frees them. */
 void gaps_report(Survey *survey, Gaps *gaps);

@@ -17,7 +17,8 @@ typedef struct {
     Survey *survey;
     const Reaches *reaches;
     Gaps gaps;
-    double spacing; /* Of the samples along a rim. */
+    double spacing;  /* Of the samples along a rim. */
+    const Vec3 *lap; /* The sample, while it is tried at a graze. */
 } Hunt;
 
 /* `point` is known to see out along `direction`, and `room` metres back. Looks back for somewhere
@@ -48,7 +49,8 @@ static void follow_escape(Hunt *hunt, Vec3 point, Vec3 direction, double room) {
             (reach_ground_below(reach, ahead) || !reach_ground_below(reach, behind)))
             continue;
         if (find_shooter(hunt->survey, reach, point, direction, room, &shooter))
-            gaps_consider(hunt->survey, &hunt->gaps, reach, shooter, direction, hunt->spacing);
+            gaps_consider(hunt->survey, &hunt->gaps, reach, shooter, direction, hunt->spacing,
+                          hunt->lap);
     }
 }
 
@@ -80,10 +82,28 @@ static void try_sliding_line(Hunt *hunt, Vec3 point, Vec3 direction, double slid
     }
 }
 
+/* Where a face overlaps another a little way off, the way between them is at a graze. */
+static void probe_lap(Hunt *hunt, Vec3 point, Vec3 outward, Vec3 off_face) {
+    static const double GRAZES[] = {0.004, 0.03, 0.2};
+    Vec3 inside = vec3_add_scaled(point, outward, -HAIR);
+    if (!survey_blocked(hunt->survey, LAYER_SHOT, inside,
+                        vec3_add_scaled(inside, off_face, 2 * TIGHT)))
+        return;
+    hunt->lap = &point;
+    for (size_t i = 0; i < COUNT_OF(GRAZES); i++)
+        try_sliding_line(hunt, point,
+                         vec3_normalized(vec3_add_scaled(outward, off_face, -GRAZES[i])), 0);
+    hunt->lap = NULL;
+}
+
 /* Lines across the rim: along its face on both sides, and three that pass its lip. */
 static void probe_rim_at(Hunt *hunt, const Rim *rim, Vec3 point) {
-    for (int side = -1; side <= 1; side += 2)
-        try_sliding_line(hunt, vec3_add_scaled(point, rim->normal, side * HAIR), rim->outward, 1);
+    for (int side = -1; side <= 1; side += 2) {
+        Vec3 off_face = vec3_scale(rim->normal, side),
+             beside = vec3_add_scaled(point, off_face, HAIR);
+        try_sliding_line(hunt, beside, rim->outward, 1);
+        probe_lap(hunt, beside, rim->outward, off_face);
+    }
     for (int lean = -1; lean <= 1; lean++) {
         Vec3 direction = vec3_normalized(vec3_add_scaled(rim->normal, rim->outward, lean));
         Vec3 off = vec3_normalized(vec3_add_scaled(rim->outward, rim->normal, -lean));
@@ -162,7 +182,7 @@ static void spray(Hunt *hunt, const Reach *reach) {
         Vec3 direction = random_direction(&random);
         Vec3 end = survey_beyond(hunt->survey, from, direction);
         if (!survey_blocked(hunt->survey, LAYER_SHOT, from, end))
-            gaps_consider(hunt->survey, &hunt->gaps, reach, from, direction, 0);
+            gaps_consider(hunt->survey, &hunt->gaps, reach, from, direction, 0, NULL);
     }
 }
 

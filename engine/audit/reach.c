@@ -174,26 +174,34 @@ static size_t ways_on(Survey *survey, const Reach *reach, const Station *station
 static void expand(Survey *survey, Reach *reach, Station station) {
     Vec3 here = nearest_cell(station.position, station.level);
     size_t ways = ways_on(survey, reach, &station);
+    Layers blocking = reach->is_roofless ? LAYER_GROUND | LAYER_WALL : SOLID_LAYERS;
     bool is_hemmed_in = false;
     for (size_t i = 0; i < ways && (i < STRAIGHT_STEPS || is_hemmed_in); i++) {
         Vec3 cell = vec3_add(here, STEPS[i]), next = cell_position(cell, station.level);
         if (key_table_find(&reach->cells, cell_key(cell, station.level)) ||
             survey_crosses_opening(survey, station.position, next))
             continue;
-        if (!survey_ball_blocked(survey, SOLID_LAYERS, station.position, next, BALL_RADIUS))
+        if (!survey_ball_blocked(survey, blocking, station.position, next, BALL_RADIUS))
             visit(survey, reach, cell, station.level);
         else if (i > 0 || !reach->is_roofless)
             is_hemmed_in = true;
     }
 }
 
-static Reach flood(Survey *survey, Vec3 eye, bool is_roofless) {
+/* Walks if `walked` is NULL. Otherwise flies, from there too: a walker passes what stops only
+ * shots. */
+static Reach flood(Survey *survey, Vec3 eye, const Reach *walked) {
+    bool is_roofless = !walked;
     Reach reach = {.is_roofless = is_roofless, .levels = 1, .bounds = box_empty()};
     enter_lattice(survey, &reach, eye, 0);
     WorldHit ground;
     if (survey_ground(survey, SOLID_LAYERS, eye, &ground))
         enter_lattice(survey, &reach, vec3_add_scaled(ground.hit.point, ground.hit.normal, 1e-3),
                       0);
+    for (size_t i = 0; walked && i < walked->stations.count; i++) {
+        const Station *station = &walked->stations.items[i];
+        if (station->level == 0) visit(survey, &reach, nearest_cell(station->position, 0), 0);
+    }
 
     size_t next = 0;
     for (int level = 0; level < LEVEL_LIMIT && next < reach.stations.count; level++) {
@@ -238,10 +246,11 @@ void reaches_add(Survey *survey, Reaches *reaches, Vec3 feet) {
     Vec3 eye = eye_above(survey, feet);
     for (size_t i = 0; i < reaches->count; i++)
         if (reach_holds(survey, &reaches->items[i], eye, 1)) return;
-    Reach reach = flood(survey, eye, true);
+    Reach reach = flood(survey, eye, NULL);
     if (!is_mostly_under_sky(survey, &reach)) {
-        reach_free(&reach);
-        reach = flood(survey, eye, false);
+        Reach walked = reach;
+        reach = flood(survey, eye, &walked);
+        reach_free(&walked);
     }
     if (ARRAY_PUSH(reaches, reach)) return;
     reach_free(&reach);

@@ -111,6 +111,25 @@ describe("the search for leaks", function()
     assert.are.equal(1, #of_kind("leak", rooms.audit(hall({ CRACK }, { bars }))))
   end)
 
+  it("finds a crack behind a curtain that stops only shots", function()
+    local curtain = { mesh = box({ 1, -1.5, -4 }, { 1.2, 1.5, 4 }), layers = { "shot", "render" } }
+    assert.are.same({ "leak" }, kinds_in(hall({ CRACK }, { curtain })))
+  end)
+
+  it("finds the way between two sheets that overlap without touching", function()
+    local scene = with(rooms.meshes { half = { 5, 1.5, 4 }, style = "sheets" }, { spawn = { 0, -1.5, 0 } })
+    local half = scene[2]:transformed { scale = { 1, 1, 0.51 } }
+    scene[2] = half:transformed { position = { 0, 0, 2 } }
+    assert.are.same({ "leak" }, kinds_in(with(scene, { half:transformed { position = { -0.01, 0, -2 } } })))
+  end)
+
+  it("passes the drop between platforms", function()
+    assert.are.same({}, kinds_in {
+      box({ -7, -1, -5 }, { -3, 0, 5 }), box({ -1, -1, -5 }, { 3, 0, 5 }), box({ 5, -1, -5 }, { 9, 0, 5 }),
+      spawn = { 0, 0, 0 },
+    })
+  end)
+
   it("reports a large hole once, unless it is an opening", function()
     for _, hole in ipairs { { axis = 1, sign = 1, -1, -1, 1, 1 }, { axis = 2, sign = 1, -1.5, 2, 1.5, 4.5 } } do
       assert.are.same({ "leak" }, kinds_in(hall { hole }))
