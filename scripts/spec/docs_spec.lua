@@ -21,6 +21,7 @@ end
 
 local function assert_runs(folder, ...)
   local result = folder:carom(...)
+  if result.err:find "libassimp%-dev" then pending "this build has no Assimp" end
   assert.are.equal(0, result.status, result.out:sub(-1000) .. result.err)
 end
 

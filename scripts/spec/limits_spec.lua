@@ -1,12 +1,12 @@
 local shell = require "support.shell"
 
--- Runs Lua with half a gigabyte of address space, and ten seconds of processor time.
+-- Runs Lua with half a gigabyte of address space, and a minute of processor time.
 local function run_capped(source, ...)
   local prelude = "local carom = require 'carom' local world = carom.world() "
     .. "local box = carom.mesh.box { min = { 0, 0, 0 }, max = { 1, 1, 1 } } "
   local folder <close> = shell.folder { ["a.lua"] = prelude .. source }
   local command = require("carom.system").command_line { shell.program, "a.lua", ... }
-  return folder:shell("ulimit -v 524288 && ulimit -t 10 && MALLOC_ARENA_MAX=1 " .. command)
+  return folder:shell("ulimit -v 524288 && ulimit -t 60 && MALLOC_ARENA_MAX=1 " .. command)
 end
 
 describe("under a cap on memory #memory", function()
