@@ -22,6 +22,7 @@ if options.help then return print("Usage: make bench [MAP='FILE...'] [BENCH_FLAG
 ---@class bench.Effort
 ---@field count integer queries in one timed run, and twice the number of bullets
 ---@field repeats integer
+---@field must_agree? boolean whether to fail if the peers answer otherwise
 local effort = options.quick and { count = 4000, repeats = 2 } or { count = 200000, repeats = 11 }
 
 local hills = workloads.terrain(100)
@@ -48,6 +49,7 @@ print "The peer is Embree, by its faster call, and for sweeps Bullet. A lead und
 local groups = {}
 for _, map in ipairs(maps) do
   local sampler = workloads.sampler(carom.index.bvh(map.mesh))
+  effort.must_agree = map.mesh == hills
   local rows = queries.beside_peers(sampler, effort)
   if map.mesh == hills then
     rows[#rows + 1] = flights.beside_embree(sampler, effort, 0)

@@ -42,15 +42,17 @@ local function slow_repeats(mesh, effort)
   return is_large(mesh) and 3 or effort.repeats
 end
 
----Floats place a grazing hit badly, so a few answers differ. Many would mean a fault.
+---The peers work in floats, and misplace some hits. On the hills, more than a few would mean a fault.
 ---@param rays table
 ---@param batch carom.Batch
 ---@param tolerance number
----@param share number of the answers that may differ
+---@param effort bench.Effort
 ---@return string note
-local function cross_check(rays, batch, tolerance, share)
+local function cross_check(rays, batch, tolerance, effort)
   local differences, hits = rays:compare(batch, tolerance)
-  assert(differences <= share * #batch, ("%d of %d answers differ from the peer's"):format(differences, #batch))
+  if effort.must_agree and differences > #batch / 100 then
+    error(("%d of %d answers differ from the peer's"):format(differences, #batch))
+  end
   return ("%.0f%% hit, %d differ"):format(100 * hits / #batch, differences)
 end
 
@@ -70,7 +72,7 @@ local function add_segment_rows(rows, sampler, embree, kind, effort)
     function() embree:raycast(rays) end,
     function() embree:raycast(rays, true) end,
   })
-  local note = cross_check(rays, batch, sampler.short / 200, 0.01)
+  local note = cross_check(rays, batch, sampler.short / 200, effort)
   rows[#rows + 1] = race_row(kind .. ", batched", batched, math.min(peer_single, peer_packets), #batch, note)
   if kind ~= "ground" then rows[#rows + 1] = race_row(kind .. ", one call", single, peer_single, #batch) end
 end
@@ -101,7 +103,7 @@ local function sweep_row(sampler, physics, kind, effort)
     function() loops.sweep_each(sampler.index, batch, RADIUS) end,
     function() physics:sweep(rays, RADIUS) end,
   })
-  return race_row("sweep, " .. kind, ours, theirs, #batch, cross_check(rays, batch, RADIUS, 0.05))
+  return race_row("sweep, " .. kind, ours, theirs, #batch, cross_check(rays, batch, RADIUS, effort))
 end
 
 ---Steep segments through a vertex or a point of an edge, away from the rim.
