@@ -72,12 +72,19 @@ static void note_launch(Trail *trail, const World *world, const Bullet *bullet) 
         trail->known_until = leg.flight.start;
 }
 
-static void note_contact(Trail *trail, const News *news) {
-    bool stopped = news->outcome.response == RESPONSE_STOP;
-    Vec3 departure = stopped ? vec3_splat(0) : news->bullet->flight.arc.velocity;
-    if (ARRAY_PUSH(&trail->touches,
-                   (Touch){*news->contact, news->arrival, departure, news->outcome}))
-        collider_retain(news->contact->collider);
+/* Until an outcome is told, the contact stands as one whose on_hit destroyed the bullet. */
+static void note_arrival(Trail *trail, const News *news) {
+    Touch touch = {*news->contact, news->arrival, vec3_splat(0), {RESPONSE_STOP, "on_hit"}};
+    if (ARRAY_PUSH(&trail->touches, touch)) collider_retain(news->contact->collider);
+}
+
+static void note_outcome(Trail *trail, const News *news) {
+    if (trail->touches.count == 0) return;
+    Touch *touch = &trail->touches.items[trail->touches.count - 1];
+    if (touch->arrival.time != news->arrival.time) return;
+    touch->outcome = news->outcome;
+    if (news->outcome.response != RESPONSE_STOP)
+        touch->departure = news->bullet->flight.arc.velocity;
 }
 
 static void note_end(Trail *trail, const News *news) {
@@ -105,7 +112,8 @@ static void notify(void *context, const News *news) {
     trails->bytes -= bytes_of(trail);
     bool growing = trail->known_until == INFINITY;
     if (news->kind == NEWS_LAUNCH && growing) note_launch(trail, trails->world, bullet);
-    if (news->kind == NEWS_CONTACT && growing) note_contact(trail, news);
+    if (news->kind == NEWS_ARRIVAL && growing) note_arrival(trail, news);
+    if (news->kind == NEWS_CONTACT) note_outcome(trail, news);
     if (news->kind == NEWS_END) note_end(trail, news);
     trails->bytes += bytes_of(trail);
     while (trails->bytes > BYTE_LIMIT) drop_oldest(trails);

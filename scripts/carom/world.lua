@@ -22,6 +22,9 @@ local timers = require "carom.timers"
 
 local worlds = {}
 
+---The strategy of a world that names none. `--index` changes it.
+worlds.default_index = "bvh"
+
 ---The methods of a world. scripts/types describes them.
 ---@type table<string, function>
 local methods = native.world
@@ -39,7 +42,7 @@ function worlds.new(options)
   local world = native.new_world(options)
   options = options or {}
   local state = worlds.state(world)
-  state.index_name = args.choice("carom.world", "index", options.index or "bvh", strategies.names())
+  state.index_name = args.choice("carom.world", "index", options.index or worlds.default_index, strategies.names())
   state.seed = options.seed or 1
   state.data, state.tweaks, state.materials, state.written, state.overrides = {}, {}, {}, {}, {}
   state.timers = timers.new()

@@ -133,6 +133,15 @@ describe("hooks", function()
     end
   end)
 
+  it("leave a contact in the trail even where on_hit destroys the bullet", function()
+    local trails, world = require "carom.viewer.trails", walled_world()
+    trails.record(world)
+    local bullet = range.fire(world, { bounciness = 1, on_hit = function(b) b:destroy() end })
+    world:step()
+    local contact = trails.shot(world, bullet.id).contacts[1]
+    assert.are.same({ "stop", "on_hit" }, { contact.response, contact.decided_by })
+  end)
+
   it("may destroy every bullet, even as a chain reaction", function()
     local world = walled_world()
     local all = {}

@@ -27,6 +27,15 @@ describe("carom run", function()
     assert.are_not.equal(hash_of(result), hash_of(run(folder, "--seed", "2")))
   end)
 
+  it("gives --index to the worlds of a plain script", function()
+    local folder <close> = shell.folder {
+      ["main.lua"] = [[
+        local carom = require "carom"
+        print(#carom.world():add(carom.mesh.terrain { cells = 20 }).index:cells())]],
+    }
+    assert.are.same({ status = 0, out = "4\n", err = "" }, folder:carom("main.lua", "--index", "quadrants"))
+  end)
+
   it("writes a header and a row of counters for each tick", function()
     local folder <close> = shell.folder(range.files())
     run(folder, "--ticks", "3", "--stats", "s.csv")

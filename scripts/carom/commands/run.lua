@@ -9,6 +9,7 @@ local recording = require "carom.scenario.recording"
 local scenarios = require "carom.scenario"
 local strategies = require "carom.strategies"
 local system = require "carom.system"
+local worlds = require "carom.world"
 
 local DEFAULT_TICKS, DEFAULT_SIZE = 600, { 1280, 720 }
 
@@ -35,7 +36,7 @@ local FLAGS = {
   { name = "ticks", value = "N", parse = flags.integer(0, 100000000), help = "stop after N ticks (headless: 600)" },
   { name = "screenshot", value = "FILE.png", help = "write the last frame" },
   { name = "size", value = "WxH", parse = parse_size, help = "of the window and the screenshot (default 1280x720)" },
-  { name = "index", value = "NAME", help = "the world's index" },
+  { name = "index", value = "NAME", help = "the index of the scenario's world, and of any that names none" },
   { name = "seed", value = "N", parse = flags.integer(math.mininteger), help = "the world's seed, and math.random's" },
   { name = "set", value = "NAME=VALUE", parse = parse_setting, repeatable = true,
     help = "change a tweak or a rule: rate=5, grenade.speed=20 (repeatable)" },
@@ -185,7 +186,7 @@ end
 ---@param path string a script that returned no scenario
 ---@param options table
 local function warn_of_idle_flags(path, options)
-  for _, flag in ipairs { "screenshot", "stats", "record", "replay", "index", "scale", "up", "set" } do
+  for _, flag in ipairs { "screenshot", "stats", "record", "replay", "scale", "up", "set" } do
     if options[flag] and (flag ~= "set" or options.set[1]) then
       scenarios.say(("warning: --%s did nothing, since %s returns no scenario"):format(flag, path))
     end
@@ -219,6 +220,7 @@ local function run_file(invocation)
   end)
   options.size = options.size or DEFAULT_SIZE
   check_outputs(options, path)
+  worlds.default_index = options.index or worlds.default_index
   _G.arg = { [0] = path, table.unpack(invocation.passed) }
   local run = raise_unless(session:call(nil, function() return session:load(path, scenarios.journal(launch)) end))
   if not run then return warn_of_idle_flags(path, options) end
