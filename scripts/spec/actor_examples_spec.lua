@@ -1,4 +1,5 @@
 local carom = require "carom"
+local maps = require "support.maps"
 local shell = require "support.shell"
 
 local EXAMPLES = shell.root .. "/scripts/examples/"
@@ -67,7 +68,9 @@ describe("the shooter", function()
 end)
 
 describe("the layers example", function()
-  it("counts fewer tests on each layer than on one mesh", function()
+  local it_reads_x = maps.it_reads(it, pending, "render.x")
+
+  it_reads_x("counts fewer tests on each layer than on one mesh", function()
     local world = carom.scenario(EXAMPLES .. "layers.lua", { set = { index = "brute" } })
     world:step(10)
     for number = 1, 3 do
