@@ -138,7 +138,7 @@ describe("hooks", function()
     trails.record(world)
     local bullet = range.fire(world, { bounciness = 1, on_hit = function(b) b:destroy() end })
     world:step()
-    local contact = trails.shot(world, bullet.id).contacts[1]
+    local contact = trails.shot(world, bullet.id, 1).contacts[1]
     assert.are.same({ "stop", "on_hit" }, { contact.response, contact.decided_by })
   end)
 
