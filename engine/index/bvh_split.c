@@ -5,7 +5,7 @@
 #include "base/pages.h"
 #include "base/parallel.h"
 
-enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 4096 };
+enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 4096, REFILL = 128 };
 
 /* A group's cut is chosen among so many bins, by about so many of its triangles at most. */
 enum { BINS = 16, FEW_BINS = 8, SMALL_GROUP = 64, SAMPLES = 1024 };
@@ -16,8 +16,8 @@ typedef struct {
     FloatBox *boxes; /* In step with `triangles`. */
     uint32_t *triangles;
     Group *groups;
-    atomic_uint group_count;
     uint32_t tasks[TASK_LIMIT];
+    atomic_uint group_count;
 } Splitter;
 
 static FloatBox bounds_of(const Splitter *splitter, Leaf stretch) {
@@ -138,35 +138,50 @@ static uint32_t cut_group(Splitter *splitter, const Group *group) {
     return (uint32_t)(packets_for(stretch.count) / 2 * PACKET_SIZE);
 }
 
-static void split_once(Splitter *splitter, Group *group) {
+/* Numbers for new groups. A thread takes many at a time, so that threads do not write side by side.
+ */
+typedef struct {
+    uint32_t next, end, refill;
+} Stock;
+
+static uint32_t take_two(Splitter *splitter, Stock *stock) {
+    if (stock->next == stock->end) {
+        stock->next = atomic_fetch_add(&splitter->group_count, stock->refill);
+        stock->end = stock->next + stock->refill;
+    }
+    stock->next += 2;
+    return stock->next - 2;
+}
+
+static void split_once(Splitter *splitter, Group *group, Stock *stock) {
     Leaf all = group->triangles;
     if (all.count <= PACKET_SIZE) return;
     uint32_t count = cut_group(splitter, group);
     Leaf halves[2] = {{all.first, count}, {all.first + count, all.count - count}};
-    group->halves = atomic_fetch_add(&splitter->group_count, 2);
+    group->halves = take_two(splitter, stock);
     for (uint32_t half = 0; half < 2; half++)
         splitter->groups[group->halves + half] =
             (Group){bounds_of(splitter, halves[half]), halves[half], 0, group->depth + 1};
 }
 
-static void split_fully(Splitter *splitter, Group *group) {
-    split_once(splitter, group);
+static void split_fully(Splitter *splitter, Group *group, Stock *stock) {
+    split_once(splitter, group, stock);
     for (uint32_t half = 0; group->halves && half < 2; half++)
-        split_fully(splitter, &splitter->groups[group->halves + half]);
+        split_fully(splitter, &splitter->groups[group->halves + half], stock);
 }
 
 static void split_tasks_once(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     Splitter *splitter = context;
     for (size_t i = begin; i < end; i++)
-        split_once(splitter, &splitter->groups[splitter->tasks[i]]);
+        split_once(splitter, &splitter->groups[splitter->tasks[i]], &(Stock){.refill = 2});
 }
 
 static void split_tasks_fully(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     Splitter *splitter = context;
     for (size_t i = begin; i < end; i++)
-        split_fully(splitter, &splitter->groups[splitter->tasks[i]]);
+        split_fully(splitter, &splitter->groups[splitter->tasks[i]], &(Stock){.refill = REFILL});
 }
 
 /* Splits a level at a time until there are groups enough to keep the threads evenly busy. */
@@ -195,11 +210,11 @@ bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, int thread
     size_t count = mesh->faces.count;
     FloatBox *boxes = allocate_table(count * sizeof *boxes);
     splits->triangles = allocate_table(count * sizeof *splits->triangles);
-    splits->groups =
-        allocate_table(2 * count * sizeof *splits->groups); /* Most is never touched. */
+    size_t most_groups = 2 * count + (threads > 1 ? TASK_LIMIT : 1) * REFILL; /* Few are touched. */
+    splits->groups = allocate_table(most_groups * sizeof *splits->groups);
     bool allocated = boxes && splits->triangles && splits->groups;
     if (allocated) {
-        Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, 1, {0}};
+        Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, {0}, 1};
         parallel_for(count, 8192, threads, box_triangles, &splitter);
         splits->groups[0] = (Group){frame_box(frame, mesh->bounds), {0, (uint32_t)count}, 0, 0};
         split_in_parallel(&splitter, threads);
