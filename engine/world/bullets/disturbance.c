@@ -103,16 +103,18 @@ static void heed_edits(const Stage *stage) {
     world->bullets.rules_changed = false;
 }
 
-/* The cheapest test that clears most bullets, from the middle of their tick. */
-static inline bool is_plainly_clear(const Stage *stage, const Bullet *bullet,
-                                    const MoverMap *movers) {
+/* Most bullets are on one arc for the whole tick, and are judged from the middle of it. */
+static inline bool may_meet_mover(const Stage *stage, Bullet *bullet, const MoverMap *movers) {
     const Flight *flight = &bullet->flight;
+    if (flight->end < stage->end)
+        return mover_map_touches(movers, path_until(stage, bullet, stage->end));
     double half = (stage->end - stage->begin) / 2, middle = stage->begin + half - flight->start;
     Vec3 position = arc_position(&flight->arc, middle);
-    Vec3 move = vec3_add_scaled(vec3_abs(arc_velocity(&flight->arc, middle)),
-                                vec3_abs(flight->arc.acceleration), half / 2);
-    double reach = greater(move.x, move.z) * half + reach_of(bullet).x;
-    return flight->end >= stage->end && mover_map_is_clear(movers, position.x, position.z, reach);
+    Vec3 speeds = vec3_add_scaled(vec3_abs(arc_velocity(&flight->arc, middle)),
+                                  vec3_abs(flight->arc.acceleration), half / 2);
+    Vec3 reach = vec3_add_scaled(reach_of(bullet), speeds, half);
+    return !mover_map_is_clear(movers, position, reach) &&
+           mover_map_touches(movers, box_padded((Box){position, position}, reach));
 }
 
 static void heed_movers(const Stage *stage) {
@@ -121,8 +123,7 @@ static void heed_movers(const Stage *stage) {
     BulletCursor cursor = {0};
     for (Bullet *bullet; (bullet = pool_next(&stage->world->bullets.pool, &cursor));) {
         heed_supports(stage, bullet);
-        if (bullet->due > stage->tick && !is_plainly_clear(stage, bullet, &movers) &&
-            mover_map_touches(&movers, path_until(stage, bullet, stage->end)))
+        if (bullet->due > stage->tick && may_meet_mover(stage, bullet, &movers))
             wake(stage, bullet);
     }
 }

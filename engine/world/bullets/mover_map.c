@@ -20,6 +20,15 @@ static uint64_t column_bits(const MoverMap *map, Box box) {
     return bits << columns.first % MOVER_MAP_CELLS | bits >> -columns.first % MOVER_MAP_CELLS;
 }
 
+static void raise_ceilings(MoverMap *map, uint64_t row, uint64_t column, double height) {
+    float ceiling = (float)(height + 0x1p-22 * fabs(height));
+    for (uint64_t i = 0; i < 4; i++) {
+        float *held =
+            &map->ceilings[(row - i / 2) % MOVER_MAP_CELLS][(column - i % 2) % MOVER_MAP_CELLS];
+        if (*held < ceiling) *held = ceiling;
+    }
+}
+
 static void draw_box(MoverMap *map, Box box) {
     Cells rows = cells_between(map, box.min.z, box.max.z);
     uint64_t columns = column_bits(map, box);
@@ -27,6 +36,7 @@ static void draw_box(MoverMap *map, Box box) {
         uint64_t row = (rows.first + i) % MOVER_MAP_CELLS;
         for (uint64_t left = columns; left; left &= left - 1) {
             int column = __builtin_ctzll(left);
+            raise_ceilings(map, row, column, box.max.y);
             bool is_new = !(map->rows[row] >> column & 1);
             Span *heights = &map->heights[row][column];
             heights->begin = is_new ? box.min.y : lesser(heights->begin, box.min.y);
@@ -46,6 +56,9 @@ void mover_map_draw(MoverMap *map, const World *world) {
     map->cells_per_metre = 1 / greater(greater(size.x, size.z) / MOVER_MAP_CELLS, smallest_cell);
 
     memset(map->rows, 0, sizeof map->rows);
+    for (int row = 0; row < MOVER_MAP_CELLS; row++)
+        for (int column = 0; column < MOVER_MAP_CELLS; column++)
+            map->ceilings[row][column] = -INFINITY;
     for (size_t i = 0; i < moving->count; i++) {
         Box box = collider_stance_box(world, moving->items[i]);
         if (!box_is_empty(box)) draw_box(map, box);

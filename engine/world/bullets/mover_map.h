@@ -13,6 +13,9 @@ typedef struct {
     double cells_per_metre;
     uint64_t rows[MOVER_MAP_CELLS];                 /* One for each Z, with a bit for each X. */
     Span heights[MOVER_MAP_CELLS][MOVER_MAP_CELLS]; /* Of the cells whose bit is set. */
+
+    /* The highest mover in each cell and the three after it, in X, in Z and in both. */
+    float ceilings[MOVER_MAP_CELLS][MOVER_MAP_CELLS];
 } MoverMap;
 
 void mover_map_draw(MoverMap *map, const World *world);
@@ -23,12 +26,16 @@ bool mover_map_touches(const MoverMap *map, Box box);
 /* Cells are numbered from far away, so that truncation rounds down. */
 #define MOVER_MAP_ORIGIN 0x1p40
 
-/* A first look at a small square. True if it is certainly clear, as it nearly always is. */
-static inline bool mover_map_is_clear(const MoverMap *map, double x, double z, double reach) {
+/* A first look at a box that is smaller than a cell. True if it is certainly clear, as it nearly
+ * always is, which keeps the one branch on the answer predictable. */
+static inline bool mover_map_is_clear(const MoverMap *map, Vec3 center, Vec3 reach) {
     double scale = map->cells_per_metre;
-    if (!(reach * scale < 0.49 && fabs(x) + fabs(z) < MOVER_MAP_ORIGIN / 2)) return false;
-    uint64_t column = (uint64_t)(int64_t)((x - reach) * scale + MOVER_MAP_ORIGIN) % MOVER_MAP_CELLS;
-    uint64_t row = (uint64_t)(int64_t)((z - reach) * scale + MOVER_MAP_ORIGIN) % MOVER_MAP_CELLS;
-    uint64_t occupied = map->rows[row] | map->rows[(row + 1) % MOVER_MAP_CELLS];
-    return !((occupied >> column | occupied >> (column + 1) % MOVER_MAP_CELLS) & 1);
+    if (!(greater(reach.x, reach.z) * scale < 0.49 &&
+          fabs(center.x) + fabs(center.z) < MOVER_MAP_ORIGIN / 2))
+        return false;
+    uint64_t column =
+        (uint64_t)(int64_t)((center.x - reach.x) * scale + MOVER_MAP_ORIGIN) % MOVER_MAP_CELLS;
+    uint64_t row =
+        (uint64_t)(int64_t)((center.z - reach.z) * scale + MOVER_MAP_ORIGIN) % MOVER_MAP_CELLS;
+    return center.y - reach.y > map->ceilings[row][column];
 }

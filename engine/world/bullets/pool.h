@@ -35,7 +35,7 @@ static inline Bullet *pool_next(const BulletPool *pool, BulletCursor *cursor) {
         const BulletPage *page = &pool->pages.items[cursor->page];
         while (page->living && cursor->place < BULLETS_PER_PAGE) {
             Bullet *bullet = &page->bullets[cursor->place++];
-            bullet_prefetch(bullet, 8);
+            bullet_prefetch(bullet, 16);
             if (bullet->id) return bullet;
         }
     }
