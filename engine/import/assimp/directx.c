@@ -16,6 +16,7 @@ typedef enum { PLACEABLE, MATERIAL, OTHER } Kind;
 
 typedef struct {
     bool is_binary;
+    bool commas_part_numbers; /* In text, unless they are its decimal marks. */
     XOutline outline;
     NameTable objects; /* By kind and name. */
     NameTable placed;  /* The names that frames refer to. */
@@ -109,7 +110,8 @@ static bool put_line_ends(Mender *mender, Span span) {
 
 /* Assimp takes a comma between digits for a decimal mark, and so "1,0" for one number. */
 static bool put_data(Mender *mender, Span data) {
-    for (const char *comma; !mender->is_binary && (comma = memchr(data.start, ',', data.length));) {
+    for (const char *comma;
+         mender->commas_part_numbers && (comma = memchr(data.start, ',', data.length));) {
         Span item = span_between(data.start, comma + 1);
         data = span_after(data, item.length);
         if (!put(mender, item)) return false;
@@ -196,12 +198,25 @@ static bool put_header(Mender *mender, const Bytes *file) {
            put_line_ends(mender, span_of("\n"));
 }
 
+/* No list looks like the two components in ",5;1,5;". */
+static bool has_decimal_commas(const Bytes *file) {
+    const char *end = file->items + file->count;
+    int matched = 0; /* Of the marks ",;,;", with only numbers between them. */
+    for (const char *at = file->items; at + 1 < end && matched < 4; at++) {
+        if (is_digit(*at) || *at == '-' || *at == ' ') continue;
+        bool is_mark = *at == ',' ? is_digit(at[1]) && is_digit(at[-1]) : *at == ';';
+        matched = is_mark && *at == ",;"[matched % 2] ? matched + 1 : is_mark && *at == ',';
+    }
+    return matched == 4;
+}
+
 bool directx_mend(Bytes *file, Error *error) {
     if (!undo_byte_order_mark(file, error)) return false;
     if (file->count < DIRECTX_HEADER_SIZE || !span_starts_with(bytes_span(file), "xof "))
         return fail(error, "expected a header such as 'xof 0303txt 0032' at the start");
     if (!uncompress(file, error)) return false;
     Mender mender = {.is_binary = is_kind(file, "bin "), .error = error};
+    mender.commas_part_numbers = !mender.is_binary && !has_decimal_commas(file);
     bool done = (mender.is_binary || convert_to_utf8(file, error)) &&
                 directx_outline(file, mender.is_binary, &mender.outline, error) &&
                 note_names(&mender) && put_header(&mender, file) &&
