@@ -29,13 +29,16 @@ sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/bindings/window*.c)
-CORE := $(call objects,$(call sources,base math geometry index index/kernels world world/bullets world/walk audit import $(ASSIMP_FOLDERS) render render/kernels))
+CORE_FOLDERS := base math geometry index index/kernels world world/bullets world/walk audit import \
+	$(ASSIMP_FOLDERS) render render/kernels
+CORE := $(call objects,$(call sources,$(CORE_FOLDERS)))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,bindings))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
 
-.PHONY: always bench test-window screenshot fuzz all always deps run test reference install uninstall dist compile-flags clean
+.PHONY: all always deps run test test-window screenshot fuzz bench install uninstall dist reference \
+	compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
