@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 
@@ -45,8 +46,19 @@ static void give_back(Recycler *recycler, void *block, size_t size) {
     recycler->bytes += size;
 }
 
+/* A small block that grows comes from the spares too. Were it only ever given to them, they would
+ * pile up, each holding a piece of the heap in place. */
+static void *resize(Recycler *recycler, void *block, size_t old_size, size_t size) {
+    if (!spares_of_size(recycler, size)) return realloc(block, size);
+    void *resized = take(recycler, size);
+    if (!resized) return NULL;
+    memcpy(resized, block, size < old_size ? size : old_size);
+    give_back(recycler, block, old_size);
+    return resized;
+}
+
 static void *allocate(void *recycler, void *block, size_t old_size, size_t size) {
-    if (size > 0) return block ? realloc(block, size) : take(recycler, size);
+    if (size > 0) return block ? resize(recycler, block, old_size, size) : take(recycler, size);
     if (block) give_back(recycler, block, old_size);
     return NULL;
 }
