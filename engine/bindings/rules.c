@@ -176,12 +176,6 @@ static void push_table_of(lua_State *L, int object) {
         set_from_user_value(L, object, RULES_FIRST_HOOK + hook, HOOK_NAMES[hook]);
 }
 
-void push_rules_table(lua_State *L, int world_index, const Rules *rules) {
-    push_anchored(L, world_index, rules->serial);
-    push_table_of(L, lua_gettop(L));
-    lua_remove(L, -2);
-}
-
 static int rules_in_force(lua_State *L) {
     Call call = {L, "world:rules"};
     check_world(call, 1, "self");

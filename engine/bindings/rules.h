@@ -25,8 +25,5 @@ Rules *check_rules(Call call, int index);
 /* Pushes one of the user values of rules that the core holds a reference to. */
 int push_rules_value(lua_State *L, int world_index, const Rules *rules, int value);
 
-/* Pushes a new table of such rules, defaults included. */
-void push_rules_table(lua_State *L, int world_index, const Rules *rules);
-
 /* Copies the fields of the table at `from` into the table on top of the stack. */
 void copy_fields(lua_State *L, int from);

@@ -202,19 +202,12 @@ bool arc_meets_triangle(const ArcQuery *query, const Triangle *triangle, ArcCont
     return is_wanted(query, contact->time);
 }
 
-static Vec3 nearest_on_axis(const Capsule *capsule, Vec3 point) {
-    double squared_length = vec3_dot(capsule->half_axis, capsule->half_axis);
-    if (squared_length == 0) return capsule->center;
-    double along = vec3_dot(vec3_sub(point, capsule->center), capsule->half_axis) / squared_length;
-    return vec3_add_scaled(capsule->center, capsule->half_axis, clamp(along, -1, 1));
-}
-
 double capsule_clearance(const Capsule *capsule, Vec3 center, double radius) {
-    return vec3_distance(center, nearest_on_axis(capsule, center)) - capsule->radius - radius;
+    return vec3_distance(center, axis_closest_point(capsule, center)) - capsule->radius - radius;
 }
 
 static ArcContact capsule_contact(const Arc *arc, const Capsule *capsule, double time) {
-    Vec3 center = arc_position(arc, time), core = nearest_on_axis(capsule, center);
+    Vec3 center = arc_position(arc, time), core = axis_closest_point(capsule, center);
     Vec3 normal = vec3_normalized(vec3_sub(center, core));
     if (vec3_is_zero(normal)) normal = vec3_normalized(vec3_negate(arc_velocity(arc, time)));
     if (vec3_is_zero(normal)) normal = vec3(0, 1, 0);

@@ -11,13 +11,6 @@ typedef struct {
     double length_squared;
 } Bridge;
 
-static inline Vec3 axis_closest_point(const Capsule *capsule, Vec3 point) {
-    Vec3 half = capsule->half_axis;
-    double along = vec3_dot(vec3_sub(point, capsule->center), half), limit = vec3_dot(half, half);
-    return limit > 0 ? vec3_add_scaled(capsule->center, half, clamp(along / limit, -1, 1))
-                     : capsule->center;
-}
-
 /* The point of the axis that is nearest the edge's line. Cross products keep their precision
  * between lines that are almost parallel, where the usual dot products cancel. */
 static inline Vec3 axis_nearest_line(const Capsule *capsule, Vec3 from, Vec3 to) {

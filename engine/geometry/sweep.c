@@ -41,10 +41,6 @@ static double rounding_within(Box box) {
     return ROUNDING * box_magnitude(box);
 }
 
-static Box capsule_bounds(const Capsule *capsule) {
-    return box_padded((Box){capsule->center, capsule->center}, capsule_reach(capsule));
-}
-
 static double joint_radius(const Pass *pass) {
     return pass->shape.radius + pass->capsule.radius;
 }

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/hash.h"
+
 /* No coordinate that enters the core is larger, so products of several cannot overflow. */
 #define COORDINATE_LIMIT 1e12
 
@@ -130,4 +132,8 @@ static inline bool vec3_is_zero(Vec3 v) {
 static inline bool vec3_within_limit(Vec3 v) {
     return fabs(v.x) <= COORDINATE_LIMIT && fabs(v.y) <= COORDINATE_LIMIT &&
            fabs(v.z) <= COORDINATE_LIMIT;
+}
+
+static inline uint64_t hash_vec3(uint64_t hash, Vec3 v) {
+    return hash_double(hash_double(hash_double(hash, v.x), v.y), v.z);
 }

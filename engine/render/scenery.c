@@ -41,10 +41,6 @@ Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *
     return scenery->colors.items + first;
 }
 
-static uint64_t hash_vec3(uint64_t hash, Vec3 v) {
-    return hash_double(hash_double(hash_double(hash, v.x), v.y), v.z);
-}
-
 static uint64_t fingerprint_of(const Scenery *scenery, const View *view, SceneryStyle style) {
     uint64_t hash = hash_vec3(hash_vec3(style.grid + 2 * style.backs + 4 * view->ortho, view->eye),
                               view->forward);

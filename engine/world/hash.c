@@ -2,10 +2,6 @@
 #include "world/body.h"
 #include "world/world.h"
 
-static uint64_t hash_vec3(uint64_t hash, Vec3 v) {
-    return hash_double(hash_double(hash_double(hash, v.x), v.y), v.z);
-}
-
 static uint64_t hash_collider(uint64_t hash, const Collider *collider) {
     hash = hash_integer(hash, collider->entry.layers);
     hash = hash_vec3(hash, collider->placement.position);

@@ -212,6 +212,5 @@ bool world_overlap_box(World *world, const Filter *filter, Box box, OverlapList 
 
 bool world_overlap_capsule(World *world, const Filter *filter, const Capsule *capsule,
                            OverlapList *found) {
-    Box bounds = box_padded((Box){capsule->center, capsule->center}, capsule_reach(capsule));
-    return overlap(world, filter, bounds, capsule, found);
+    return overlap(world, filter, capsule_bounds(capsule), capsule, found);
 }

@@ -1,6 +1,7 @@
 /* One bullet. A plain one is 192 bytes; whatever few bullets need lives in Extras. */
 #pragma once
 
+#include "base/prefetch.h"
 #include "geometry/arc_contact.h"
 #include "world/bullets/flight.h"
 #include "world/bullets/rules.h"
@@ -57,8 +58,6 @@ typedef struct {
 
 typedef enum { MOTION_FLYING, MOTION_SLIDING, MOTION_RESTING, MOTION_STUCK } Motion;
 
-enum { CACHE_LINE = 64 };
-
 /* What every bullet is asked on a tick in which something moves fills its first two cache lines. */
 typedef struct Bullet Bullet;
 struct Bullet {
@@ -103,9 +102,7 @@ static inline bool ref_is_alive(BulletRef ref) {
 
 /* Has the processor fetch the bullet so many places after this one. Any address will do. */
 static inline void bullet_prefetch(const Bullet *bullet, size_t places) {
-    uintptr_t address = (uintptr_t)bullet + places * sizeof *bullet;
-    for (size_t offset = 0; offset < sizeof *bullet; offset += CACHE_LINE)
-        __builtin_prefetch((const void *)(address + offset)); // NOLINT(performance-no-int-to-ptr)
+    prefetch(address_after(bullet, places * sizeof *bullet), sizeof *bullet);
 }
 
 static inline bool bullet_is_at_rest(const Bullet *bullet) {
