@@ -10,9 +10,12 @@ static int raycast_each(lua_State *L) {
     Call call = {L, "raycast_each"};
     Index *index = check_index(call, 1, "index");
     Batch *batch = check_batch(call, 2, "batch");
+    Tally *tally = index_tally(index);
+    Segment segment = {0};
     for (size_t i = 0; i < batch->size; i++) {
-        Segment segment = {.from = batch->ends[i].from, .to = batch->ends[i].to};
-        batch->found[i] = index_raycast(index, &segment, index_tally(index), &batch->hits[i]);
+        segment.from = batch->ends[i].from;
+        segment.to = batch->ends[i].to;
+        batch->found[i] = index_raycast(index, &segment, tally, &batch->hits[i]);
     }
     return 0;
 }
@@ -22,11 +25,12 @@ static int sweep_each(lua_State *L) {
     Call call = {L, "sweep_each"};
     Index *index = check_index(call, 1, "index");
     Batch *batch = check_batch(call, 2, "batch");
-    double radius = check_number(call, 3, "radius");
+    Tally *tally = index_tally(index);
+    Sweep sweep = {.shape.radius = check_number(call, 3, "radius")};
     for (size_t i = 0; i < batch->size; i++) {
-        Sweep sweep = {.shape = {.center = batch->ends[i].from, .radius = radius},
-                       .to = batch->ends[i].to};
-        batch->found[i] = index_sweep(index, &sweep, index_tally(index), &batch->hits[i]);
+        sweep.shape.center = batch->ends[i].from;
+        sweep.to = batch->ends[i].to;
+        batch->found[i] = index_sweep(index, &sweep, tally, &batch->hits[i]);
     }
     return 0;
 }

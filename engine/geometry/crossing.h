@@ -2,7 +2,7 @@
  * queries and batches share this code, and so agree to the bit. */
 #pragma once
 
-#include "geometry/hit.h"
+#include "geometry/segment.h"
 #include "geometry/surface.h"
 #include "math/real.h"
 
@@ -41,7 +41,7 @@ REAL_INLINE void outcome_to_hit(const Outcome *outcome, int lane, Hit *hit) {
     hit->normal = real3_lane(&outcome->normal, lane);
     hit->distance = real_lane(&outcome->distance, lane);
     hit->fraction = real_lane(&outcome->fraction, lane);
-    hit->front = truth_bits(outcome->front) >> lane & 1;
+    hit->front = truth_lane(&outcome->front, lane);
     hit->on_edge = hit->start_solid = false;
     hit->depth = 0;
     hit->center = vec3_splat(0);
@@ -52,6 +52,12 @@ typedef struct {
     double slack;
     bool front_only;
 } Line;
+
+REAL_INLINE Line line_of(const Segment *segment) {
+    Real3 from = real3_splat(segment->from);
+    return (Line){from, real3_sub(real3_splat(segment->to), from), segment->slack,
+                  segment->front_only};
+}
 
 /* Given the outcome's `fraction`, fills in the rest. `upright` is the cross product divided by its
  * size, and `drop` how much lower along it the line ends than it starts.

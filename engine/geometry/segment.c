@@ -101,11 +101,6 @@ static bool meets_with_end_on_plane(Crossing *crossing, bool starts_on_plane) {
     return crosses_precisely(crossing);
 }
 
-static Line line_of(const Segment *segment) {
-    return (Line){real3_splat(segment->from), real3_splat(vec3_sub(segment->to, segment->from)),
-                  segment->slack, segment->front_only};
-}
-
 static void describe(const Crossing *crossing, Hit *hit) {
     Line line = line_of(crossing->segment);
     Facet facet = facet_of_triangle(crossing->triangle);

@@ -67,7 +67,7 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
     if (!index->mesh->faces.count) return true;
     uint32_t root;
     int threads = options->threads;
-    bool built = index_add_occupancy(index, threads) &&
+    bool built = index_add_occupancy(index) &&
                  split_mesh(&builder.splits, index->mesh, &builder.cells->frame, threads) &&
                  plan_node(&builder, builder.splits.groups, 0, &root) &&
                  tree_fill(index, &builder.plans, threads) &&

@@ -34,13 +34,22 @@ bool cells_add(Cells *cells, LeafList *leaves, Leaf leaf, const Box *box, uint32
            (!box || ARRAY_PUSH(&cells->boxes, *box));
 }
 
+static inline void fill_lane(Packet *packet, size_t lane, const Float4 corners[3], Float4 origin) {
+    Int4 a = float4_truncated((corners[0] - origin) * packet->per_step + 0.5F);
+    Int4 ab = float4_truncated((corners[1] - origin) * packet->per_step + 0.5F) - a;
+    Int4 ac = float4_truncated((corners[2] - origin) * packet->per_step + 0.5F) - a;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        packet->a[axis][lane] = (Steps)a[axis];
+        packet->ab[axis][lane] = (Steps)ab[axis];
+        packet->ac[axis][lane] = (Steps)ac[axis];
+    }
+}
+
 /* An empty lane repeats the last triangle, which keeps the packet's bounds as they are. */
 static void fill_packet(Packet *packet, const Index *index, const uint32_t *triangles,
                         size_t left) {
     const Cells *cells = index->data;
-    packet->count = left < PACKET_SIZE ? (uint8_t)left : PACKET_SIZE;
-    packet->lanes = (uint8_t)((1U << packet->count) - 1);
-    packet->ends_cell = left <= PACKET_SIZE;
     Float4 points[PACKET_SIZE][3];
     FloatBox bounds = float_box_empty();
     for (size_t lane = 0; lane < PACKET_SIZE; lane++) {
@@ -53,16 +62,14 @@ static void fill_packet(Packet *packet, const Index *index, const uint32_t *tria
         }
     }
     Float4 size = bounds.max - bounds.min;
-    packet->step = greater_float(greater_float(size[0], size[1]), size[2]) / STEP_LIMIT + 0x1p-30F;
+    float longest = greater_float(greater_float(size[0], size[1]), size[2]);
+    packet->per_step = (STEP_LIMIT - 1) / (longest + 0x1p-20F);
+    packet->flags &= ~(uint32_t)PACKET_FLAGS;
+    packet->flags |= left < PACKET_SIZE ? (1U << left) - 1 : PACKET_LANES;
+    packet->flags |= left <= PACKET_SIZE ? PACKET_ENDS_CELL : 0;
     memcpy(packet->origin, &bounds.min, sizeof packet->origin);
-    float per_step = packet->per_step = 1 / packet->step;
     for (size_t lane = 0; lane < PACKET_SIZE; lane++)
-        for (int corner = 0; corner < 3; corner++) {
-            Int4 steps = float4_truncated((points[lane][corner] - bounds.min) * per_step + 0.5F);
-            packet->corners[corner][0][lane] = (Steps)steps[0];
-            packet->corners[corner][1][lane] = (Steps)steps[1];
-            packet->corners[corner][2][lane] = (Steps)steps[2];
-        }
+        fill_lane(packet, lane, points[lane], bounds.min);
 }
 
 typedef struct {
@@ -133,9 +140,9 @@ size_t cells_count(const Index *index) {
 
 static bool list_triangles(const Packet *packet, TriangleList *triangles) {
     do {
-        for (int lane = 0; lane < packet->count; lane++)
+        for (unsigned lane = 0; lane < packet_count(packet); lane++)
             if (!ARRAY_PUSH(triangles, packet->triangles[lane])) return false;
-    } while (!packet++->ends_cell);
+    } while (!packet_ends_cell(packet++));
     return true;
 }
 

@@ -7,25 +7,41 @@
 
 enum { PACKET_SIZE = 8 };
 
-typedef uint8_t Steps;
-enum { STEP_LIMIT = UINT8_MAX };
+/* With twelve bits, floats hold the cross product of two edges exactly. */
+typedef int16_t Steps;
+enum { STEP_LIMIT = 4095 };
 
-/* A corner is within half a step of origin + corners * step, in the frame. So coarse a copy lets
- * a few more triangles through to the exact tests, but fits two cache lines.
+/* Each triangle as a corner and two edges, by axis. The corners that these lead to are within half
+ * a step of the true ones. So coarse a copy lets few more triangles through to the exact tests, and
+ * fits three cache lines.
  *
  * A cell's packets follow each other, and only its last can have empty lanes. */
 typedef struct {
-    _Alignas(CACHE_LINE) Steps corners[3][3][PACKET_SIZE]; /* By corner, then axis. */
-    uint8_t count, lanes; /* How many lanes are filled, and a bit for each. */
-    bool ends_cell;
-    float origin[3], step, per_step;
+    _Alignas(CACHE_LINE) Steps a[3][PACKET_SIZE];
+    Steps ab[3][PACKET_SIZE], ac[3][PACKET_SIZE];
+    float origin[3]; /* In the frame. */
+
+    /* The number of steps is ours to choose, so its last bits can say something else too. */
+    union {
+        float per_step;
+        uint32_t flags;
+    };
     uint32_t triangles[PACKET_SIZE];
 } Packet;
 
-static inline Float4 packet_origin(const Packet *packet) {
-    Float4 origin;
-    memcpy(&origin, (const char *)packet + offsetof(Packet, origin), sizeof origin);
-    return origin;
+enum { PACKET_LANES = 0xff, PACKET_ENDS_CELL = 0x100, PACKET_FLAGS = 0x1ff };
+
+/* A bit for each lane that is filled. */
+static inline unsigned packet_lanes(const Packet *packet) {
+    return packet->flags & PACKET_LANES;
+}
+
+static inline unsigned packet_count(const Packet *packet) {
+    return (unsigned)__builtin_popcount(packet_lanes(packet));
+}
+
+static inline bool packet_ends_cell(const Packet *packet) {
+    return packet->flags & PACKET_ENDS_CELL;
 }
 
 static inline size_t packets_for(size_t triangles) {

@@ -204,7 +204,7 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
     bool built =
         counts[0] ? list_in_chosen_cells(&builder, counts) : list_in_fitted_cells(&builder);
     built = built && make_cells(&builder, options->threads) &&
-            (counts[0] || index_add_occupancy(index, options->threads));
+            (counts[0] || index_add_occupancy(index));
     ARRAY_FREE(&builder.listings);
     measure_steps(builder.grid, index->mesh->bounds);
     index->bytes += cell_total(builder.grid) * sizeof *builder.grid->entries;

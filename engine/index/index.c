@@ -29,9 +29,9 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
     return index;
 }
 
-bool index_add_occupancy(Index *index, int threads) {
+bool index_add_occupancy(Index *index) {
     if (index->mesh->faces.count < WORTH_OCCUPANCY) return true;
-    index->occupancy = occupancy_new(index->mesh, threads);
+    index->occupancy = occupancy_new(index->mesh);
     if (index->occupancy) index->bytes += index->occupancy->bytes;
     return index->occupancy;
 }

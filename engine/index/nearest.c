@@ -1,6 +1,8 @@
 /* The queries that answer with one hit. */
 #include "index/nearest.h"
 
+#include "index/kernels/kernels.h"
+
 /* The first hit is written in place, since most stay the best. */
 static Hit *place_for_hit(Nearest *nearest, Hit *spare) {
     return nearest->found ? spare : nearest->hit;
@@ -15,19 +17,14 @@ static void keep(Nearest *nearest, const Hit *hit, uint32_t number, double fract
 
 void nearest_test_ray(Search *search, uint32_t number, const Triangle *triangle) {
     Nearest *nearest = (Nearest *)search;
-    Hit spare, *hit = place_for_hit(nearest, &spare), *best = nearest->hit;
-    if (!segment_hits_triangle(nearest->segment, triangle, hit)) return;
-    if (!nearest->found || comes_first(hit->fraction, number, best->fraction, best->triangle))
-        keep(nearest, hit, number, hit->fraction);
+    Hit hit = {.triangle = number};
+    if (segment_hits_triangle(nearest->segment, triangle, &hit) &&
+        nearest_claim(nearest, hit.fraction, number))
+        *nearest->hit = hit;
 }
 
 bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
-    tally->queries++;
-    if (is_clear(index, &segment->from, &segment->to, vec3_splat(2 * segment->slack))) return false;
-    Nearest nearest;
-    nearest_begin_ray(&nearest, index, segment, tally, hit);
-    index->strategy->walk(index, &nearest.search);
-    return nearest.found;
+    return index->kernels->raycast(index, segment, tally, hit);
 }
 
 static void test_any(Search *search, uint32_t number, const Triangle *triangle) {
@@ -86,11 +83,12 @@ static void test_sweep(Search *search, uint32_t number, const Triangle *triangle
 }
 
 bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
-    tally->queries++;
-    Vec3 reach = vec3_add(capsule_reach(&sweep->shape), vec3_splat(ARC_SKIN));
-    if (is_clear(index, &sweep->shape.center, &sweep->to, reach)) return false;
+    return index->kernels->sweep(index, sweep, tally, hit);
+}
+
+bool nearest_walk_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
     Nearest nearest;
-    search_begin(&nearest.search, index, sweep->shape.center, sweep->to, reach, tally);
+    search_begin(&nearest.search, index, sweep->shape.center, sweep->to, sweep_reach(sweep), tally);
     nearest.search.test = test_sweep;
     nearest.search.radius = sweep->shape.radius;
     nearest.sweep = sweep;

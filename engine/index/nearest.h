@@ -60,6 +60,17 @@ static inline void search_run(Search *search, const Index *index) {
         index->strategy->walk(index, search);
 }
 
+/* Whether a hit at that fraction is the best so far. If so, the caller writes the rest of it. */
+static inline bool nearest_claim(Nearest *nearest, double fraction, uint32_t number) {
+    Hit *best = nearest->hit;
+    if (nearest->found && !comes_first(fraction, number, best->fraction, best->triangle))
+        return false;
+    best->triangle = number;
+    nearest->found = true;
+    nearest->search.limit = lesser(fraction * HIT_RANK_SLACK, nearest->search.limit);
+    return true;
+}
+
 void nearest_test_ray(Search *search, uint32_t number, const Triangle *triangle);
 
 /* The segment must last as long as the search. */
@@ -72,6 +83,13 @@ static inline void nearest_begin_ray(Nearest *nearest, const Index *index, const
     nearest->hit = hit;
     nearest->found = false;
 }
+
+static inline Vec3 sweep_reach(const Sweep *sweep) {
+    return vec3_add(capsule_reach(&sweep->shape), vec3_splat(ARC_SKIN));
+}
+
+/* A sweep that does not ask the occupancy, and is not counted as a query. */
+bool nearest_walk_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);
 
 void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plumb, Tally *tally,
                          Hit *hit);

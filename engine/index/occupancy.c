@@ -1,66 +1,143 @@
 #include "index/occupancy.h"
 
 #include "base/pages.h"
-#include "base/parallel.h"
 
 /* A triangle is marked at the level where it spans some 2^(SPREAD + 1) squares each way at most, so
  * that no size of triangle is costly. */
-enum { SPREAD = 2, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2) };
+enum { SPREAD = 2, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2), TRIANGLES_PER_SQUARE = 2 };
 
-typedef struct {
-    Occupancy *occupancy;
-    const Mesh *mesh;
-    Float4 padding;
-} Marking;
-
-static uint32_t *row_of(Occupancy *occupancy, int level, uint32_t row) {
-    return occupancy->squares + occupancy->firsts[level] + row * occupancy->widths[level];
+static inline Range range_union(Range a, Range b) {
+    Range top = (a & 0xff) > (b & 0xff) ? a : b, depth = a > b ? a : b;
+    return (top & 0xff) | (depth & 0xff00);
 }
 
-/* Threads share the squares. Marks are only ever added, so their order does not matter. */
-static void mark(Occupancy *occupancy, Places places) {
-    int level = places_level(places) > SPREAD ? places_level(places) - SPREAD : 0;
-    uint32_t heights = places_heights(places);
-    Int4 low = places.low >> level, high = places.high >> level;
-    for (int row = low[2]; row <= high[2]; row++) {
-        uint32_t *squares = row_of(occupancy, level, (uint32_t)row);
-        for (int x = low[0]; x <= high[0]; x++)
-            if (~__atomic_load_n(&squares[x], __ATOMIC_RELAXED) & heights)
-                __atomic_fetch_or(&squares[x], heights, __ATOMIC_RELAXED);
-    }
+static inline int range_length(Range range) {
+    return range ? (range & 0xff) + (range >> 8) - OCCUPANCY_HEIGHTS : 0;
+}
+
+/* How many heights joining the two would add. It is negative if they overlap. */
+static inline int range_gap(Range a, Range b) {
+    return range_length(range_union(a, b)) - range_length(a) - range_length(b);
+}
+
+/* Of three ranges, the two that are nearest each other become one. */
+static void add_third_range(Square *square, Range added) {
+    Range first = square->ranges[0], second = square->ranges[1];
+    int to_first = range_gap(added, first), to_second = range_gap(added, second);
+    int between = range_gap(first, second);
+    if (between < to_first && between < to_second)
+        *square = (Square){{range_union(first, second), added}};
+    else if (to_first < to_second)
+        square->ranges[0] = range_union(first, added);
+    else
+        square->ranges[1] = range_union(second, added);
+}
+
+static inline void add_range(Square *square, Range added) {
+    if (range_gap(square->ranges[0], added) <= 1)
+        square->ranges[0] = range_union(square->ranges[0], added);
+    else
+        add_third_range(square, added);
+}
+
+static Square *row_of(Occupancy *occupancy, int level, uint32_t row) {
+    return occupancy->squares + occupancy->firsts[level] + row * occupancy->widths[level];
 }
 
 static uint32_t rows_at(const Occupancy *occupancy, int level) {
     return ((uint32_t)occupancy->last[2] >> level) + 1;
 }
 
-static void mark_triangles(void *context, size_t begin, size_t end, int worker) {
-    (void)worker;
-    const Marking *marking = context;
-    for (size_t number = begin; number < end; number++) {
-        Occupancy *occupancy = marking->occupancy;
-        FloatBox box = frame_triangle_bounds(&occupancy->frame, marking->mesh, number);
-        mark(occupancy, occupancy_places(occupancy, float_box_padded(box, marking->padding)));
+/* A triangle in places: it lies within its bounds, and within `doubt` of its plane's height. */
+typedef struct {
+    FloatBox bounds;
+    Float4 corner, slopes;
+    float doubt;
+} Slab;
+
+/* An upright triangle is taken to lean by less than the rounding, which `doubt` allows for. */
+static inline Slab slab_of(Float4 a, Float4 b, Float4 c, Float4 padding) {
+    FloatBox bounds = float_box_union(float_box_between(a, b), (FloatBox){c, c});
+    bounds = float_box_padded(bounds, padding);
+    Float4 size = bounds.max - bounds.min, cross = float4_cross(b - a, c - a);
+    float least = 0x1p-22F * size[0] * size[2];
+    float per_rise = 1 / copysignf(greater_float(fabsf(cross[1]), least), cross[1]);
+    Float4 slopes = cross * -per_rise, shifts = float4_abs(slopes) * padding;
+    float rounding = 16 * least * size[1] * fabsf(per_rise);
+    return (Slab){bounds, a, slopes, shifts[0] + padding[1] + shifts[2] + rounding};
+}
+
+/* The least and the most that the plane rises along an axis, in four squares from `first` on. */
+static inline FloatBox rises_over(const Slab *slab, int axis, int first, float side) {
+    Float4 starts = ((Float4){0, 1, 2, 3} + (float)first) * side;
+    Float4 from = float4_max(starts, float4_splat(slab->bounds.min[axis])) - slab->corner[axis];
+    Float4 to =
+        float4_min(starts + side, float4_splat(slab->bounds.max[axis])) - slab->corner[axis];
+    return float_box_between(from * slab->slopes[axis], to * slab->slopes[axis]);
+}
+
+/* Marks up to four squares of a row, given the plane's heights in each. */
+static inline void mark_squares(Square squares[], int count, const Slab *slab, FloatBox heights) {
+    Float4 least = float4_splat(slab->bounds.min[1]), most = float4_splat(slab->bounds.max[1]);
+    Int4 low = float4_truncated(float4_min(float4_max(heights.min, least), most));
+    Int4 high = float4_truncated(float4_max(float4_min(heights.max, most), least));
+    Int4 ranges = (high + 1) | (OCCUPANCY_HEIGHTS - low) << 8;
+    ranges &= (heights.min <= most) & (heights.max >= least);
+    for (int i = 0; i < count && i < 4; i++) add_range(&squares[i], (Range)ranges[i]);
+}
+
+static inline void mark_slab(Occupancy *occupancy, const Slab *slab) {
+    Places places = {float4_truncated(slab->bounds.min), float4_truncated(slab->bounds.max)};
+    int level = places_level(places) > SPREAD ? places_level(places) - SPREAD : 0;
+    Int4 low = places.low >> level, high = places.high >> level;
+    float side = (float)(1 << level);
+    for (int column = low[0]; column <= high[0]; column += 4) {
+        FloatBox across = rises_over(slab, 0, column, side);
+        across.min += slab->corner[1] - slab->doubt;
+        across.max += slab->corner[1] + slab->doubt;
+        for (int row = low[2]; row <= high[2]; row++) {
+            FloatBox along = rises_over(slab, 2, row, side);
+            mark_squares(row_of(occupancy, level, (uint32_t)row) + column, high[0] + 1 - column,
+                         slab, (FloatBox){across.min + along.min[0], across.max + along.max[0]});
+        }
     }
+}
+
+static void mark_triangles(Occupancy *occupancy, const Mesh *mesh, Float4 padding) {
+    for (size_t number = 0; number < mesh->faces.count; number++) {
+        Float4 places[3];
+#pragma GCC unroll 3
+        for (int corner = 0; corner < 3; corner++)
+            places[corner] =
+                (frame_corner(&occupancy->frame, mesh, number, corner) - occupancy->origin) *
+                occupancy->scale;
+        Slab slab = slab_of(places[0], places[1], places[2], padding * occupancy->scale);
+        mark_slab(occupancy, &slab);
+    }
+}
+
+static inline void add_square(Square *square, Square added) {
+    if (added.ranges[0]) add_range(square, added.ranges[0]);
+    if (added.ranges[1]) add_range(square, added.ranges[1]);
 }
 
 /* Each square of one level takes in the marks of those that it overlaps in the next. */
 static void spread_marks(Occupancy *occupancy, int fine_level, bool downwards) {
     for (uint32_t row = 0; row < rows_at(occupancy, fine_level); row++) {
-        uint32_t *fine = row_of(occupancy, fine_level, row);
-        uint32_t *coarse = row_of(occupancy, fine_level + 1, row / 2);
+        Square *fine = row_of(occupancy, fine_level, row);
+        Square *coarse = row_of(occupancy, fine_level + 1, row / 2);
         for (uint32_t x = 0, width = occupancy->widths[fine_level]; x < width; x++)
             if (downwards)
-                fine[x] |= coarse[x / 2];
+                add_square(&fine[x], coarse[x / 2]);
             else
-                coarse[x / 2] |= fine[x];
+                add_square(&coarse[x / 2], fine[x]);
     }
 }
 
-/* About one square for each triangle. The outermost places stay empty, for what lies outside. */
+/* The outermost places stay empty, for what lies outside. */
 static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
     Float4 size = bounds.max - bounds.min;
-    double step = sqrt(size[0] * size[2] / (double)triangles);
+    double step = sqrt(size[0] * size[2] * TRIANGLES_PER_SQUARE / (double)triangles);
     step = greater(step, greater(size[0], size[2]) / lesser(SIDE_LIMIT, (double)triangles / 8));
     Float4 inner = {(float)ceil(size[0] / step), OCCUPANCY_HEIGHTS - 2, (float)ceil(size[2] / step),
                     1};
@@ -75,7 +152,7 @@ static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
     return layout;
 }
 
-Occupancy *occupancy_new(const Mesh *mesh, int threads) {
+Occupancy *occupancy_new(const Mesh *mesh) {
     Frame frame = frame_around(mesh->bounds);
     double rounding = 0x1p-36 * box_magnitude(mesh->bounds) * frame.scale;
     Float4 padding = float4_splat((float)rounding + FRAME_PADDING);
@@ -85,8 +162,7 @@ Occupancy *occupancy_new(const Mesh *mesh, int threads) {
     if (!occupancy) return NULL;
     memset(occupancy, 0, layout.bytes);
     *occupancy = layout;
-    parallel_for(mesh->faces.count, 8192, threads, mark_triangles,
-                 &(Marking){occupancy, mesh, padding});
+    mark_triangles(occupancy, mesh, padding);
     for (int level = OCCUPANCY_LEVELS - 2; level >= 0; level--)
         spread_marks(occupancy, level, true);
     for (int level = 0; level < OCCUPANCY_LEVELS - 1; level++)

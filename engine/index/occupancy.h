@@ -1,25 +1,34 @@
 /* A coarse picture of where a mesh is, which turns away most short queries in a few nanoseconds.
  *
- * Each XZ square has a bit for each of 32 heights. Each level has squares twice as wide as the one
- * below, so a box of any size is covered by three by three squares of some level. */
+ * Each XZ square has two ranges of height, such as a floor's and a ceiling's, which between them
+ * hold all that is there. Each level has squares twice as wide as the one below, so a box of any
+ * size is covered by three by three squares of some level. */
 #pragma once
 
 #include <string.h>
 
 #include "index/frame.h"
 
-enum { OCCUPANCY_HEIGHTS = 32, OCCUPANCY_LEVELS = 14 };
+enum { OCCUPANCY_HEIGHTS = 255, OCCUPANCY_LEVELS = 14 };
+
+/* The low byte is one more than the greatest height, and the high byte OCCUPANCY_HEIGHTS less the
+ * least. So each grows as the range does, and 0 is an empty range. */
+typedef uint16_t Range;
+
+typedef struct {
+    Range ranges[2];
+} Square;
 
 typedef struct {
     Frame frame;
     Float4 origin, scale, last; /* A point's place is (point - origin) * scale, from 0 to `last`. */
     uint32_t firsts[16], widths[16]; /* Of each level in `squares`. */
     size_t bytes;
-    uint32_t squares[];
+    Square squares[];
 } Occupancy;
 
 /* NULL when memory runs out. The mesh has triangles. The caller frees it. */
-Occupancy *occupancy_new(const Mesh *mesh, int threads);
+Occupancy *occupancy_new(const Mesh *mesh);
 
 /* Both corners are inclusive. */
 typedef struct {
@@ -35,9 +44,9 @@ static inline Places occupancy_places(const Occupancy *occupancy, FloatBox box) 
     return (Places){occupancy_place(occupancy, box.min), occupancy_place(occupancy, box.max)};
 }
 
-static inline uint32_t places_heights(Places places) {
-    return (2U << places.high[1]) - (1U << places.low[1]);
-}
+/* The least that both bytes of a Range must be to meet these heights, twice over as in a Square.
+ * A macro, since it serves one box or eight. */
+#define LEAST_SQUARE(low, high) (((low) + 1 + ((OCCUPANCY_HEIGHTS - (high)) << 8)) * 0x10001)
 
 /* A level at which the places lie in three squares each way, or fewer. */
 static inline int places_level(Places places) {
@@ -46,25 +55,34 @@ static inline int places_level(Places places) {
     return 31 - __builtin_clz((unsigned)(spans[0] | spans[2] | 1));
 }
 
-static inline Int4 four_squares(const uint32_t *first) {
-    Int4 squares;
+/* For each of four squares in a row, zero unless one of its ranges meets the heights. */
+static inline Int4 row_meets(const Square *first, uint32_t least) {
+    typedef uint8_t Bytes __attribute__((vector_size(16)));
+    typedef int16_t Pairs __attribute__((vector_size(16)));
+    Bytes squares;
     memcpy(&squares, first, sizeof squares);
-    return squares;
+    return (Int4)((Pairs)(squares >= (Bytes)((Int4){0} + (int32_t)least)) == -1);
+}
+
+/* A bit for each of four columns in which one of the three rows meets the heights. */
+static inline unsigned columns_meeting(const Square *first, const Square *middle,
+                                       const Square *last, uint32_t least) {
+    Int4 meets = row_meets(first, least) | row_meets(middle, least) | row_meets(last, least);
+    return ~int4_bits(meets == 0);
 }
 
 /* False only if nothing in the box, which is in the frame, is within rounding of a triangle. */
-static inline bool occupancy_touches(const Occupancy *occupancy, FloatBox box) {
+__attribute__((always_inline)) static inline bool occupancy_touches(const Occupancy *occupancy,
+                                                                    FloatBox box) {
     Places places = occupancy_places(occupancy, box);
     int level = places_level(places);
-    Int4 low = places.low >> level, spans = (places.high >> level) - low;
-    size_t width = occupancy->widths[level], rows = (uint32_t)spans[2];
-    const uint32_t *first =
-        occupancy->squares + occupancy->firsts[level] + (uint32_t)low[2] * width + (uint32_t)low[0];
-    Int4 marks = four_squares(first) | four_squares(first + rows / 2 * width) |
-                 four_squares(first + rows * width);
-    Int4 misses =
-        ((marks & (int32_t)places_heights(places)) == 0) | ((Int4){0, 1, 2, 3} > spans[0]);
-    return int4_bits(misses) != 0xf;
+    uint32_t column = (uint32_t)places.low[0] >> level, row = (uint32_t)places.low[2] >> level;
+    uint32_t columns = ((uint32_t)places.high[0] >> level) - column;
+    uint32_t rows = ((uint32_t)places.high[2] >> level) - row, width = occupancy->widths[level];
+    const Square *first = occupancy->squares + (occupancy->firsts[level] + row * width + column);
+    uint32_t least = LEAST_SQUARE((uint32_t)places.low[1], (uint32_t)places.high[1]);
+    return columns_meeting(first, first + rows / 2 * width, first + rows * width, least) &
+           ((2U << columns) - 1);
 }
 
 static inline FloatBox occupancy_line(const Occupancy *occupancy, const Vec3 *from,

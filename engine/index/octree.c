@@ -159,8 +159,8 @@ static bool build(Builder builder, const IndexOptions *options, Error *error) {
         vec3_scale(box_size(bounding_cube(index->mesh->bounds)), ldexp(1, -builder.depth));
     if (!builder.adapts && cells_too_fine(index->mesh, leaf_size, ldexp(1, 3 * builder.depth)))
         return fail_too_deep(builder.depth, error);
-    bool built = (!builder.adapts || index_add_occupancy(index, options->threads)) &&
-                 plan_tree(&builder) && tree_fill(index, &builder.plans, options->threads) &&
+    bool built = (!builder.adapts || index_add_occupancy(index)) && plan_tree(&builder) &&
+                 tree_fill(index, &builder.plans, options->threads) &&
                  cells_fill(index, &builder.leaves, builder.listed.items, options->threads);
     ARRAY_FREE(&builder.pending);
     ARRAY_FREE(&builder.listed);

@@ -39,7 +39,7 @@ struct Index {
 };
 
 /* For a strategy that is meant to be fast. False when memory runs out. */
-bool index_add_occupancy(Index *index, int threads);
+bool index_add_occupancy(Index *index);
 
 /* A raycast that records what it looked at. Both lists come back without repeats, the triangles in
  * rising order and the cells as visited. */

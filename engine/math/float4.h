@@ -32,6 +32,19 @@ static inline Float4 float4_abs(Float4 v) {
     return (Float4)((Int4)v & INT32_MAX);
 }
 
+static inline float float4_sum(Float4 v) {
+    return v[0] + v[1] + v[2];
+}
+
+/* Y, Z, X. */
+static inline Float4 float4_turned(Float4 v) {
+    return (Float4){v[1], v[2], v[0], v[3]};
+}
+
+static inline Float4 float4_cross(Float4 a, Float4 b) {
+    return float4_turned(a * float4_turned(b) - b * float4_turned(a));
+}
+
 /* In both, a NaN yields `b`. */
 static inline Float4 float4_min(Float4 a, Float4 b) {
 #ifdef __SSE2__

@@ -41,6 +41,10 @@ REAL_INLINE double real_lane(const Real *x, int lane) {
     return (*x)[lane];
 }
 
+REAL_INLINE bool truth_lane(const Truth *truth, int lane) {
+    return (*truth)[lane] < 0;
+}
+
 /* A bit for each lane. */
 REAL_INLINE unsigned truth_bits(Truth truth) {
     return (unsigned)_mm256_movemask_pd((Real)truth);
@@ -64,6 +68,7 @@ typedef int Truth;
 #define real_sqrt sqrt
 #define real_choose(truth, yes, no) ((truth) ? (yes) : (no))
 #define real_lane(x, lane) ((x)[lane])
+#define truth_lane(truth, lane) ((truth)[lane])
 #define truth_bits(truth) ((unsigned)(truth))
 #define real_gather(points, number) ((points)[0]->axis[number])
 

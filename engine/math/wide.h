@@ -36,6 +36,11 @@ WIDE_INLINE Wide wide_abs(Wide wide) {
     return (Wide)((WideInt)wide & INT32_MAX);
 }
 
+/* Negates the lanes in which `sign` is negative. */
+WIDE_INLINE Wide wide_times_sign(Wide wide, Wide sign) {
+    return (Wide)((WideInt)wide ^ ((WideInt)sign & INT32_MIN));
+}
+
 /* Lane n gets the nth group of four bits, and above it the later ones. */
 WIDE_INLINE WideInt wide_from_nibbles(uint32_t nibbles) {
     return ((WideInt){0} + (int32_t)nibbles) >> (WideInt){0, 4, 8, 12, 16, 20, 24, 28};
@@ -61,8 +66,8 @@ WIDE_INLINE Wide wide_sqrt(Wide wide) {
     return _mm256_sqrt_ps(wide);
 }
 
-WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
-    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
+WIDE_INLINE Wide wide_from_shorts(const int16_t shorts[LANES]) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)shorts)));
 }
 
 /* As float4_scaled, for eight points that lie `stride` apart. It reads a double past the last. */
@@ -116,8 +121,9 @@ WIDE_INLINE Wide wide_sqrt(Wide wide) {
     return wide;
 }
 
-WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
-    return (Wide){bytes[0], bytes[1], bytes[2], bytes[3], bytes[4], bytes[5], bytes[6], bytes[7]};
+WIDE_INLINE Wide wide_from_shorts(const int16_t shorts[LANES]) {
+    return (Wide){shorts[0], shorts[1], shorts[2], shorts[3],
+                  shorts[4], shorts[5], shorts[6], shorts[7]};
 }
 
 WIDE_INLINE void wide_from_points(const Vec3 *points, size_t stride, const Vec3 *origin,
@@ -143,6 +149,14 @@ WIDE_INLINE Wide wide_pick(Wide wide, WideInt sources) {
 }
 
 #endif
+
+WIDE_INLINE Wide least_of(Wide a, Wide b, Wide c) {
+    return wide_min(wide_min(a, b), c);
+}
+
+WIDE_INLINE Wide greatest_of(Wide a, Wide b, Wide c) {
+    return wide_max(wide_max(a, b), c);
+}
 
 /* For wide_pick: moves the lanes whose bits are set to the front, in their order. */
 extern const uint32_t WIDE_KEPT_LANES[256];

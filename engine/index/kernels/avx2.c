@@ -5,14 +5,16 @@
 
 /* Only what stands between the pragmas may use AVX2. */
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2,fma,bmi,bmi2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,fma,bmi,bmi2,lzcnt,popcnt"))),            \
+                             apply_to = function)
 #else
 #pragma GCC push_options
-#pragma GCC target("avx2,fma,bmi,bmi2")
+#pragma GCC target("avx2,fma,bmi,bmi2,lzcnt,popcnt")
 #endif
 
 #define WIDE_AVX2
 #include "index/kernels/grid_walk.h"
+#include "index/kernels/one_query.h"
 #include "index/kernels/sift.h"
 #include "index/kernels/tree_batch.h"
 

@@ -5,49 +5,23 @@
 
 #include "index/kernels/packet_cull.h"
 
-typedef struct {
-    Wide x, y, z;
-} Wide3;
-
-WIDE_INLINE Wide3 wide3_sub(Wide3 a, Wide3 b) {
-    return (Wide3){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-WIDE_INLINE Wide3 wide3_cross(Wide3 a, Wide3 b) {
-    return (Wide3){wide_mul_add(a.y, b.z, -(a.z * b.y)), wide_mul_add(a.z, b.x, -(a.x * b.z)),
-                   wide_mul_add(a.x, b.y, -(a.y * b.x))};
-}
-
-WIDE_INLINE Wide wide3_dot(Wide3 a, Wide3 b) {
-    return wide_mul_add(a.x, b.x, wide_mul_add(a.y, b.y, a.z * b.z));
-}
-
-WIDE_INLINE Wide3 wide3_splat(Float4 v) {
-    return (Wide3){wide_splat(v[0]), wide_splat(v[1]), wide_splat(v[2])};
-}
-
-WIDE_INLINE Wide3 corner_steps(const Steps corner[3][LANES]) {
-    return (Wide3){wide_from_bytes(corner[0]), wide_from_bytes(corner[1]),
-                   wide_from_bytes(corner[2])};
-}
-
 /* The bounds of each triangle in the frame, laid out as a Node's. */
 WIDE_INLINE void bound_triangles(const Packet *packet, float planes[6 * LANES]) {
+    Wide step = wide_splat(1 / packet->per_step), zero = wide_splat(0);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        Wide a = wide_from_bytes(packet->corners[0][axis]),
-             b = wide_from_bytes(packet->corners[1][axis]);
-        Wide c = wide_from_bytes(packet->corners[2][axis]);
-        Wide step = wide_splat(packet->step), origin = wide_splat(packet->origin[axis]);
-        wide_store(planes + axis * LANES, wide_mul_add(least_of(a, b, c) - 0.5F, step, origin));
+        Wide a = wide_from_shorts(packet->a[axis]), origin = wide_splat(packet->origin[axis]);
+        Wide ab = wide_from_shorts(packet->ab[axis]), ac = wide_from_shorts(packet->ac[axis]);
+        wide_store(planes + axis * LANES,
+                   wide_mul_add(a + least_of(ab, ac, zero) - 0.5F, step, origin));
         wide_store(planes + (axis + 3) * LANES,
-                   wide_mul_add(greatest_of(a, b, c) + 0.5F, step, origin));
+                   wide_mul_add(a + greatest_of(ab, ac, zero) + 0.5F, step, origin));
     }
 }
 
 /* The probe, in a packet's steps. */
 typedef struct {
-    Wide3 origin, move, box;
+    Wide3 move, box;
     Wide radius;
 } Ball;
 
@@ -64,10 +38,9 @@ WIDE_INLINE Spans while_within(Spans spans, Wide room, Wide rate) {
                    wide_min((Wide)(time | falls), spans.leave)};
 }
 
-WIDE_INLINE Spans while_within_wall(Spans spans, const Ball *ball, Wide3 from, Wide3 to,
-                                    Wide3 normal) {
-    Wide3 outwards = wide3_cross(wide3_sub(to, from), normal);
-    Wide room = ball_reach(ball, outwards) - wide3_dot(outwards, wide3_sub(ball->origin, from));
+/* `to_edge` leads from the ball's start to either end of the edge. */
+WIDE_INLINE Spans while_within_wall(Spans spans, const Ball *ball, Wide3 to_edge, Wide3 outwards) {
+    Wide room = ball_reach(ball, outwards) + wide3_dot(outwards, to_edge);
     return while_within(spans, room, wide3_dot(outwards, ball->move));
 }
 
@@ -79,20 +52,19 @@ WIDE_INLINE Suspects cull_for_ball(const Probe *probe, float radius, const Packe
     if (!wide_bits(spans.enter <= spans.leave)) return (Suspects){0, spans.enter};
 
     radius = lesser_float(radius, probe->reach[0]);
-    Ball ball = {wide3_splat((probe->origin - packet_origin(packet)) * packet->per_step),
-                 wide3_splat(probe->move * packet->per_step),
+    Ball ball = {wide3_splat(probe->move * packet->per_step),
                  wide3_splat((probe->reach - radius) * packet->per_step + 0.5F),
                  wide_splat(radius * packet->per_step)};
-    Wide3 a = corner_steps(packet->corners[0]), b = corner_steps(packet->corners[1]);
-    Wide3 c = corner_steps(packet->corners[2]),
-          normal = wide3_cross(wide3_sub(b, a), wide3_sub(c, a));
-    Wide reach = ball_reach(&ball, normal), height = wide3_dot(normal, wide3_sub(ball.origin, a));
+    Wide3 to_a = steps_to_corners(probe, packet), ab = wide3_from_shorts(packet->ab);
+    Wide3 ac = wide3_from_shorts(packet->ac), normal = wide3_cross(ab, ac);
+    Wide reach = ball_reach(&ball, normal), depth = wide3_dot(normal, to_a);
     Wide rate = wide3_dot(normal, ball.move);
-    spans = while_within(while_within(spans, reach - height, rate), reach + height, -rate);
+    spans = while_within(while_within(spans, reach + depth, rate), reach - depth, -rate);
     if (!wide_bits(spans.enter <= spans.leave)) return (Suspects){0, spans.enter};
 
-    spans = while_within_wall(spans, &ball, a, b, normal);
-    spans = while_within_wall(spans, &ball, b, c, normal);
-    spans = while_within_wall(spans, &ball, c, a, normal);
-    return (Suspects){wide_bits(spans.enter <= spans.leave) & packet->lanes, spans.enter};
+    spans = while_within_wall(spans, &ball, to_a, wide3_cross(ab, normal));
+    spans = while_within_wall(spans, &ball, to_a, wide3_cross(normal, ac));
+    spans = while_within_wall(spans, &ball, wide3_add(to_a, ab),
+                              wide3_cross(wide3_sub(ac, ab), normal));
+    return (Suspects){wide_bits(spans.enter <= spans.leave) & packet_lanes(packet), spans.enter};
 }

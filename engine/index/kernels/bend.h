@@ -82,5 +82,5 @@ WIDE_INLINE void visit_cell_on_curve(const Index *index, Search *search, Probe *
     do {
         visit_packet_on_curve(index, search, probe, bend, packet);
         probe_set_limit(probe, search->limit);
-    } while (!packet++->ends_cell);
+    } while (!packet_ends_cell(packet++));
 }

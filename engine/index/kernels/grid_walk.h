@@ -9,6 +9,7 @@ typedef struct {
     const Grid *grid;
     Search *search;
     Probe probe;
+    int along; /* The axis of most movement. */
 } GridWalk;
 
 /* Cells along one axis, in the order in which they are met. `end` is past the last. */
@@ -43,7 +44,7 @@ WIDE_INLINE bool narrow_span(const GridWalk *walk, int axis, int low, int high, 
 }
 
 WIDE_INLINE void walk_slab(GridWalk *walk, const uint32_t *slab, float enter, float leave) {
-    int outer = walk->probe.across[0], inner = walk->probe.across[1];
+    int outer = walk->along == 0, inner = 2 - (walk->along == 2);
     Row rows = row_during(walk, outer, enter, leave);
     for (int row = rows.first; row != rows.end; row += rows.step) {
         float row_enter = enter, row_leave = lesser_float(leave, walk->probe.limit);
@@ -71,7 +72,9 @@ static void walk_slabs(GridWalk *walk) {
     float enter = 0, leave = walk->probe.limit;
     for (int axis = 0; axis < 3; axis++)
         if (!narrow_span(walk, axis, 0, grid->counts[axis], &enter, &leave)) return;
-    int along = walk->probe.along;
+    Float4 speed = float4_abs(walk->probe.move);
+    int along = walk->along =
+        speed[2] > greater_float(speed[0], speed[1]) ? 2 : speed[1] > speed[0];
     Row slabs = row_during(walk, along, enter, leave);
     for (int slab = slabs.first; slab != slabs.end; slab += slabs.step) {
         float slab_enter = enter, slab_leave = lesser_float(leave, walk->probe.limit);

@@ -5,6 +5,8 @@
 #include "index/strategy.h"
 
 typedef struct Kernels {
+    bool (*raycast)(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
+    bool (*sweep)(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);
     void (*walk_tree)(const Index *index, Search *search);
     void (*walk_grid)(const Index *index, Search *search);
     void (*cast_in_tree)(const Index *index, const Selection *selection, Tally *tally);
@@ -14,7 +16,7 @@ typedef struct Kernels {
 } Kernels;
 
 #define KERNEL_TABLE                                                                               \
-    { walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift }
+    { raycast, sweep, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift }
 
 extern const Kernels PLAIN_KERNELS;
 

@@ -1,5 +1,6 @@
 #include "index/kernels/grid_walk.h"
 #include "index/kernels/kernels.h"
+#include "index/kernels/one_query.h"
 #include "index/kernels/sift.h"
 #include "index/kernels/tree_batch.h"
 

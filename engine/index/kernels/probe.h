@@ -16,10 +16,7 @@ typedef struct {
     Int4 entry_planes, exit_planes; /* Where each axis's are among a Node's, in floats. */
     int octant;
 
-    /* Shearing the axis of most movement into the other two makes the move a point. */
-    int along, across[2];
-    Float4 shear;
-    Float4 spread, widening; /* Of the reach, once sheared; and of a reach of 1. */
+    float spread, length; /* Of `reach` and `move`, summed over the axes. */
     bool is_thick;
 
     float limit;
@@ -43,20 +40,6 @@ typedef struct {
     double first, last;
 } Stretch;
 
-WIDE_INLINE void aim_shear(Probe *probe, Float4 move, Float4 reach) {
-    Float4 speed = float4_abs(move);
-    int z_leads = speed[2] > greater_float(speed[0], speed[1]);
-    int along = 2 * z_leads + ((speed[1] > speed[0]) & !z_leads);
-    probe->along = along;
-    probe->across[0] = along == 0;
-    probe->across[1] = 2 - z_leads;
-    Float4 slope = move * probe->per_move[along];
-    probe->shear = -slope;
-    probe->spread = reach + float4_abs(slope) * probe->reach[along];
-    probe->widening = 1 + float4_abs(slope);
-    probe->is_thick = reach[0] > 8 * FRAME_PADDING;
-}
-
 /* All three are in the frame, and not far from it. */
 WIDE_INLINE void aim_floats(Probe *probe, Float4 origin, Float4 move, Float4 reach) {
     /* No move is quite zero, and a probe that stands still is taken to move along Y. */
@@ -75,7 +58,9 @@ WIDE_INLINE void aim_floats(Probe *probe, Float4 origin, Float4 move, Float4 rea
     probe->entry_planes = (Int4){0, LANES, 2 * LANES} + (backwards & 3 * LANES);
     probe->exit_planes = (Int4){0, LANES, 2 * LANES} + (~backwards & 3 * LANES);
     probe->octant = (int)int4_bits(backwards) & 7;
-    aim_shear(probe, move, reach);
+    probe->spread = float4_sum(reach);
+    probe->length = float4_sum(speed);
+    probe->is_thick = reach[0] > 8 * FRAME_PADDING;
 }
 
 /* A probe that reaches so far holds the whole frame, and its products would overflow. */

@@ -6,9 +6,10 @@
 #include "index/occupancy.h"
 #include "math/wide.h"
 
-/* Where each segment's squares are, and which bits of them count. */
+/* Where each segment's squares are, and which of their heights count. */
 typedef struct {
-    WideInt first_row, middle_row, last_row, columns, heights;
+    WideInt first_row, middle_row, last_row, columns;
+    WideBits least;
 } Lookups;
 
 WIDE_INLINE WideInt wide_places(const Occupancy *occupancy, Wide points, int axis) {
@@ -45,14 +46,14 @@ WIDE_INLINE void find_lookups(const Occupancy *occupancy, const Ends ends[LANES]
     lookups->middle_row = lookups->first_row + (width & (rows > 1));
     lookups->last_row = lookups->middle_row + (width & (rows > 0));
     lookups->columns = (2 << ((high[0] >> level) - column)) - 1;
-    const WideBits one = {1, 1, 1, 1, 1, 1, 1, 1};
-    lookups->heights = (WideInt)((2 * one << (WideBits)high[1]) - (one << (WideBits)low[1]));
+    lookups->least = LEAST_SQUARE((WideBits)low[1], (WideBits)high[1]);
 }
 
 /* Writes the numbers of the segments that may hit, counted from `first`, and returns how many. */
 static size_t sift(const Occupancy *occupancy, const Ends ends[], uint32_t first, uint32_t end,
                    uint32_t kept[]) {
     enum { BLOCK = 8 };
+    const Square *squares = occupancy->squares;
     size_t count = 0;
     uint32_t slot = first;
     while (end - slot >= LANES) {
@@ -65,13 +66,12 @@ static size_t sift(const Occupancy *occupancy, const Ends ends[], uint32_t first
         for (const Lookups *lookups = block; lookups < block + filled; lookups++)
 #pragma GCC unroll 8
             for (int lane = 0; lane < LANES; lane++) {
-                Int4 marks =
-                    four_squares(occupancy->squares + (uint32_t)lookups->first_row[lane]) |
-                    four_squares(occupancy->squares + (uint32_t)lookups->middle_row[lane]) |
-                    four_squares(occupancy->squares + (uint32_t)lookups->last_row[lane]);
-                unsigned empty = int4_bits((marks & lookups->heights[lane]) == 0);
+                unsigned meeting = columns_meeting(squares + (uint32_t)lookups->first_row[lane],
+                                                   squares + (uint32_t)lookups->middle_row[lane],
+                                                   squares + (uint32_t)lookups->last_row[lane],
+                                                   lookups->least[lane]);
                 kept[count] = slot++;
-                count += (~empty & (unsigned)lookups->columns[lane]) != 0;
+                count += (meeting & (unsigned)lookups->columns[lane]) != 0;
             }
     }
     for (; slot < end; slot++) {

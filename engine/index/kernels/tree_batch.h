@@ -78,7 +78,7 @@ WIDE_INLINE void serve_nodes(Group *group) {
 /* Moves on to the cell's next packet, or else past the cell. Returns the new top. */
 WIDE_INLINE size_t pass_packet(Group *group, Walker *walker, const Packet *packet) {
     Stack *stack = &walker->stack;
-    if (__builtin_expect(!packet->ends_cell, false)) {
+    if (__builtin_expect(!packet_ends_cell(packet), false)) {
         stack->children[stack->top]++;
         return stack->top;
     }
@@ -93,7 +93,7 @@ WIDE_INLINE void serve_packets(Group *group, Queue clear) {
         const Packet *packet = packet_on_top(group, walker);
         walker->suspects = group->ground ? cull_under_plumb(&walker->probe, packet)
                                          : cull_packet(&walker->probe, packet);
-        group->tally.triangle_tests += packet->count;
+        group->tally.triangle_tests += packet_count(packet);
         join_if(&group->at_suspects, walker, walker->suspects.lanes != 0);
         join_if(&clear, walker, walker->suspects.lanes == 0);
     }

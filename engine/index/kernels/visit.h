@@ -14,7 +14,7 @@ WIDE_INLINE int earliest_lane(const Suspects *suspects) {
 
 static void visit_packet(const Index *index, Search *search, Probe *probe, const Packet *packet) {
     const Cells *cells = index->data;
-    search->tally->triangle_tests += packet->count;
+    search->tally->triangle_tests += packet_count(packet);
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++)
         prefetch(&index->mesh->faces.items[packet->triangles[lane]], 1);
@@ -39,5 +39,5 @@ WIDE_INLINE void visit_cell(const Index *index, Search *search, Probe *probe,
     search->tally->cells_visited++;
     if (search->trace) cells_trace(cells, first_packet, search->trace);
     do visit_packet(index, search, probe, packet);
-    while (!packet++->ends_cell && search->limit >= 0);
+    while (!packet_ends_cell(packet++) && search->limit >= 0);
 }
