@@ -5,6 +5,7 @@
 
 #include "geometry/gap.h"
 #include "geometry/segment.h"
+#include "geometry/sphere_sweep.h"
 
 /* What arithmetic may lose, as a share of the coordinates' size. */
 #define ROUNDING 0x1p-46
@@ -198,9 +199,8 @@ static bool point_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hi
     return true;
 }
 
-bool sweep_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hit *hit) {
-    if (sweep->shape.radius == 0 && vec3_is_zero(sweep->shape.half_axis))
-        return point_hits_triangle(sweep, triangle, hit);
+__attribute__((noinline)) static bool hits_carefully(const Sweep *sweep, const Triangle *triangle,
+                                                     Hit *hit) {
     Pass pass;
     pass.capsule.radius = 0;
     Vec3 origin = triangle->a;
@@ -211,6 +211,14 @@ bool sweep_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hit *hit)
     double time;
     return !vec3_is_zero(pass.normal) && reach_plane(&pass, &time) && !passes_beside(&pass) &&
            finish_pass(&pass, sweep, time, hit);
+}
+
+bool sweep_hits_triangle(const Sweep *sweep, const Triangle *triangle, Hit *hit) {
+    if (!vec3_is_zero(sweep->shape.half_axis)) return hits_carefully(sweep, triangle, hit);
+    if (sweep->shape.radius == 0) return point_hits_triangle(sweep, triangle, hit);
+    SphereVerdict verdict = sweep_sphere_plainly(sweep, triangle, hit);
+    return verdict == SPHERE_IN_DOUBT ? hits_carefully(sweep, triangle, hit)
+                                      : verdict == SPHERE_HITS;
 }
 
 bool sweep_hits_capsule(const Sweep *sweep, const Capsule *capsule, Hit *hit) {
