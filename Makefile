@@ -11,6 +11,10 @@ package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 # that would link in code to flush tiny numbers to zero are dropped.
 override CFLAGS := $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations,$(CFLAGS)))
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
+
+# GCC on x86 otherwise clears small structs with a string instruction that is slow to start.
+TUNING := $(shell $(CC) -mstringop-strategy=libcall -Werror -E -x c /dev/null >/dev/null 2>&1 && \
+	echo -mstringop-strategy=libcall)
 COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine $(call package_cflags,lua5.4 stb sdl2) \
 	-Wall -Wextra -Wno-psabi -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) $(EXACT)
 CORE_LIBS = $(call package_libs,stb) -lm -pthread
@@ -60,7 +64,7 @@ $(BUILD)/engine/tests/allocation_test: $(BUILD)/engine/tests/allocation_test.o $
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(TUNING) $(COMPILE_FLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/scripts.c: engine/tools/embed.lua $(SCRIPTS)
 	@mkdir -p $(@D)

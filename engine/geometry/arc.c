@@ -17,12 +17,19 @@ static double speed_at(const Arc *arc, double time) {
     return vec3_length(arc_velocity(arc, time));
 }
 
-/* Twice the integral of sqrt(u^2 + across^2) for u from 0 to `along`. */
-static double speed_integral(double along, double across) {
-    double speed = sqrt(along * along + across * across);
-    if (across <= 1e-12 * speed) return along * speed;
-    return along * speed +
-           copysign(across * across * natural_log((fabs(along) + speed) / across), along);
+/* u + sqrt(u^2 + across^2), in the form in which nothing cancels. */
+static double plus_speed(double along, double speed, double across) {
+    return along >= 0 ? along + speed : across * across / (speed - along);
+}
+
+/* Twice the integral of sqrt(u^2 + across^2) for u from `first` to `last`. */
+static double speed_integral(double first, double last, double across) {
+    double first_speed = sqrt(first * first + across * across);
+    double last_speed = sqrt(last * last + across * across);
+    double straight = last * last_speed - first * first_speed;
+    if (across <= 1e-12 * greater(first_speed, last_speed)) return straight;
+    double ratio = plus_speed(last, last_speed, across) / plus_speed(first, first_speed, across);
+    return straight + across * across * natural_log(ratio);
 }
 
 double arc_length(const Arc *arc, double time) {
@@ -40,8 +47,7 @@ double arc_length(const Arc *arc, double time) {
     Vec3 down = vec3_divide(arc->acceleration, pull);
     double along = vec3_dot(arc->velocity, down);
     double across = vec3_length(vec3_reject(arc->velocity, down));
-    return (speed_integral(along + pull * time, across) - speed_integral(along, across)) /
-           (2 * pull);
+    return speed_integral(along, along + pull * time, across) / (2 * pull);
 }
 
 double arc_time_at_length(const Arc *arc, double length, double limit) {

@@ -1,6 +1,7 @@
 #include "geometry/arc_contact.h"
 
 #include "geometry/arc_approach.h"
+#include "geometry/surface.h"
 
 /* A ball comes to a stop at its radius plus ARC_SKIN, but it is a contact only if the ball would
  * have sunk SINK further. So one that slides at that height passes over seams. */
@@ -22,7 +23,7 @@ typedef struct {
     const Triangle *triangle;
     Vec3 corners[4]; /* The first again at the end. */
     Vec3 normal;
-    Box vicinity;      /* Holds the ball's centre at every contact. */
+    Vec3 outwards[3];  /* In the plane, square to each edge, and as long as it. */
     Quadratic height;  /* Of the centre above the plane. */
     double stop, sunk; /* The distances at which the ball stops, and at which that is a contact. */
 } Encounter;
@@ -52,34 +53,54 @@ static double sunk_distance(const Encounter *e) {
 }
 
 static bool begin_encounter(Encounter *e, const ArcQuery *query, const Triangle *triangle) {
-    *e = (Encounter){
-        .query = query,
-        .triangle = triangle,
-        .corners = {triangle->a, triangle->b, triangle->c, triangle->a},
-        .normal = triangle_normal(triangle),
-        .vicinity = box_padded(triangle_bounds(triangle), vec3_splat(arc_reach(query))),
-        .stop = query->radius + ARC_SKIN,
-    };
+    e->normal = vec3_normalized(surface_cross(triangle));
     if (vec3_is_zero(e->normal)) return false;
+    e->query = query;
+    e->triangle = triangle;
+    e->corners[0] = e->corners[3] = triangle->a;
+    e->corners[1] = triangle->b;
+    e->corners[2] = triangle->c;
+    e->outwards[0] = vec3_cross(vec3_sub(triangle->b, triangle->a), e->normal);
+    e->outwards[1] = vec3_cross(vec3_sub(triangle->c, triangle->b), e->normal);
+    e->outwards[2] = vec3_cross(vec3_sub(triangle->a, triangle->c), e->normal);
+    e->stop = query->radius + ARC_SKIN;
     e->height = arc_along(&query->arc, triangle->a, e->normal);
     if (fabs(e->height.value) < NOISE / 2) e->height.value = 0; /* On the surface is in front. */
     e->sunk = sunk_distance(e);
     return true;
 }
 
-/* In the plane, square to the edge, pointing out of the triangle, and as long as the edge. */
-static Vec3 outward(const Encounter *e, int edge) {
-    return vec3_cross(vec3_sub(e->corners[edge + 1], e->corners[edge]), e->normal);
+/* Holds the ball's centre at every contact. */
+static Box vicinity(const Encounter *e) {
+    return box_padded(triangle_bounds(e->triangle), vec3_splat(arc_reach(e->query)));
+}
+
+/* How far beyond the edge the point is, times the edge's length. */
+static inline double beyond_edge(const Encounter *e, int edge, Vec3 point) {
+    return vec3_dot(vec3_sub(point, e->corners[edge]), e->outwards[edge]);
 }
 
 static bool is_over_face(const Encounter *e, double time) {
     Vec3 center = arc_position(&e->query->arc, time);
-    for (int edge = 0; edge < 3; edge++) {
-        Vec3 out = outward(e, edge);
-        if (vec3_dot(vec3_sub(center, e->corners[edge]), out) > NOISE * vec3_magnitude(out))
-            return false;
-    }
-    return box_holds(e->vicinity, (Box){center, center});
+    for (int edge = 0; edge < 3; edge++)
+        if (beyond_edge(e, edge, center) > NOISE * vec3_magnitude(e->outwards[edge])) return false;
+    return box_holds(vicinity(e), (Box){center, center});
+}
+
+/* Whether the ball, which is on the face's plane at `time`, is over the face at that time and at
+ * every time within `spell` of it. False may only mean that this is not plain. */
+static inline bool is_well_over_face(const Encounter *e, double time, double spell) {
+    const Arc *arc = &e->query->arc;
+    Vec3 center = arc_position(arc, time);
+    double speed =
+        vec3_magnitude(arc->velocity) + vec3_magnitude(arc->acceleration) * (time + spell);
+    double margin = 2 * speed * spell + 1e3 * NOISE;
+    double most = greater(greater(beyond_edge(e, 0, center), beyond_edge(e, 1, center)),
+                          beyond_edge(e, 2, center));
+    return most < 0 && most * most > margin * margin *
+                                         (vec3_dot(e->outwards[0], e->outwards[0]) +
+                                          vec3_dot(e->outwards[1], e->outwards[1])) *
+                                         2;
 }
 
 /* When the ball comes down on the front or the back of the face during `pass`, or INFINITY. */
@@ -88,9 +109,12 @@ static double face_time(const Encounter *e, bool front, Span pass) {
     bool starts_on_this_side = front == (e->height.value >= 0);
     double sunk = starts_on_this_side ? e->sunk : greater(e->sunk, NOISE);
     double sinks = quadratic_falls_through(height, sunk);
-    if (!span_holds(pass, sinks) || !is_over_face(e, sinks)) return INFINITY;
+    if (!span_holds(pass, sinks)) return INFINITY;
     double stops = quadratic_falls_through(height, e->stop);
-    return stops >= greater(sinks - PATIENCE, 0) && is_over_face(e, stops) ? stops : sinks;
+    bool may_stop = stops >= greater(sinks - PATIENCE, 0);
+    if (may_stop && is_well_over_face(e, sinks, sinks - stops)) return stops;
+    if (!is_over_face(e, sinks)) return INFINITY;
+    return may_stop && is_over_face(e, stops) ? stops : sinks;
 }
 
 /* Narrows the pass to where the ball is near the triangle, and marks the edges that it may touch
@@ -100,7 +124,7 @@ static bool clip_to_outline(const Encounter *e, Span *pass, bool near_edge[3]) {
     if (!quadratic_clip(e->height, -reach, reach, pass)) return false;
     Quadratic outside[3];
     for (int edge = 0; edge < 3; edge++) {
-        Vec3 out = vec3_normalized(outward(e, edge));
+        Vec3 out = vec3_normalized(e->outwards[edge]);
         outside[edge] = arc_along(&e->query->arc, e->corners[edge], out);
         if (!quadratic_clip_above(outside[edge], reach, pass)) return false;
     }
@@ -108,7 +132,7 @@ static bool clip_to_outline(const Encounter *e, Span *pass, bool near_edge[3]) {
         Span unused = *pass;
         near_edge[edge] = quadratic_clip_above(quadratic_negated(outside[edge]), reach, &unused);
     }
-    return arc_clip(&e->query->arc, e->vicinity, &pass->begin, &pass->end);
+    return arc_clip(&e->query->arc, vicinity(e), &pass->begin, &pass->end);
 }
 
 /* When the ball first meets an edge or a corner during `pass`, or INFINITY. */
@@ -232,9 +256,8 @@ static double entry_time(const ArcQuery *query, const Capsule *capsule, double c
                          .search = {0, HORIZON},
                          .accepted = {query->begin, query->end}};
     Vec3 reach = vec3_add(capsule_reach(capsule), vec3_splat(arc_reach(query)));
-    Box vicinity = box_padded((Box){capsule->center, capsule->center}, reach);
-    if (!arc_clip(&query->arc, vicinity, &approach.search.begin, &approach.search.end))
-        return INFINITY;
+    Box zone = box_padded((Box){capsule->center, capsule->center}, reach);
+    if (!arc_clip(&query->arc, zone, &approach.search.begin, &approach.search.end)) return INFINITY;
 
     /* A ball that is inside already can enter one of the round ends without entering the whole. */
     for (;;) {

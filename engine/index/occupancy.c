@@ -4,7 +4,7 @@
 
 /* A triangle is marked at the level where it spans some 2^(SPREAD + 1) squares each way at most, so
  * that no size of triangle is costly. */
-enum { SPREAD = 2, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2), TRIANGLES_PER_SQUARE = 2 };
+enum { SPREAD = 2, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2) };
 
 static inline Range range_union(Range a, Range b) {
     Range top = (a & 0xff) > (b & 0xff) ? a : b, depth = a > b ? a : b;
@@ -134,10 +134,15 @@ static void spread_marks(Occupancy *occupancy, int fine_level, bool downwards) {
     }
 }
 
+/* A large mesh gets fewer squares for its size, so that they stay in the processor's caches. */
+static double squares_for(size_t triangles) {
+    return lesser((double)triangles / 2, (double)triangles / 8 + 0x1p17);
+}
+
 /* The outermost places stay empty, for what lies outside. */
 static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
     Float4 size = bounds.max - bounds.min;
-    double step = sqrt(size[0] * size[2] * TRIANGLES_PER_SQUARE / (double)triangles);
+    double step = sqrt(size[0] * size[2] / squares_for(triangles));
     step = greater(step, greater(size[0], size[2]) / lesser(SIDE_LIMIT, (double)triangles / 8));
     Float4 inner = {(float)ceil(size[0] / step), OCCUPANCY_HEIGHTS - 2, (float)ceil(size[2] / step),
                     1};

@@ -28,6 +28,13 @@ WIDE_INLINE void probe_set_limit(Probe *probe, double fraction) {
     probe->limit = fraction < 0 ? -INFINITY : (float)lesser(time, 1);
 }
 
+/* For a probe that covers so much of its search, from the fraction `first` on. */
+WIDE_INLINE void probe_set_times(Probe *probe, double first, double share, double limit) {
+    probe->first = first;
+    probe->per_fraction = 1 / greater(share, 0x1p-60);
+    probe_set_limit(probe, limit);
+}
+
 /* For a fraction that is not negative. */
 WIDE_INLINE void probe_lower_limit(Probe *probe, double fraction) {
     probe->limit =
@@ -86,9 +93,7 @@ static bool aim_along(Probe *probe, const Frame *frame, const Stretch *stretch, 
     else
         aim_floats(probe, frame_size(frame, &from), frame_size(frame, &move),
                    frame_size(frame, &stretch->reach));
-    probe->first = stretch->first + span * enter;
-    probe->per_fraction = 1 / greater(span * (leave - enter), 0x1p-60);
-    probe_set_limit(probe, limit);
+    probe_set_times(probe, stretch->first + span * enter, span * (leave - enter), limit);
     return true;
 }
 
@@ -148,7 +153,11 @@ static bool probe_aim_at_curve(Probe *probe, const Frame *frame, const Search *s
     Vec3 from = arc_position(&curve->arc, curve->begin + first * duration);
     Vec3 to = arc_position(&curve->arc, curve->begin + last * duration);
     Vec3 reach = vec3_add(reach_off_curve(search), arc_sag(&curve->arc, (last - first) * duration));
-    return aim_along(probe, frame, &(Stretch){from, to, reach, first, last}, search->limit);
+    if (!aim_nearby(probe, frame_point(frame, &from), frame_point(frame, &to),
+                    frame_size(frame, &reach)))
+        return aim_along(probe, frame, &(Stretch){from, to, reach, first, last}, search->limit);
+    probe_set_times(probe, first, last - first, search->limit);
+    return true;
 }
 
 /* When the probe is in each of eight boxes. It misses those that it would leave before it enters,

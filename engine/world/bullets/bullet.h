@@ -71,7 +71,8 @@ struct Bullet {
     Collider *owner;      /* Retained. May be NULL. */
     double birth;
 
-    /* What a "once" bullet found ahead. It holds until the world's count of edits changes. */
+    /* What its countdown found ahead, if it `has_foresight`. It holds until the world's count of
+     * edits changes. */
     Collider *foreseen;
     uint32_t foreseen_triangle, foreseen_at_edit;
 
@@ -80,7 +81,7 @@ struct Bullet {
     uint16_t page;
     unsigned motion : 2;
     bool decayed : 1; /* Gravity and drag have begun. */
-    bool trusts_foresight : 1;
+    bool has_foresight : 1;
     bool held : 1;        /* A hook has it, and its plan is made afterwards. */
     bool unannounced : 1; /* on_predict has yet to hear of its countdown. */
     bool watched : 1;     /* A script holds it, and must hear of its end. */

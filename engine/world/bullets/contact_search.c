@@ -60,10 +60,13 @@ static bool meets_body(const ContactSearch *search, const Body *body, const ArcQ
 }
 
 /* Most maps stand still at the origin, and see the arc just as the world does. */
+static bool stands_at_origin(const Collider *collider) {
+    return !collider->moving && is_at_origin(&collider->placement) &&
+           is_at_origin(&collider->stance.placement);
+}
+
 static bool search_in_place(ContactSearch *search, Collider *collider) {
-    if (search->first.collider || collider->moving || !as_body(collider) ||
-        !is_at_origin(&collider->placement) || !is_at_origin(&collider->stance.placement))
-        return false;
+    if (search->first.collider || !as_body(collider) || !stands_at_origin(collider)) return false;
     if (meets_body(search, as_body(collider), &search->query, &search->first.at))
         search->first.collider = collider;
     return true;
@@ -96,20 +99,34 @@ static void search_unless_passing(ContactSearch *search, Collider *collider) {
     search_shape(search, collider, lenient && !search->query.any_touch);
 }
 
-void search_foreseen(ContactSearch *search) {
-    Collider *collider = search->bullet->foreseen;
-    if (!collider) return;
-    if (collider->kind == COLLIDER_ACTOR) {
-        search_unless_passing(search, collider);
+static void search_foreseen_triangle(ContactSearch *search, Collider *collider) {
+    uint32_t number = search->bullet->foreseen_triangle;
+    Index *index = as_body(collider)->index;
+    Triangle triangle = mesh_triangle(index_mesh(index), number);
+    stage_count_work(search->stage, index, (Tally){.triangle_tests = 1});
+    ArcContact at;
+    if (!search->first.collider && stands_at_origin(collider)) {
+        if (arc_meets_triangle(&search->query, &triangle, &at))
+            search->first = (Contact){collider, at};
+        search->first.at.triangle = number;
         return;
     }
     View view = view_from(search, collider);
-    uint32_t number = search->bullet->foreseen_triangle;
-    Triangle triangle = mesh_triangle(index_mesh(as_body(collider)->index), number);
-    ArcContact at;
     if (!arc_meets_triangle(&view.query, &triangle, &at)) return;
     at.triangle = number;
     offer(search, collider, &view, at);
+}
+
+void search_foreseen(ContactSearch *search) {
+    Bullet *bullet = search->bullet;
+    bool is_trusted =
+        bullet->rules->detection == DETECTION_ONCE && vec3_is_zero(search->query.arc.acceleration);
+    if (!is_trusted) stage_count_query(search->stage, bullet);
+    if (!bullet->foreseen) return;
+    if (bullet->foreseen->kind == COLLIDER_ACTOR)
+        search_unless_passing(search, bullet->foreseen);
+    else
+        search_foreseen_triangle(search, bullet->foreseen);
 }
 
 /* A chord of the arc, on its way through a tree of colliders. */

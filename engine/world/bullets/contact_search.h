@@ -17,7 +17,8 @@ typedef struct {
 /* Looks through the world, less what the bullet is passing through. */
 void search_world(ContactSearch *search);
 
-/* Looks only at what the bullet foresaw. */
+/* Looks only at what the bullet foresaw, which while nothing is edited is all that it can meet of
+ * what stands still. It counts as a query, except for a "once" bullet that flies straight. */
 void search_foreseen(ContactSearch *search);
 
 void search_collider(ContactSearch *search, Collider *collider);

@@ -35,8 +35,7 @@ static int64_t look_along_arc(const Stage *stage, Bullet *bullet, double now) {
     ArcQuery query = {flight->arc, greater(now - flight->start, 0), deadline - flight->start,
                       bullet->rules->radius, false};
     Contact first = search_ahead(stage, bullet, query, flight->start).first;
-    bullet->trusts_foresight =
-        bullet->rules->detection == DETECTION_ONCE && vec3_is_zero(flight->arc.acceleration);
+    bullet->has_foresight = true;
     bullet->foreseen = first.collider;
     bullet->foreseen_triangle = first.at.triangle;
     bullet->foreseen_at_edit = world->colliders.edit_count;

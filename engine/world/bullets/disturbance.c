@@ -73,7 +73,7 @@ static void heed_obstacles(const Stage *stage, Bullet *bullet) {
         }
         if (bullet->due > stage->tick && enters(stage, bullet, box_padded(box, reach), end)) {
             bullet->due = 0;
-            bullet->trusts_foresight = false;
+            bullet->has_foresight = false;
             wake(stage, bullet);
         }
     }

@@ -58,18 +58,18 @@ static Contact first_contact(const Stage *stage, Bullet *bullet, const Flight *f
     const Colliders *colliders = &stage->world->colliders;
     bool is_due =
         bullet->due <= stage->tick && !(bullet_is_at_rest(bullet) && is_motionless(&flight->arc));
-    bool trusts = bullet->trusts_foresight && bullet->foreseen_at_edit == colliders->edit_count;
+    bool has_foresight = bullet->has_foresight && bullet->foreseen_at_edit == colliders->edit_count;
     ContactSearch search = {
         .stage = stage,
         .bullet = bullet,
         .query = {flight->arc, span.begin - flight->start, span.end - flight->start,
                   bullet->rules->radius, false},
         .start = flight->start,
-        .still = is_due && !trusts,
+        .still = is_due && !has_foresight,
         .moving = colliders->moving.count > 0 && !stage->frozen,
     };
     search_world(&search);
-    if (is_due && trusts) search_foreseen(&search);
+    if (is_due && has_foresight) search_foreseen(&search);
     return search.first;
 }
 

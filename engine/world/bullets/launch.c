@@ -81,7 +81,7 @@ void bullet_launch(const Stage *stage, Bullet *bullet, FlightState state) {
                                    : bullet_forces(stage->world, bullet);
     bullet->flight = flight_from(&state, &forces);
     bullet->due = 0;
-    bullet->trusts_foresight = bullet->unannounced = false;
+    bullet->has_foresight = bullet->unannounced = false;
     if (!stage->frozen) report_bullet(stage->world, NEWS_LAUNCH, bullet, END_NOT_YET);
 }
 
