@@ -44,31 +44,34 @@ static int finish_method(const Method *method) {
     return 1;
 }
 
-static inline Segment read_segment(Method *method) {
-    Segment segment = {.from = check_vec3(method->call, 2, "from")};
-    segment.to = check_vec3(method->call, 3, "to");
+static inline void read_segment(Method *method, Segment *segment) {
+    segment->from = check_vec3(method->call, 2, "from");
+    segment->to = check_vec3(method->call, 3, "to");
     read_options(method, 4, SEGMENT_OPTIONS);
-    segment.front_only = method->front_only;
-    return segment;
+    segment->front_only = method->front_only;
+    segment->slack = 0;
 }
 
 static int raycast(lua_State *L) {
     Method method = begin_method(L, QUERY_RAYCAST);
-    Segment segment = read_segment(&method);
+    Segment segment;
+    read_segment(&method, &segment);
     method.target->raycast(&method.query, &segment);
     return finish_method(&method);
 }
 
 static int raycast_all(lua_State *L) {
     Method method = begin_method(L, QUERY_RAYCAST_ALL);
-    Segment segment = read_segment(&method);
+    Segment segment;
+    read_segment(&method, &segment);
     method.target->raycast_all(&method.query, &segment);
     return finish_method(&method);
 }
 
 static int blocked(lua_State *L) {
     Method method = begin_method(L, QUERY_BLOCKED);
-    Segment segment = read_segment(&method);
+    Segment segment;
+    read_segment(&method, &segment);
     method.target->blocked(&method.query, &segment);
     return finish_method(&method);
 }

@@ -98,7 +98,10 @@ static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) 
 
     uint32_t slots[GRAIN];
     Selection selection = {job->batch, &job->query, slots, end - begin};
-    if (index->occupancy && !job->query.ground)
+    if (index->tiling && job->query.ground)
+        selection.count = index->kernels->drop_on_tiles(index, &selection, (uint32_t)begin,
+                                                        (uint32_t)end, slots, tally);
+    else if (index->occupancy && !job->query.ground)
         selection.count = index->kernels->sift(index->occupancy, job->batch->ends, (uint32_t)begin,
                                                (uint32_t)end, slots);
     else
@@ -107,7 +110,21 @@ static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) 
                                                                             tally);
 }
 
-size_t index_batch(const Index *index, Batch *batch, const BatchQuery *query, Tally *tally) {
+/* An index that is meant to be fast makes its tiling once batches have shown that they need one. It
+ * does without if memory runs out. */
+static void expect_plumb_lines(Index *index, size_t count) {
+    enum { TRIANGLES_PER_PLUMB_LINE = 16 };
+    index->plumb_lines += count;
+    if (index->tiling || !index->occupancy ||
+        index->plumb_lines < index->mesh->faces.count / TRIANGLES_PER_PLUMB_LINE)
+        return;
+    index->tiling = tiling_new(index->mesh);
+    index->plumb_lines = 0;
+    if (index->tiling) index->bytes += index->tiling->bytes;
+}
+
+size_t index_batch(Index *index, Batch *batch, const BatchQuery *query, Tally *tally) {
+    if (query->ground) expect_plumb_lines(index, query->count);
     IndexBatch job = {index, batch, *query};
     if (!index_allows_threads(index)) job.query.threads = 1;
     return batch_run(batch, &job.query, answer_slots, &job, tally);

@@ -46,4 +46,4 @@ size_t batch_run(Batch *batch, const BatchQuery *query, BatchBody *body, void *c
                  Tally *tally);
 
 /* Sets `found` and `hits`, and returns how many were found. */
-size_t index_batch(const Index *index, Batch *batch, const BatchQuery *query, Tally *tally);
+size_t index_batch(Index *index, Batch *batch, const BatchQuery *query, Tally *tally);

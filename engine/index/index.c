@@ -45,6 +45,7 @@ void index_release(Index *index) {
     if (!index || --index->references > 0) return;
     if (index->strategy->destroy) index->strategy->destroy(index);
     free(index->occupancy);
+    free(index->tiling);
     mesh_release(index->mesh);
     free(index);
 }

@@ -4,6 +4,7 @@
 #include "index/batch.h"
 #include "index/occupancy.h"
 #include "index/search.h"
+#include "index/tiles.h"
 
 struct Strategy {
     /* Its options name a number of threads. It adds what it keeps to `bytes`. After a failure,
@@ -31,6 +32,8 @@ struct Index {
     const struct Kernels *kernels;
     void *data;
     Occupancy *occupancy; /* If set, it is asked before the strategy. */
+    Tiling *tiling;       /* So is this, by batches of plumb lines. */
+    size_t plumb_lines;   /* How many those have held. */
 
     size_t bytes;
     double build_seconds;

@@ -70,6 +70,14 @@ WIDE_INLINE Wide wide_from_shorts(const int16_t shorts[LANES]) {
     return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)shorts)));
 }
 
+WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
+}
+
+WIDE_INLINE Wide wide_from_signed_bytes(const int8_t bytes[LANES]) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
+}
+
 /* As float4_scaled, for eight points that lie `stride` apart. It reads a double past the last. */
 WIDE_INLINE void wide_from_points(const Vec3 *points, size_t stride, const Vec3 *origin,
                                   double scale, Wide axes[3]) {
@@ -121,10 +129,12 @@ WIDE_INLINE Wide wide_sqrt(Wide wide) {
     return wide;
 }
 
-WIDE_INLINE Wide wide_from_shorts(const int16_t shorts[LANES]) {
-    return (Wide){shorts[0], shorts[1], shorts[2], shorts[3],
-                  shorts[4], shorts[5], shorts[6], shorts[7]};
-}
+#define WIDE_FROM(lanes)                                                                           \
+    ((Wide){(lanes)[0], (lanes)[1], (lanes)[2], (lanes)[3], (lanes)[4], (lanes)[5], (lanes)[6],    \
+            (lanes)[7]})
+#define wide_from_shorts WIDE_FROM
+#define wide_from_bytes WIDE_FROM
+#define wide_from_signed_bytes WIDE_FROM
 
 WIDE_INLINE void wide_from_points(const Vec3 *points, size_t stride, const Vec3 *origin,
                                   double scale, Wide axes[3]) {

@@ -37,18 +37,28 @@ static void visit(BoxProbe *probe, BoxEntry *entry) {
     book_work(tally_of(walk), body ? body->index : NULL, work);
 }
 
-static void walk_along(Walk *walk, Vec3 from, Vec3 to, Vec3 reach) {
-    walk->probe =
-        (BoxProbe){from, to, reach, {walk->filter->layers, walk->filter->layers}, 1, visit};
-    BoxTree *trees = walk->world->colliders.trees;
-    box_tree_walk(&trees[COLLIDER_BODY], &walk->probe);
-    if (!walk->filter->skips_actors) box_tree_walk(&trees[COLLIDER_ACTOR], &walk->probe);
+/* A lone body's own index turns a query away sooner than the tree would. */
+static inline void walk_bodies(Walk *walk) {
+    Colliders *all = &walk->world->colliders;
+    const ColliderList *bodies = &all->living[COLLIDER_BODY];
+    if (bodies->count != 1)
+        box_tree_walk(&all->trees[COLLIDER_BODY], &walk->probe);
+    else if (bodies->items[0]->entry.layers & walk->filter->layers)
+        visit(&walk->probe, &bodies->items[0]->entry);
 }
 
-static bool ask_along(Walk walk, Vec3 from, Vec3 to, Vec3 reach) {
-    tally_of(&walk)->queries++;
-    walk_along(&walk, from, to, reach);
-    return walk.found && !walk.out_of_memory;
+static inline void walk_along(Walk *walk, Vec3 from, Vec3 to, Vec3 reach) {
+    walk->probe =
+        (BoxProbe){from, to, reach, {walk->filter->layers, walk->filter->layers}, 1, visit};
+    walk_bodies(walk);
+    if (!walk->filter->skips_actors)
+        box_tree_walk(&walk->world->colliders.trees[COLLIDER_ACTOR], &walk->probe);
+}
+
+static inline bool ask_along(Walk *walk, Vec3 from, Vec3 to, Vec3 reach) {
+    tally_of(walk)->queries++;
+    walk_along(walk, from, to, reach);
+    return walk->found && !walk->out_of_memory;
 }
 
 static bool comes_before(const WorldHit *a, const WorldHit *b) {
@@ -77,7 +87,7 @@ static void meet_ray(Walk *walk, Collider *collider, Tally *work) {
 bool world_raycast(World *world, const Filter *filter, const Segment *segment, WorldHit *first) {
     Walk walk = {
         .world = world, .filter = filter, .meet = meet_ray, .question = segment, .answer = first};
-    return ask_along(walk, segment->from, segment->to, vec3_splat(0));
+    return ask_along(&walk, segment->from, segment->to, vec3_splat(0));
 }
 
 static void meet_any(Walk *walk, Collider *collider, Tally *work) {
@@ -88,7 +98,7 @@ static void meet_any(Walk *walk, Collider *collider, Tally *work) {
 
 bool world_blocked(World *world, const Filter *filter, const Segment *segment) {
     Walk walk = {.world = world, .filter = filter, .meet = meet_any, .question = segment};
-    return ask_along(walk, segment->from, segment->to, vec3_splat(0));
+    return ask_along(&walk, segment->from, segment->to, vec3_splat(0));
 }
 
 static void meet_sweep(Walk *walk, Collider *collider, Tally *work) {
@@ -100,7 +110,7 @@ static void meet_sweep(Walk *walk, Collider *collider, Tally *work) {
 bool world_sweep(World *world, const Filter *filter, const Sweep *sweep, WorldHit *first) {
     Walk walk = {
         .world = world, .filter = filter, .meet = meet_sweep, .question = sweep, .answer = first};
-    return ask_along(walk, sweep->shape.center, sweep->to, capsule_reach(&sweep->shape));
+    return ask_along(&walk, sweep->shape.center, sweep->to, capsule_reach(&sweep->shape));
 }
 
 /* A plumb line has no end, so its hits are ranked on a segment that reaches below everything. */
@@ -119,7 +129,7 @@ bool world_ground(World *world, const Filter *filter, Vec3 point, bool front_onl
     down.to.y = lesser(point.y, world->colliders.lowest) - 1;
     Walk walk = {
         .world = world, .filter = filter, .meet = meet_ground, .question = &down, .answer = first};
-    bool found = ask_along(walk, down.from, down.to, vec3_splat(0));
+    bool found = ask_along(&walk, down.from, down.to, vec3_splat(0));
     first->hit.fraction = 0;
     return found;
 }
@@ -158,7 +168,7 @@ bool world_raycast_all(World *world, const Filter *filter, const Segment *segmen
                  .question = segment,
                  .answer = hits,
                  .found = true};
-    if (!ask_along(walk, segment->from, segment->to, vec3_splat(0))) return false;
+    if (!ask_along(&walk, segment->from, segment->to, vec3_splat(0))) return false;
     size_t count = hits->count;
     if (count > 1) qsort(hits->items, count, sizeof *hits->items, compare_hits);
     hits->count = 0;

@@ -16,6 +16,7 @@
 #include "index/kernels/grid_walk.h"
 #include "index/kernels/one_query.h"
 #include "index/kernels/sift.h"
+#include "index/kernels/tile_batch.h"
 #include "index/kernels/tree_batch.h"
 
 #ifdef __clang__

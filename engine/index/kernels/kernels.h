@@ -13,10 +13,12 @@ typedef struct Kernels {
     void (*drop_in_tree)(const Index *index, const Selection *selection, Tally *tally);
     size_t (*sift)(const Occupancy *occupancy, const Ends ends[], uint32_t first, uint32_t end,
                    uint32_t kept[]);
+    size_t (*drop_on_tiles)(const Index *index, const Selection *selection, uint32_t first,
+                            uint32_t end, uint32_t left[], Tally *tally);
 } Kernels;
 
 #define KERNEL_TABLE                                                                               \
-    { raycast, sweep, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift }
+    { raycast, sweep, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift, drop_on_tiles }
 
 extern const Kernels PLAIN_KERNELS;
 

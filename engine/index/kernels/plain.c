@@ -2,6 +2,7 @@
 #include "index/kernels/kernels.h"
 #include "index/kernels/one_query.h"
 #include "index/kernels/sift.h"
+#include "index/kernels/tile_batch.h"
 #include "index/kernels/tree_batch.h"
 
 const Kernels PLAIN_KERNELS = KERNEL_TABLE;

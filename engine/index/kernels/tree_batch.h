@@ -5,42 +5,21 @@
  * that it will read. A queue is served by one loop, whose turns do not depend on each other. */
 #pragma once
 
-#include "geometry/crossing.h"
 #include "index/kernels/tree_walk.h"
-#include "index/nearest.h"
+#include "index/kernels/trial.h"
 
 enum { GROUP = 48 };
 
 typedef struct {
+    Trial trial;
     Probe probe;
     Suspects suspects; /* Of the packet on top of the stack. */
-    uint32_t slot;
-    uint32_t triangle; /* The suspect that is tested next. */
     Stack stack;
 } Walker;
 
-/* Walkers join at `end`. To spare a branch, one may be written there without being counted. */
-typedef struct {
-    Walker **first, **end;
-} Queue;
-
-WIDE_INLINE void join_if(Queue *queue, Walker *walker, size_t joins) {
-    *queue->end = walker;
-    queue->end += joins;
-}
-
-/* Returns all who wait. Each of them may join again while they are being served. */
-WIDE_INLINE Queue call_up(Queue *queue) {
-    Queue waiting = *queue;
-    queue->end = queue->first;
-    return waiting;
-}
-
 typedef struct {
     const Tree *tree;
-    const Mesh *mesh;
-    Batch batch;
-    bool ground, front_only;
+    Court court;
     Queue idle, at_nodes, at_packets, at_suspects;
     Tally tally;
 } Group;
@@ -68,8 +47,8 @@ WIDE_INLINE void serve_nodes(Group *group) {
         Walker *walker = *queue.first;
         const Probe *probe = &walker->probe;
         const Node *node = &nodes[child_on_top(walker)];
-        Spans spans =
-            group->ground ? plumb_spans(probe, node->planes) : probe_spans(probe, node->planes);
+        Spans spans = group->court.ground ? plumb_spans(probe, node->planes)
+                                          : probe_spans(probe, node->planes);
         go_on(group, walker,
               replace_node(&walker->stack, walker->stack.top, node, probe->octant, spans));
     }
@@ -91,8 +70,8 @@ WIDE_INLINE void serve_packets(Group *group, Queue clear) {
     for (Queue queue = call_up(&group->at_packets); queue.first < queue.end; queue.first++) {
         Walker *walker = *queue.first;
         const Packet *packet = packet_on_top(group, walker);
-        walker->suspects = group->ground ? cull_under_plumb(&walker->probe, packet)
-                                         : cull_packet(&walker->probe, packet);
+        walker->suspects = group->court.ground ? cull_under_plumb(&walker->probe, packet)
+                                               : cull_packet(&walker->probe, packet);
         group->tally.triangle_tests += packet_count(packet);
         join_if(&group->at_suspects, walker, walker->suspects.lanes != 0);
         join_if(&clear, walker, walker->suspects.lanes == 0);
@@ -106,22 +85,10 @@ WIDE_INLINE void serve_packets(Group *group, Queue clear) {
 WIDE_INLINE void choose_suspects(Group *group) {
     for (Queue queue = group->at_suspects; queue.first < queue.end; queue.first++) {
         Walker *walker = *queue.first;
-        walker->triangle =
+        walker->trial.triangle =
             packet_on_top(group, walker)->triangles[__builtin_ctz(walker->suspects.lanes)];
-        prefetch(&group->mesh->faces.items[walker->triangle], 1);
-        prefetch_stream(&group->batch.hits[walker->slot], sizeof(Hit) + CACHE_LINE - 1);
+        prefetch_face_and_hit(&group->court, &walker->trial);
     }
-}
-
-WIDE_INLINE const Vec3 *corner_of(const Mesh *mesh, const Walker *walker, int corner) {
-    return &mesh->vertices.items[mesh->faces.items[walker->triangle].corners[corner]];
-}
-
-WIDE_INLINE void prefetch_corners(const Group *group) {
-    for (Queue queue = group->at_suspects; queue.first < queue.end; queue.first++)
-#pragma GCC unroll 3
-        for (int corner = 0; corner < 3; corner++)
-            prefetch(&corner_of(group->mesh, *queue.first, corner)->y, 1);
 }
 
 /* Drops what lies beyond a hit, and returns the new top. */
@@ -139,77 +106,17 @@ WIDE_INLINE size_t prune_stack(Stack *stack, size_t top, float limit) {
     return kept - 1;
 }
 
-WIDE_INLINE double place_of(const Group *group, const Hit *hit) {
-    return group->ground ? hit->distance : hit->fraction;
-}
-
-/* Whether a hit there on the walker's triangle is its best. If so, the caller writes the rest. */
-WIDE_INLINE bool claim_slot(Group *group, Walker *walker, double place) {
-    Hit *best = &group->batch.hits[walker->slot];
-    if (group->batch.found[walker->slot] &&
-        !comes_first(place, walker->triangle, place_of(group, best), best->triangle))
-        return false;
-    group->batch.found[walker->slot] = true;
-    best->triangle = walker->triangle;
-    probe_lower_limit(&walker->probe, place * HIT_RANK_SLACK);
-    return true;
-}
-
-static bool hits_carefully(const Mesh *mesh, uint32_t number, const Ends *ends, BatchQuery query,
-                           Hit *hit) {
-    Triangle triangle = mesh_triangle(mesh, number);
-    hit->triangle = number;
-    if (query.ground)
-        return plumb_hits_triangle(&(Plumb){ends->from, query.front_only, 0}, &triangle, hit);
-    return segment_hits_triangle(&(Segment){ends->from, ends->to, query.front_only, 0}, &triangle,
-                                 hit);
-}
-
-/* Tests REAL_LANES walkers against their triangles. */
-WIDE_INLINE void test_plainly(const Group *group, Walker *const walkers[], Outcome *outcome) {
-    const Vec3 *corners[3][REAL_LANES], *from[REAL_LANES], *to[REAL_LANES];
-#pragma GCC unroll 4
-    for (int lane = 0; lane < REAL_LANES; lane++) {
-#pragma GCC unroll 3
-        for (int corner = 0; corner < 3; corner++)
-            corners[corner][lane] = corner_of(group->mesh, walkers[lane], corner);
-        from[lane] = &group->batch.ends[walkers[lane]->slot].from;
-        to[lane] = &group->batch.ends[walkers[lane]->slot].to;
-    }
-    Facet facet =
-        facet_of(real3_gather(corners[0]), real3_gather(corners[1]), real3_gather(corners[2]));
-    Line line = {.from = real3_gather(from), .front_only = group->front_only};
-    line.move = real3_sub(real3_gather(to), line.from);
-    if (group->ground)
-        drop_plainly(&line, &facet, outcome);
-    else
-        cross_plainly(&line, &facet, outcome);
-}
-
-WIDE_INLINE void record(Group *group, Walker *walker, const Outcome *outcome, int lane) {
-    Hit *best = &group->batch.hits[walker->slot], hit;
-    if (truth_bits(outcome->hits) >> lane & 1) {
-        double place = real_lane(group->ground ? &outcome->distance : &outcome->fraction, lane);
-        if (claim_slot(group, walker, place)) outcome_to_hit(outcome, lane, best);
-    } else if (!(truth_bits(outcome->misses) >> lane & 1)) {
-        BatchQuery query = {.ground = group->ground, .front_only = group->front_only};
-        if (hits_carefully(group->mesh, walker->triangle, &group->batch.ends[walker->slot], query,
-                           &hit) &&
-            claim_slot(group, walker, place_of(group, &hit)))
-            *best = hit;
-    }
-}
-
 /* Each walker has one suspect tested. `done` is room for those who have no more. */
 WIDE_INLINE void serve_suspects(Group *group, Queue done) {
-    Queue queue = call_up(&group->at_suspects);
-    for (int lane = 0; lane < REAL_LANES - 1; lane++) queue.end[lane] = *queue.first;
+    Queue queue = call_to_trial(&group->at_suspects);
     Outcome outcome = {.fraction = real_splat(0)};
     for (; queue.first < queue.end; queue.first += REAL_LANES) {
-        test_plainly(group, queue.first, &outcome);
+        try_plainly(&group->court, queue, &outcome);
         for (int lane = 0; lane < REAL_LANES && queue.first + lane < queue.end; lane++) {
             Walker *walker = queue.first[lane];
-            record(group, walker, &outcome, lane);
+            double place;
+            if (settle_trial(&group->court, walker->trial, &outcome, lane, &place))
+                probe_lower_limit(&walker->probe, place * HIT_RANK_SLACK);
             Suspects *suspects = &walker->suspects;
             suspects->lanes &=
                 (suspects->lanes - 1) & wide_bits(suspects->earliest <= walker->probe.limit);
@@ -236,15 +143,15 @@ WIDE_INLINE void prefetch_packets(const Group *group) {
 
 WIDE_INLINE void set_out(Group *group, const Index *index, uint32_t slot) {
     Walker *walker = group->idle.end[-1];
-    const Ends *ends = &group->batch.ends[slot];
-    if (group->ground) {
+    const Ends *ends = &group->court.batch.ends[slot];
+    if (group->court.ground) {
         prefetch_stream(ends + GROUP, 1);
         probe_aim_down(&walker->probe, &group->tree->cells, &ends->from);
     } else if (!probe_aim_ray(&walker->probe, index, &ends->from, &ends->to)) {
         return;
     }
     group->idle.end--;
-    walker->slot = slot;
+    walker->trial.slot = slot;
     stack_begin(&walker->stack, group->tree, &walker->probe);
     prefetch(&group->tree->nodes[child_on_top(walker)], sizeof(Node));
     join_if(&group->at_nodes, walker, 1);
@@ -255,21 +162,19 @@ WIDE_INLINE void serve_queues(Group *group, Queue spare, bool is_large) {
     serve_packets(group, spare);
     choose_suspects(group);
     serve_nodes(group);
-    prefetch_corners(group);
+    prefetch_corners(&group->court, group->at_suspects);
     prefetch_packets(group);
-    if (group->at_suspects.end > group->at_suspects.first) serve_suspects(group, spare);
+    if (is_waiting(group->at_suspects)) serve_suspects(group, spare);
     if (is_large) prefetch_nodes(group);
 }
 
 /* `ground` is a constant wherever this is inlined. */
 WIDE_INLINE void answer_in_group(const Index *index, const Selection *selection, bool ground,
                                  Tally *tally) {
-    Walker walkers[GROUP], *room[5][GROUP + REAL_LANES];
+    Walker walkers[GROUP];
+    void *room[5][GROUP + REAL_LANES];
     Group group = {.tree = index->data,
-                   .mesh = index->mesh,
-                   .batch = *selection->batch,
-                   .ground = ground,
-                   .front_only = selection->query->front_only,
+                   .court = court_of(index, selection, ground),
                    .idle = {room[0], room[0]},
                    .at_nodes = {room[1], room[1]},
                    .at_packets = {room[2], room[2]},
@@ -277,7 +182,7 @@ WIDE_INLINE void answer_in_group(const Index *index, const Selection *selection,
     for (int i = 0; i < GROUP; i++) join_if(&group.idle, &walkers[i], 1);
     const uint32_t *slot = selection->slots, *end = slot + selection->count;
     do {
-        while (slot < end && group.idle.end > group.idle.first) set_out(&group, index, *slot++);
+        while (slot < end && is_waiting(group.idle)) set_out(&group, index, *slot++);
         serve_queues(&group, (Queue){room[4], room[4]}, index->bytes > (1 << 21));
     } while (slot < end || group.idle.end < group.idle.first + GROUP);
     tally_add(tally, group.tally);
