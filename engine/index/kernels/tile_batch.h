@@ -1,11 +1,12 @@
-/* Dropping a batch of plumb lines on a Tiling, a block at a time. As in tree_batch.h, each step is
+/* Dropping a batch of plumb lines on a Tiling. As in tree_batch.h, each step is
  * one loop over those who need it, and asks for the memory that their next step will read. */
 #pragma once
 
 #include "index/kernels/trial.h"
 #include "index/tiles.h"
 
-enum { BLOCK_OF_DROPS = 128 };
+/* Eight set out in each round. More would ask for memory faster than it can be fetched. */
+enum { DROP_LIMIT = 6 * LANES };
 
 typedef struct {
     Trial trial;
@@ -18,7 +19,8 @@ typedef struct {
 typedef struct {
     const Tiling *tiling;
     Court court;
-    Queue at_tiles, at_suspects;
+    Queue idle, at_tiles, at_suspects, at_trial;
+    uint32_t *left_over; /* Where the next slot that it does not answer is noted. */
     Tally tally;
 } Downpour;
 
@@ -33,10 +35,10 @@ WIDE_INLINE void find_places(const Tiling *tiling, const Ends ends[LANES], Wide 
                          wide_splat((float)tiling->rows * (1 - 0x1p-23F)));
 }
 
-WIDE_INLINE void let_fall(Downpour *downpour, Drop drops[LANES], uint32_t first_slot) {
+WIDE_INLINE void let_fall(Downpour *downpour, uint32_t first_slot) {
     const Tiling *tiling = downpour->tiling;
     const Ends *ends = &downpour->court.batch.ends[first_slot];
-    prefetch_stream(ends + BLOCK_OF_DROPS, LANES * sizeof *ends);
+    prefetch_stream(ends + DROP_LIMIT, LANES * sizeof *ends);
     Wide places[3];
     find_places(tiling, ends, places);
     WideInt column = __builtin_convertvector(places[0], WideInt),
@@ -46,7 +48,7 @@ WIDE_INLINE void let_fall(Downpour *downpour, Drop drops[LANES], uint32_t first_
     Wide z = 2 * (places[2] - __builtin_convertvector(row, Wide)) - 1;
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
-        Drop *drop = &drops[lane];
+        Drop *drop = *--downpour->idle.end;
         drop->trial.slot = first_slot + (uint32_t)lane;
         drop->tile = &tiling->tiles[(uint32_t)square[lane]];
         drop->x = x[lane];
@@ -71,7 +73,9 @@ WIDE_INLINE unsigned lanes_high_enough(const Drop *drop) {
 /* Queues the drop for its next suspect, or else for the next tile if that reaches high enough. */
 WIDE_INLINE void fall_on(Downpour *downpour, Drop *drop) {
     join_if(&downpour->at_suspects, drop, drop->lanes != 0);
-    if (!(!drop->lanes & ((float)drop->tile->next_top > drop->stop))) return;
+    bool goes_on = !drop->lanes & ((float)drop->tile->next_top > drop->stop);
+    join_if(&downpour->idle, drop, !drop->lanes & !goes_on);
+    if (!goes_on) return;
     drop->tile = &downpour->tiling->tiles[drop->tile->next];
     prefetch(drop->tile, sizeof(Tile));
     join_if(&downpour->at_tiles, drop, 1);
@@ -87,19 +91,23 @@ WIDE_INLINE void serve_tiles(Downpour *downpour) {
         WideInt is_below = wide_from_bytes(tile->bottoms) - 1 <= wide_splat(drop->start);
         drop->lanes = wide_bits((least > 0) & is_below) & lanes_high_enough(drop);
         downpour->tally.cells_visited++;
+        if (tile->count > TILE_CROWD) *downpour->left_over++ = drop->trial.slot;
         fall_on(downpour, drop);
+    }
+}
+
+WIDE_INLINE void pick_suspects(Downpour *downpour) {
+    for (Queue queue = call_up(&downpour->at_suspects); queue.first < queue.end; queue.first++) {
+        Drop *drop = *queue.first;
+        drop->trial.triangle = drop->tile->triangles[__builtin_ctz(drop->lanes)];
+        prefetch_face_and_hit(&downpour->court, &drop->trial);
+        join_if(&downpour->at_trial, drop, 1);
     }
 }
 
 WIDE_INLINE void try_suspects(Downpour *downpour) {
     const Court *court = &downpour->court;
-    Queue queue = call_to_trial(&downpour->at_suspects);
-    for (void **waiting = queue.first; waiting < queue.end; waiting++) {
-        Drop *drop = *waiting;
-        drop->trial.triangle = drop->tile->triangles[__builtin_ctz(drop->lanes)];
-        prefetch_face_and_hit(court, &drop->trial);
-    }
-    prefetch_corners(court, queue);
+    Queue queue = call_to_trial(&downpour->at_trial);
     downpour->tally.triangle_tests += (size_t)(queue.end - queue.first);
     Outcome outcome = {.fraction = real_splat(0)};
     for (; queue.first < queue.end; queue.first += REAL_LANES) {
@@ -123,28 +131,28 @@ WIDE_INLINE void try_suspects(Downpour *downpour) {
  * crowded squares or among the last few, and returns how many. */
 static size_t drop_on_tiles(const Index *index, const Selection *selection, uint32_t first,
                             uint32_t end, uint32_t left[], Tally *tally) {
-    Drop drops[BLOCK_OF_DROPS];
-    void *room[2][BLOCK_OF_DROPS + REAL_LANES];
+    Drop drops[DROP_LIMIT];
+    void *room[4][DROP_LIMIT + REAL_LANES];
     Downpour downpour = {index->tiling,
                          court_of(index, selection, true),
                          {room[0], room[0]},
                          {room[1], room[1]},
+                         {room[2], room[2]},
+                         {room[3], room[3]},
+                         left,
                          {0}};
-    size_t left_count = 0;
-    while (end - first >= LANES) {
-        size_t count = 0;
-        for (; count < BLOCK_OF_DROPS && end - first >= LANES; count += LANES, first += LANES)
-            let_fall(&downpour, drops + count, first);
-        for (const Drop *drop = drops; drop < drops + count; drop++) {
-            left[left_count] = drop->trial.slot;
-            left_count += drop->tile->count > TILE_CROWD;
+    for (int i = 0; i < DROP_LIMIT; i++) join_if(&downpour.idle, &drops[i], 1);
+    do {
+        prefetch_corners(&downpour.court, downpour.at_trial);
+        serve_tiles(&downpour);
+        if (end - first >= LANES && downpour.idle.end - downpour.idle.first >= LANES) {
+            let_fall(&downpour, first);
+            first += LANES;
         }
-        while (is_waiting(downpour.at_tiles) || is_waiting(downpour.at_suspects)) {
-            serve_tiles(&downpour);
-            if (is_waiting(downpour.at_suspects)) try_suspects(&downpour);
-        }
-    }
-    while (first < end) left[left_count++] = first++;
+        if (is_waiting(downpour.at_trial)) try_suspects(&downpour);
+        pick_suspects(&downpour);
+    } while (end - first >= LANES || downpour.idle.end < downpour.idle.first + DROP_LIMIT);
+    while (first < end) *downpour.left_over++ = first++;
     tally_add(tally, downpour.tally);
-    return left_count;
+    return (size_t)(downpour.left_over - left);
 }
