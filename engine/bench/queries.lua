@@ -167,7 +167,9 @@ local function add_thread_rows(rows, sampler, effort)
     function() index:raycast_batch(batch, { threads = 2 }) end,
   }, system.clock)
   rows[#rows + 1] = { work = "long, batched, two threads", unit = "times faster", carom = one / two }
-  one, two = measure.race(slow_repeats(index.mesh, effort), {
+
+  -- A small build is so short that it needs more runs to find the second core awake.
+  one, two = measure.race(is_large(index.mesh) and 3 or 10 * effort.repeats, {
     function() loops.build_bvh(index.mesh, 1) end,
     function() loops.build_bvh(index.mesh, 2) end,
   }, system.clock)

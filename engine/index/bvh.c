@@ -62,16 +62,16 @@ static bool plan_node(Builder *builder, const Group *group, int depth, uint32_t 
 }
 
 static bool build(Index *index, const IndexOptions *options, Error *error) {
+    (void)options;
     Builder builder = {.cells = cells_new(index, sizeof(Tree), error)};
     if (!builder.cells) return false;
     if (!index->mesh->faces.count) return true;
     uint32_t root;
-    int threads = options->threads;
     bool built = index_add_occupancy(index) &&
-                 split_mesh(&builder.splits, index->mesh, &builder.cells->frame, threads) &&
+                 split_mesh(&builder.splits, index->mesh, &builder.cells->frame, index->team) &&
                  plan_node(&builder, builder.splits.groups, 0, &root) &&
-                 tree_fill(index, &builder.plans, threads) &&
-                 cells_fill(index, &builder.leaves, builder.splits.triangles, threads);
+                 tree_fill(index, &builder.plans) &&
+                 cells_fill(index, &builder.leaves, builder.splits.triangles);
     free(builder.splits.groups);
     free(builder.splits.triangles);
     ARRAY_FREE(&builder.plans);

@@ -3,9 +3,8 @@
 #include <stdatomic.h>
 
 #include "base/pages.h"
-#include "base/parallel.h"
 
-enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 4096, REFILL = 128 };
+enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 512, REFILL = 128 };
 
 /* A group's cut is chosen among so many bins, by about so many of its triangles at most. */
 enum { BINS = 16, FEW_BINS = 8, SMALL_GROUP = 64, SAMPLES = 1024 };
@@ -185,16 +184,16 @@ static void split_tasks_fully(void *context, size_t begin, size_t end, int worke
 }
 
 /* Splits a level at a time until there are groups enough to keep the threads evenly busy. */
-static void split_in_parallel(Splitter *splitter, int threads) {
+static void split_in_parallel(Splitter *splitter, Team *team) {
     size_t wanted = splitter->mesh->faces.count / TRIANGLES_PER_TASK, count = 1;
-    if (wanted > 16 * (size_t)(threads - 1)) wanted = 16 * (size_t)(threads - 1);
+    if (wanted > 32 * (size_t)(team->size - 1)) wanted = 32 * (size_t)(team->size - 1);
     while (count > 0 && count < wanted && 2 * count <= TASK_LIMIT) {
         uint32_t first_new = splitter->group_count;
-        parallel_for(count, 1, threads, split_tasks_once, splitter);
+        team_for(team, count, 1, split_tasks_once, splitter);
         count = splitter->group_count - first_new;
         for (uint32_t i = 0; i < count; i++) splitter->tasks[i] = first_new + i;
     }
-    parallel_for(count, 1, threads, split_tasks_fully, splitter);
+    team_for(team, count, 1, split_tasks_fully, splitter);
 }
 
 static void box_triangles(void *context, size_t begin, size_t end, int worker) {
@@ -206,18 +205,19 @@ static void box_triangles(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
-bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, int threads) {
+bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, Team *team) {
     size_t count = mesh->faces.count;
     FloatBox *boxes = allocate_table(count * sizeof *boxes);
     splits->triangles = allocate_table(count * sizeof *splits->triangles);
-    size_t most_groups = 2 * count + (threads > 1 ? TASK_LIMIT : 1) * REFILL; /* Few are touched. */
+    size_t most_groups =
+        2 * count + (team->size > 1 ? TASK_LIMIT : 1) * REFILL; /* Few are touched. */
     splits->groups = allocate_table(most_groups * sizeof *splits->groups);
     bool allocated = boxes && splits->triangles && splits->groups;
     if (allocated) {
         Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, {0}, 1};
-        parallel_for(count, 8192, threads, box_triangles, &splitter);
+        team_for(team, count, 1024, box_triangles, &splitter);
         splits->groups[0] = (Group){frame_box(frame, mesh->bounds), {0, (uint32_t)count}, 0, 0};
-        split_in_parallel(&splitter, threads);
+        split_in_parallel(&splitter, team);
     }
     free(boxes);
     return allocated;

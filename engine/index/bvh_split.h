@@ -20,4 +20,4 @@ typedef struct {
 } Splits;
 
 /* The mesh has triangles. The caller frees both lists, after a failure too. */
-bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, int threads);
+bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, Team *team);

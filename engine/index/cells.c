@@ -1,7 +1,6 @@
 #include "index/cells.h"
 
 #include "base/pages.h"
-#include "base/parallel.h"
 #include "index/nearest.h"
 
 enum { SIZED_BYTE_LIMIT = 512 << 20 };
@@ -91,13 +90,13 @@ static void fill_cells(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
-bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles, int threads) {
+bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles) {
     Cells *cells = index->data;
     if (!leaves->count) return true;
     cells->packets = allocate_table(cells->packet_count * sizeof(Packet));
     if (!cells->packets) return false;
-    parallel_for(leaves->count, 512, threads, fill_cells,
-                 &(Filling){index, leaves->items, triangles});
+    team_for(index->team, leaves->count, 64, fill_cells,
+             &(Filling){index, leaves->items, triangles});
     index->bytes += cells->packet_count * sizeof(Packet) + cells->boxes.capacity * sizeof(Box) +
                     cells->first_packets.capacity * sizeof(uint32_t);
     return true;

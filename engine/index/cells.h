@@ -74,7 +74,7 @@ typedef ARRAY(Leaf) LeafList;
 bool cells_add(Cells *cells, LeafList *leaves, Leaf leaf, const Box *box, uint32_t *first_packet);
 
 /* Makes the packets, once every cell is added, and books their memory to the index. */
-bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles, int threads);
+bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles);
 
 /* What a cell of so many triangles costs, box included. */
 static inline size_t cell_bytes(size_t triangles) {

@@ -165,7 +165,7 @@ static bool add_cells(Builder *builder, LeafList *leaves) {
 }
 
 /* A counting sort of the listings by cell. */
-static bool make_cells(Builder *builder, int threads) {
+static bool make_cells(Builder *builder) {
     Grid *grid = builder->grid;
     LeafList leaves = {0};
     uint32_t *triangles = malloc((builder->listings.count + 1) * sizeof *triangles);
@@ -177,7 +177,7 @@ static bool make_cells(Builder *builder, int threads) {
     for (size_t cell = 0; made && cell < cell_total(grid); cell++)
         if (grid->entries[cell])
             grid->entries[cell] = grid->cells.first_packets.items[grid->entries[cell] - 1] + 1;
-    made = made && cells_fill(builder->index, &leaves, triangles, threads);
+    made = made && cells_fill(builder->index, &leaves, triangles);
     free(triangles);
     ARRAY_FREE(&leaves);
     return made;
@@ -201,10 +201,9 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
     if (!builder.grid) return false;
     if (!index->mesh->faces.count) return true;
 
-    bool built =
-        counts[0] ? list_in_chosen_cells(&builder, counts) : list_in_fitted_cells(&builder);
-    built = built && make_cells(&builder, options->threads) &&
-            (counts[0] || index_add_occupancy(index));
+    bool built = counts[0] ? list_in_chosen_cells(&builder, counts)
+                           : index_add_occupancy(index) && list_in_fitted_cells(&builder);
+    built = built && make_cells(&builder);
     ARRAY_FREE(&builder.listings);
     measure_steps(builder.grid, index->mesh->bounds);
     index->bytes += cell_total(builder.grid) * sizeof *builder.grid->entries;

@@ -1,9 +1,19 @@
 #include "base/clock.h"
-#include "base/parallel.h"
 #include "index/kernels/kernels.h"
 
 /* Below so many triangles a thread costs more than it saves, and so does an Occupancy. */
 enum { THREADED_BUILD = 8192, WORTH_OCCUPANCY = 256 };
+
+static bool build(Index *index, const IndexOptions *options, Error *error) {
+    int threads = options->threads ? options->threads : parallel_cores();
+    Team team;
+    team_start(&team, index->mesh->faces.count < THREADED_BUILD ? 1 : threads);
+    index->team = &team;
+    bool built = index->strategy->build(index, options, error);
+    index->team = NULL;
+    team_dismiss(&team);
+    return built;
+}
 
 Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *options, Error *error) {
     Index *index = malloc(sizeof *index);
@@ -17,11 +27,8 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
                      .magnitude = mesh->faces.count ? box_magnitude(mesh->bounds) : 0,
                      .bytes = sizeof *index,
                      .references = 1};
-    IndexOptions settled = *options;
-    if (mesh->faces.count < THREADED_BUILD) settled.threads = 1;
-    if (!settled.threads) settled.threads = parallel_cores();
     double start = clock_seconds();
-    if (strategy->build && !strategy->build(index, &settled, error)) {
+    if (strategy->build && !build(index, options, error)) {
         index_release(index);
         return NULL;
     }
@@ -29,11 +36,18 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
     return index;
 }
 
+static void fill_occupancy(void *context) {
+    const Index *index = context;
+    occupancy_fill(index->occupancy, index->mesh);
+}
+
 bool index_add_occupancy(Index *index) {
     if (index->mesh->faces.count < WORTH_OCCUPANCY) return true;
     index->occupancy = occupancy_new(index->mesh);
-    if (index->occupancy) index->bytes += index->occupancy->bytes;
-    return index->occupancy;
+    if (!index->occupancy) return false;
+    index->bytes += index->occupancy->bytes;
+    team_give_chore(index->team, fill_occupancy, index);
+    return true;
 }
 
 Index *index_retain(Index *index) {

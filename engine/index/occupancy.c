@@ -34,10 +34,13 @@ static void add_third_range(Square *square, Range added) {
 }
 
 static inline void add_range(Square *square, Range added) {
-    if (range_gap(square->ranges[0], added) <= 1)
-        square->ranges[0] = range_union(square->ranges[0], added);
-    else
+    Range first = square->ranges[0];
+    bool is_apart = (first & 0xff) + (added >> 8) < OCCUPANCY_HEIGHTS ||
+                    (added & 0xff) + (first >> 8) < OCCUPANCY_HEIGHTS;
+    if (is_apart && first && added)
         add_third_range(square, added);
+    else
+        square->ranges[0] = range_union(first, added);
 }
 
 static Square *row_of(Occupancy *occupancy, int level, uint32_t row) {
@@ -91,19 +94,29 @@ static inline void mark_slab(Occupancy *occupancy, const Slab *slab) {
     int level = places_level(places) > SPREAD ? places_level(places) - SPREAD : 0;
     Int4 low = places.low >> level, high = places.high >> level;
     float side = (float)(1 << level);
+    Square *corner = row_of(occupancy, level, (uint32_t)low[2]) + low[0];
+    size_t width = occupancy->widths[level];
     for (int column = low[0]; column <= high[0]; column += 4) {
         FloatBox across = rises_over(slab, 0, column, side);
         across.min += slab->corner[1] - slab->doubt;
         across.max += slab->corner[1] + slab->doubt;
-        for (int row = low[2]; row <= high[2]; row++) {
+        Square *squares = corner + (column - low[0]);
+        for (int row = low[2]; row <= high[2]; row++, squares += width) {
             FloatBox along = rises_over(slab, 2, row, side);
-            mark_squares(row_of(occupancy, level, (uint32_t)row) + column, high[0] + 1 - column,
-                         slab, (FloatBox){across.min + along.min[0], across.max + along.max[0]});
+            mark_squares(squares, high[0] + 1 - column, slab,
+                         (FloatBox){across.min + along.min[0], across.max + along.max[0]});
         }
     }
 }
 
-static void mark_triangles(Occupancy *occupancy, const Mesh *mesh, Float4 padding) {
+/* More than the tests forgive and the floats can err, in the frame. */
+static Float4 padding_for(const Frame *frame, const Mesh *mesh) {
+    return float4_splat((float)(0x1p-36 * box_magnitude(mesh->bounds) * frame->scale) +
+                        FRAME_PADDING);
+}
+
+static void mark_triangles(Occupancy *occupancy, const Mesh *mesh) {
+    Float4 padding = padding_for(&occupancy->frame, mesh) * occupancy->scale;
     for (size_t number = 0; number < mesh->faces.count; number++) {
         Float4 places[3];
 #pragma GCC unroll 3
@@ -111,7 +124,7 @@ static void mark_triangles(Occupancy *occupancy, const Mesh *mesh, Float4 paddin
             places[corner] =
                 (frame_corner(&occupancy->frame, mesh, number, corner) - occupancy->origin) *
                 occupancy->scale;
-        Slab slab = slab_of(places[0], places[1], places[2], padding * occupancy->scale);
+        Slab slab = slab_of(places[0], places[1], places[2], padding);
         mark_slab(occupancy, &slab);
     }
 }
@@ -136,7 +149,7 @@ static void spread_marks(Occupancy *occupancy, int fine_level, bool downwards) {
 
 /* A large mesh gets fewer squares for its size, so that they stay in the processor's caches. */
 static double squares_for(size_t triangles) {
-    return lesser((double)triangles / 2, (double)triangles / 8 + 0x1p17);
+    return lesser((double)triangles / 3, (double)triangles / 8 + 0x1p17);
 }
 
 /* The outermost places stay empty, for what lies outside. */
@@ -159,18 +172,19 @@ static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
 
 Occupancy *occupancy_new(const Mesh *mesh) {
     Frame frame = frame_around(mesh->bounds);
-    double rounding = 0x1p-36 * box_magnitude(mesh->bounds) * frame.scale;
-    Float4 padding = float4_splat((float)rounding + FRAME_PADDING);
-    FloatBox bounds = float_box_padded(frame_box(&frame, mesh->bounds), 2 * padding);
+    FloatBox bounds =
+        float_box_padded(frame_box(&frame, mesh->bounds), 2 * padding_for(&frame, mesh));
     Occupancy layout = lay_out(frame, bounds, mesh->faces.count);
     Occupancy *occupancy = allocate_table(layout.bytes);
-    if (!occupancy) return NULL;
-    memset(occupancy, 0, layout.bytes);
-    *occupancy = layout;
-    mark_triangles(occupancy, mesh, padding);
+    if (occupancy) *occupancy = layout;
+    return occupancy;
+}
+
+void occupancy_fill(Occupancy *occupancy, const Mesh *mesh) {
+    memset(occupancy->squares, 0, occupancy->bytes - offsetof(Occupancy, squares));
+    mark_triangles(occupancy, mesh);
     for (int level = OCCUPANCY_LEVELS - 2; level >= 0; level--)
         spread_marks(occupancy, level, true);
     for (int level = 0; level < OCCUPANCY_LEVELS - 1; level++)
         spread_marks(occupancy, level, false);
-    return occupancy;
 }

@@ -27,8 +27,9 @@ typedef struct {
     Square squares[];
 } Occupancy;
 
-/* NULL when memory runs out. The mesh has triangles. The caller frees it. */
+/* NULL when memory runs out. The mesh has triangles. The caller fills it in, and frees it. */
 Occupancy *occupancy_new(const Mesh *mesh);
+void occupancy_fill(Occupancy *occupancy, const Mesh *mesh);
 
 /* Both corners are inclusive. */
 typedef struct {

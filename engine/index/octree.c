@@ -151,7 +151,7 @@ static bool fail_too_deep(int depth, Error *error) {
     return fail(error, "a 'depth' of %d would take too much memory for this mesh", depth);
 }
 
-static bool build(Builder builder, const IndexOptions *options, Error *error) {
+static bool build(Builder builder, Error *error) {
     Index *index = builder.index;
     if (!cells_new(index, sizeof(Tree), error)) return false;
     if (!index->mesh->faces.count) return true;
@@ -160,8 +160,8 @@ static bool build(Builder builder, const IndexOptions *options, Error *error) {
     if (!builder.adapts && cells_too_fine(index->mesh, leaf_size, ldexp(1, 3 * builder.depth)))
         return fail_too_deep(builder.depth, error);
     bool built = (!builder.adapts || index_add_occupancy(index)) && plan_tree(&builder) &&
-                 tree_fill(index, &builder.plans, options->threads) &&
-                 cells_fill(index, &builder.leaves, builder.listed.items, options->threads);
+                 tree_fill(index, &builder.plans) &&
+                 cells_fill(index, &builder.leaves, builder.listed.items);
     ARRAY_FREE(&builder.pending);
     ARRAY_FREE(&builder.listed);
     ARRAY_FREE(&builder.plans);
@@ -174,11 +174,12 @@ static bool build_octree(Index *index, const IndexOptions *options, Error *error
     int depth = options->has_depth ? options->depth : ADAPTIVE_DEPTH;
     Builder builder = {
         .index = index, .depth = depth, .adapts = !options->has_depth, .cuts_y = true};
-    return build(builder, options, error);
+    return build(builder, error);
 }
 
 static bool build_quadrants(Index *index, const IndexOptions *options, Error *error) {
-    return build((Builder){.index = index, .depth = 1}, options, error);
+    (void)options;
+    return build((Builder){.index = index, .depth = 1}, error);
 }
 
 const Strategy OCTREE_STRATEGY = TREE_STRATEGY(build_octree);

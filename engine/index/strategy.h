@@ -1,14 +1,15 @@
 /* The inside of an index. A new strategy fills in a Strategy and keeps what it builds in `data`. */
 #pragma once
 
+#include "base/parallel.h"
 #include "index/batch.h"
 #include "index/occupancy.h"
 #include "index/search.h"
 #include "index/tiles.h"
 
 struct Strategy {
-    /* Its options name a number of threads. It adds what it keeps to `bytes`. After a failure,
-     * `destroy` is called all the same. */
+    /* It shares its loops among the index's `team`, and adds what it keeps to `bytes`. After a
+     * failure, `destroy` is called all the same. */
     bool (*build)(Index *index, const IndexOptions *options, Error *error);
     void (*destroy)(Index *index);
 
@@ -35,13 +36,15 @@ struct Index {
     Tiling *tiling;       /* So is this, by batches of plumb lines. */
     size_t plumb_lines;   /* How many those have held. */
 
+    Team *team; /* While it is being built. */
     size_t bytes;
     double build_seconds;
     Tally tally;
     size_t references;
 };
 
-/* For a strategy that is meant to be fast. False when memory runs out. */
+/* For a strategy that is meant to be fast, and best called first: the team fills it in while the
+ * build goes on. False when memory runs out. */
 bool index_add_occupancy(Index *index);
 
 /* A raycast that records what it looked at. Both lists come back without repeats, the triangles in

@@ -1,7 +1,6 @@
 #include "index/tree.h"
 
 #include "base/pages.h"
-#include "base/parallel.h"
 #include "index/kernels/kernels.h"
 
 /* Sets the order for the octant, and its reverse for the opposite one. A key is a place along the
@@ -57,7 +56,7 @@ static void fill_nodes(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
-bool tree_fill(Index *index, const NodePlanList *plans, int threads) {
+bool tree_fill(Index *index, const NodePlanList *plans) {
     Tree *tree = index->data;
     size_t count = plans->count;
     if (index->occupancy) {
@@ -67,7 +66,7 @@ bool tree_fill(Index *index, const NodePlanList *plans, int threads) {
     }
     tree->nodes = allocate_table(count * sizeof(Node));
     if (!tree->nodes) return false;
-    parallel_for(count, 256, threads, fill_nodes, &(Filling){tree, plans});
+    team_for(index->team, count, 32, fill_nodes, &(Filling){tree, plans});
     index->bytes += count * sizeof(Node);
     return true;
 }

@@ -52,7 +52,7 @@ size_t lay_out_entries(Entries *entries, FloatBox bounds, size_t triangles);
 NodePlan plan_entry(const Entries *entries, const NodePlan plans[], size_t number);
 
 /* Makes the nodes, with entries if the index has an occupancy, and books their memory to it. */
-bool tree_fill(Index *index, const NodePlanList *plans, int threads);
+bool tree_fill(Index *index, const NodePlanList *plans);
 
 void tree_destroy(Index *index);
 void tree_walk(const Index *index, Search *search);
