@@ -1,8 +1,6 @@
 /* The queries that answer with one hit. */
 #include "index/nearest.h"
 
-#include "index/kernels/kernels.h"
-
 /* The first hit is written in place, since most stay the best. */
 static Hit *place_for_hit(Nearest *nearest, Hit *spare) {
     return nearest->found ? spare : nearest->hit;
@@ -15,7 +13,7 @@ static void keep(Nearest *nearest, const Hit *hit, uint32_t number, double fract
     nearest->search.limit = lesser(fraction * HIT_RANK_SLACK, nearest->search.limit);
 }
 
-void nearest_test_ray(Search *search, uint32_t number, const Triangle *triangle) {
+void nearest_test_ray_carefully(Search *search, uint32_t number, const Triangle *triangle) {
     Nearest *nearest = (Nearest *)search;
     Hit hit = {.triangle = number};
     if (segment_hits_triangle(nearest->segment, triangle, &hit) &&

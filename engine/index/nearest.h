@@ -1,7 +1,7 @@
 /* Searches for the one nearest hit, which single queries and batches share. */
 #pragma once
 
-#include "index/strategy.h"
+#include "index/kernels/kernels.h"
 
 /* The tests place a hit within this share of the largest coordinate from where it truly is. */
 #define ROUNDING_REACH 0x1p-38
@@ -71,14 +71,15 @@ static inline bool nearest_claim(Nearest *nearest, double fraction, uint32_t num
     return true;
 }
 
-void nearest_test_ray(Search *search, uint32_t number, const Triangle *triangle);
+/* For what the kernels' `test_ray` leaves open. */
+void nearest_test_ray_carefully(Search *search, uint32_t number, const Triangle *triangle);
 
 /* The segment must last as long as the search. */
 static inline void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment,
                                      Tally *tally, Hit *hit) {
     Vec3 reach = vec3_splat(2 * segment->slack);
     search_begin(&nearest->search, index, segment->from, segment->to, reach, tally);
-    nearest->search.test = nearest_test_ray;
+    nearest->search.test = index->kernels->test_ray;
     nearest->segment = segment;
     nearest->hit = hit;
     nearest->found = false;

@@ -7,6 +7,7 @@
 typedef struct Kernels {
     bool (*raycast)(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
     bool (*sweep)(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);
+    void (*test_ray)(Search *search, uint32_t number, const Triangle *triangle);
     void (*walk_tree)(const Index *index, Search *search);
     void (*walk_grid)(const Index *index, Search *search);
     void (*cast_in_tree)(const Index *index, const Selection *selection, Tally *tally);
@@ -18,7 +19,10 @@ typedef struct Kernels {
 } Kernels;
 
 #define KERNEL_TABLE                                                                               \
-    { raycast, sweep, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift, drop_on_tiles }
+    {                                                                                              \
+        raycast, sweep, test_ray, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift,          \
+            drop_on_tiles                                                                          \
+    }
 
 extern const Kernels PLAIN_KERNELS;
 

@@ -7,6 +7,7 @@
 /* Every lane does the same, which is still less work than the plain build's one. */
 static void test_ray(Search *search, uint32_t number, const Triangle *triangle) {
     Nearest *nearest = (Nearest *)search;
+    if (nearest->found && nearest->hit->triangle == number) return; /* Cells may share it. */
     Line line = line_of(nearest->segment);
     Facet facet = facet_of_triangle(triangle);
     Outcome outcome = {.fraction = real_splat(0)};
@@ -15,7 +16,7 @@ static void test_ray(Search *search, uint32_t number, const Triangle *triangle) 
         if (nearest_claim(nearest, real_lane(&outcome.fraction, 0), number))
             outcome_to_hit(&outcome, 0, nearest->hit);
     } else if (!truth_bits(outcome.misses)) {
-        nearest_test_ray(search, number, triangle);
+        nearest_test_ray_carefully(search, number, triangle);
     }
 }
 
@@ -24,7 +25,6 @@ __attribute__((noinline)) static bool walk_ray(const Index *index, const Segment
                                                Tally *tally, Hit *hit) {
     Nearest nearest;
     nearest_begin_ray(&nearest, index, segment, tally, hit);
-    nearest.search.test = test_ray;
     index->strategy->walk(index, &nearest.search);
     return nearest.found;
 }

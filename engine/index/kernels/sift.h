@@ -1,4 +1,4 @@
-/* occupancy_touches for a batch, eight segments at a time. */
+/* occupancy_touches for eight boxes at a time. */
 #pragma once
 
 #include "base/prefetch.h"
@@ -6,7 +6,7 @@
 #include "index/occupancy.h"
 #include "math/wide.h"
 
-/* Where each segment's squares are, and which of their heights count. */
+/* Where each box's squares are, and which of their heights count. */
 typedef struct {
     WideInt first_row, middle_row, last_row, columns;
     WideBits least;
@@ -25,11 +25,9 @@ WIDE_INLINE WideInt by_level(const uint32_t numbers[2 * LANES], WideInt levels) 
            ((WideInt)wide_pick(wide_load(numbers + LANES), levels) & is_high);
 }
 
-WIDE_INLINE void find_lookups(const Occupancy *occupancy, const Ends ends[LANES],
+/* Each box is given by two opposite corners, in the frame. */
+WIDE_INLINE void find_lookups(const Occupancy *occupancy, const Wide from[3], const Wide to[3],
                               Lookups *lookups) {
-    Wide from[3], to[3];
-    wide_from_points(&ends->from, 2, &occupancy->frame.center, occupancy->frame.scale, from);
-    wide_from_points(&ends->to, 2, &occupancy->frame.center, occupancy->frame.scale, to);
     WideInt low[3], high[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
@@ -49,11 +47,38 @@ WIDE_INLINE void find_lookups(const Occupancy *occupancy, const Ends ends[LANES]
     lookups->least = LEAST_SQUARE((WideBits)low[1], (WideBits)high[1]);
 }
 
+WIDE_INLINE bool lane_touches(const Occupancy *occupancy, const Lookups *lookups, int lane) {
+    const Square *squares = occupancy->squares;
+    return columns_meeting(squares + (uint32_t)lookups->first_row[lane],
+                           squares + (uint32_t)lookups->middle_row[lane],
+                           squares + (uint32_t)lookups->last_row[lane], lookups->least[lane]) &
+           (unsigned)lookups->columns[lane];
+}
+
+/* A bit for each box that may touch a triangle. */
+WIDE_INLINE unsigned boxes_touching(const Occupancy *occupancy, const Wide from[3],
+                                    const Wide to[3]) {
+    Lookups lookups;
+    find_lookups(occupancy, from, to, &lookups);
+    unsigned boxes = 0;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        boxes |= (unsigned)lane_touches(occupancy, &lookups, lane) << lane;
+    return boxes;
+}
+
+WIDE_INLINE void look_up_segments(const Occupancy *occupancy, const Ends ends[LANES],
+                                  Lookups *lookups) {
+    Wide from[3], to[3];
+    wide_from_points(&ends->from, 2, &occupancy->frame.center, occupancy->frame.scale, from);
+    wide_from_points(&ends->to, 2, &occupancy->frame.center, occupancy->frame.scale, to);
+    find_lookups(occupancy, from, to, lookups);
+}
+
 /* Writes the numbers of the segments that may hit, counted from `first`, and returns how many. */
 static size_t sift(const Occupancy *occupancy, const Ends ends[], uint32_t first, uint32_t end,
                    uint32_t kept[]) {
     enum { BLOCK = 8 };
-    const Square *squares = occupancy->squares;
     size_t count = 0;
     uint32_t slot = first;
     while (end - slot >= LANES) {
@@ -61,17 +86,13 @@ static size_t sift(const Occupancy *occupancy, const Ends ends[], uint32_t first
         uint32_t filled = (end - slot) / LANES < BLOCK ? (end - slot) / LANES : BLOCK;
         for (uint32_t i = 0; i < filled; i++) {
             prefetch_stream(ends + slot + (i + BLOCK) * LANES, LANES * sizeof *ends);
-            find_lookups(occupancy, ends + slot + i * LANES, &block[i]);
+            look_up_segments(occupancy, ends + slot + i * LANES, &block[i]);
         }
         for (const Lookups *lookups = block; lookups < block + filled; lookups++)
 #pragma GCC unroll 8
             for (int lane = 0; lane < LANES; lane++) {
-                unsigned meeting = columns_meeting(squares + (uint32_t)lookups->first_row[lane],
-                                                   squares + (uint32_t)lookups->middle_row[lane],
-                                                   squares + (uint32_t)lookups->last_row[lane],
-                                                   lookups->least[lane]);
                 kept[count] = slot++;
-                count += (meeting & (unsigned)lookups->columns[lane]) != 0;
+                count += lane_touches(occupancy, lookups, lane);
             }
     }
     for (; slot < end; slot++) {
