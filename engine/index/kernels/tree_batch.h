@@ -8,7 +8,7 @@
 #include "index/kernels/tree_walk.h"
 #include "index/kernels/trial.h"
 
-enum { GROUP = 48 };
+enum { GROUP = 32 };
 
 typedef struct {
     Trial trial;

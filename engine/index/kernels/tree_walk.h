@@ -37,6 +37,20 @@ WIDE_INLINE size_t replace_node(Stack *stack, size_t top, const Node *node, int 
     return top + (size_t)__builtin_popcount(entered) - 1;
 }
 
+WIDE_INLINE void prefetch_child(const Tree *tree, uint32_t child) {
+    const void *tables[] = {tree->nodes, tree->cells.packets};
+    size_t is_leaf = child / TREE_LEAF & 1;
+    size_t size = sizeof(Node) - is_leaf * (sizeof(Node) - sizeof(Packet));
+    prefetch(address_after(tables[is_leaf], child % TREE_LEAF * size), sizeof(Node));
+}
+
+/* Seldom are more than two entered. This takes no branch, so that the memory is on its way while
+ * the processor recovers from a wrong guess at what comes next. */
+WIDE_INLINE void prefetch_children(const Tree *tree, const Node *node, unsigned entered) {
+    prefetch_child(tree, node->children[__builtin_ctz(entered | 0x80)]);
+    prefetch_child(tree, node->children[31 - __builtin_clz(entered | 1)]);
+}
+
 /* `bend` is NULL for a straight line. */
 WIDE_INLINE void walk_nodes(const Index *index, Search *search, Probe *probe, const Bend *bend) {
     const Tree *tree = index->data;
@@ -48,14 +62,8 @@ WIDE_INLINE void walk_nodes(const Index *index, Search *search, Probe *probe, co
             const Node *node = &tree->nodes[child];
             Spans spans = probe_spans(probe, node->planes);
             if (bend) spans = bend_spans(bend, node->planes, spans);
-
-            /* A lone child is the usual case, and is known long before the stack could tell. */
-            unsigned entered = wide_bits(spans.enter <= spans.leave);
-            if (__builtin_popcount(entered) == 1) {
-                child = node->children[__builtin_ctz(entered)];
-                continue;
-            }
-            if (entered) top = replace_node(&stack, top + 1, node, probe->octant, spans);
+            prefetch_children(tree, node, wide_bits(spans.enter <= spans.leave));
+            top = replace_node(&stack, top + 1, node, probe->octant, spans);
         } else if (bend) {
             visit_cell_on_curve(index, search, probe, bend, child - TREE_LEAF);
         } else {
