@@ -7,7 +7,7 @@
 enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 512, REFILL = 128 };
 
 /* A group's cut is chosen among so many bins, by about so many of its triangles at most. */
-enum { BINS = 16, FEW_BINS = 8, SMALL_GROUP = 64, SAMPLES = 1024 };
+enum { BINS = 16, FEW_BINS = 8, SMALL_GROUP = 64, SAMPLES = 256 };
 
 typedef struct {
     const Mesh *mesh;
@@ -30,23 +30,33 @@ static FloatBox bounds_of(const Splitter *splitter, Leaf stretch) {
 typedef struct {
     Float4 origin, scale;
     int bins;
+    uint32_t stride;   /* The distance between the triangles that stand for the group. */
+    float sample_area; /* Half that of their bounds. */
 } Ruler;
 
-/* The distance between the triangles that stand for the group. It is odd, so that it does not keep
- * step with the pairs that most meshes are made of. */
-static uint32_t stride_for(Leaf stretch) {
-    return stretch.count / SAMPLES | 1;
-}
-
-static Ruler ruler_for(const Splitter *splitter, Leaf stretch) {
-    FloatBox span = float_box_empty();
+static inline Ruler ruler_for_sample(const Splitter *splitter, Leaf stretch, uint32_t stride) {
+    FloatBox span = float_box_empty(), bounds = span;
     const FloatBox *boxes = splitter->boxes + stretch.first;
-    for (uint32_t i = 0, stride = stride_for(stretch); i < stretch.count; i += stride) {
+    for (uint32_t i = 0; i < stretch.count; i += stride) {
         Float4 center = boxes[i].min + boxes[i].max;
         span = float_box_union(span, (FloatBox){center, center});
+        if (stride > 1) bounds = float_box_union(bounds, boxes[i]);
     }
     int bins = stretch.count <= SMALL_GROUP ? FEW_BINS : BINS;
-    return (Ruler){span.min, ((float)bins - 0.01F) / (span.max - span.min + 1e-20F), bins};
+    Float4 scale = ((float)bins - 0.01F) / (span.max - span.min + 1e-20F);
+    return (Ruler){span.min, scale, bins, stride, float_box_half_area(bounds)};
+}
+
+/* The stride is odd, so that it does not keep step with the pairs that most meshes are made of. A
+ * sample that is much smaller than its group has missed the very triangles that need cutting off.
+ */
+static Ruler ruler_for(const Splitter *splitter, const Group *group) {
+    uint32_t stride = group->triangles.count / SAMPLES | 1;
+    if (stride > 1) {
+        Ruler ruler = ruler_for_sample(splitter, group->triangles, stride);
+        if (ruler.sample_area > 0.8F * float_box_half_area(group->box)) return ruler;
+    }
+    return ruler_for_sample(splitter, group->triangles, 1);
 }
 
 static inline Int4 bins_of(Ruler ruler, FloatBox box) {
@@ -94,13 +104,13 @@ static Cut cheapest_cut(const Splitter *splitter, Leaf stretch, Ruler ruler) {
             bins[axis].boxes[bin] = float_box_empty();
             bins[axis].counts[bin] = 0;
         }
-    for (uint32_t i = 0, stride = stride_for(stretch); i < stretch.count; i += stride) {
+    for (uint32_t i = 0; i < stretch.count; i += ruler.stride) {
         FloatBox box = splitter->boxes[stretch.first + i];
         Int4 place = bins_of(ruler, box);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             bins[axis].boxes[place[axis]] = float_box_union(bins[axis].boxes[place[axis]], box);
-            bins[axis].counts[place[axis]]++;
+            bins[axis].counts[place[axis]] += ruler.stride;
         }
     }
     Cut best = {.cost = INFINITY};
@@ -130,7 +140,7 @@ static uint32_t partition(Splitter *splitter, Leaf stretch, Ruler ruler, Cut cut
 static uint32_t cut_group(Splitter *splitter, const Group *group) {
     Leaf stretch = group->triangles;
     if (group->depth < FREE_SPLIT_DEPTH) {
-        Ruler ruler = ruler_for(splitter, stretch);
+        Ruler ruler = ruler_for(splitter, group);
         Cut cut = cheapest_cut(splitter, stretch, ruler);
         if (cut.cost < INFINITY) return partition(splitter, stretch, ruler, cut);
     }

@@ -2,9 +2,9 @@
 
 #include "base/pages.h"
 
-/* A triangle is marked at the level where it spans some 2^(SPREAD + 1) squares each way at most, so
+/* A triangle is marked at the level where it spans some 2^SPREAD squares each way at most, so
  * that no size of triangle is costly. */
-enum { SPREAD = 2, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2) };
+enum { SPREAD = 3, SIDE_LIMIT = 1 << (OCCUPANCY_LEVELS - 2) };
 
 static inline Range range_union(Range a, Range b) {
     Range top = (a & 0xff) > (b & 0xff) ? a : b, depth = a > b ? a : b;
@@ -37,7 +37,7 @@ static inline void add_range(Square *square, Range added) {
     Range first = square->ranges[0];
     bool is_apart = (first & 0xff) + (added >> 8) < OCCUPANCY_HEIGHTS ||
                     (added & 0xff) + (first >> 8) < OCCUPANCY_HEIGHTS;
-    if (is_apart && first && added)
+    if (is_apart && first)
         add_third_range(square, added);
     else
         square->ranges[0] = range_union(first, added);
@@ -70,43 +70,43 @@ static inline Slab slab_of(Float4 a, Float4 b, Float4 c, Float4 padding) {
     return (Slab){bounds, a, slopes, shifts[0] + padding[1] + shifts[2] + rounding};
 }
 
-/* The least and the most that the plane rises along an axis, in four squares from `first` on. */
-static inline FloatBox rises_over(const Slab *slab, int axis, int first, float side) {
-    Float4 starts = ((Float4){0, 1, 2, 3} + (float)first) * side;
+/* The least and the most that the plane rises along an axis in four squares, which start there. */
+static inline FloatBox rises_over(const Slab *slab, int axis, Float4 starts, float side) {
     Float4 from = float4_max(starts, float4_splat(slab->bounds.min[axis])) - slab->corner[axis];
     Float4 to =
         float4_min(starts + side, float4_splat(slab->bounds.max[axis])) - slab->corner[axis];
     return float_box_between(from * slab->slopes[axis], to * slab->slopes[axis]);
 }
 
-/* Marks up to four squares of a row, given the plane's heights in each. */
-static inline void mark_squares(Square squares[], int count, const Slab *slab, FloatBox heights) {
-    Float4 least = float4_splat(slab->bounds.min[1]), most = float4_splat(slab->bounds.max[1]);
-    Int4 low = float4_truncated(float4_min(float4_max(heights.min, least), most));
-    Int4 high = float4_truncated(float4_max(float4_min(heights.max, most), least));
-    Int4 ranges = (high + 1) | (OCCUPANCY_HEIGHTS - low) << 8;
-    ranges &= (heights.min <= most) & (heights.max >= least);
-    for (int i = 0; i < count && i < 4; i++) add_range(&squares[i], (Range)ranges[i]);
+/* The slab's Range in each of four squares, or 0 where it is not. */
+static inline Int4 ranges_over(const Slab *slab, Float4 x, Float4 z, float side) {
+    FloatBox across = rises_over(slab, 0, x, side), along = rises_over(slab, 2, z, side);
+    Float4 low = across.min + along.min + (slab->corner[1] - slab->doubt);
+    Float4 high = across.max + along.max + (slab->corner[1] + slab->doubt);
+    low = float4_max(low, float4_splat(slab->bounds.min[1]));
+    high = float4_min(high, float4_splat(slab->bounds.max[1]));
+    Int4 is_there = (low <= high) & (x <= slab->bounds.max[0]) & (z <= slab->bounds.max[2]);
+    Int4 top = float4_truncated((Float4)((Int4)high & is_there)) + 1;
+    Int4 depth = OCCUPANCY_HEIGHTS - float4_truncated((Float4)((Int4)low & is_there));
+    return (top | depth << 8) & is_there;
 }
 
+/* Marks two by two squares at a time. */
 static inline void mark_slab(Occupancy *occupancy, const Slab *slab) {
     Places places = {float4_truncated(slab->bounds.min), float4_truncated(slab->bounds.max)};
     int level = places_level(places) > SPREAD ? places_level(places) - SPREAD : 0;
     Int4 low = places.low >> level, high = places.high >> level;
     float side = (float)(1 << level);
-    Square *corner = row_of(occupancy, level, (uint32_t)low[2]) + low[0];
     size_t width = occupancy->widths[level];
-    for (int column = low[0]; column <= high[0]; column += 4) {
-        FloatBox across = rises_over(slab, 0, column, side);
-        across.min += slab->corner[1] - slab->doubt;
-        across.max += slab->corner[1] + slab->doubt;
-        Square *squares = corner + (column - low[0]);
-        for (int row = low[2]; row <= high[2]; row++, squares += width) {
-            FloatBox along = rises_over(slab, 2, row, side);
-            mark_squares(squares, high[0] + 1 - column, slab,
-                         (FloatBox){across.min + along.min[0], across.max + along.max[0]});
+    for (int row = low[2]; row <= high[2]; row += 2)
+        for (int column = low[0]; column <= high[0]; column += 2) {
+            Int4 ranges = ranges_over(slab, ((Float4){0, 1, 0, 1} + (float)column) * side,
+                                      ((Float4){0, 0, 1, 1} + (float)row) * side, side);
+            Square *first = row_of(occupancy, level, (uint32_t)row) + column;
+#pragma GCC unroll 4
+            for (size_t i = 0; i < 4; i++)
+                if (ranges[i]) add_range(&first[i / 2 * width + i % 2], (Range)ranges[i]);
         }
-    }
 }
 
 /* More than the tests forgive and the floats can err, in the frame. */
@@ -166,7 +166,7 @@ static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
         layout.widths[level] = ((uint32_t)layout.last[0] >> level) + 1;
         count += layout.widths[level] * rows_at(&layout, level);
     }
-    layout.bytes = sizeof layout + count * sizeof *layout.squares + sizeof(Int4); /* Read past. */
+    layout.bytes = sizeof layout + count * sizeof *layout.squares + sizeof(Square); /* Read past. */
     return layout;
 }
 

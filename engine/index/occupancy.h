@@ -2,7 +2,7 @@
  *
  * Each XZ square has two ranges of height, such as a floor's and a ceiling's, which between them
  * hold all that is there. Each level has squares twice as wide as the one below, so a box of any
- * size is covered by three by three squares of some level. */
+ * size is covered by two by two squares of some level. */
 #pragma once
 
 #include <string.h>
@@ -45,31 +45,30 @@ static inline Places occupancy_places(const Occupancy *occupancy, FloatBox box) 
     return (Places){occupancy_place(occupancy, box.min), occupancy_place(occupancy, box.max)};
 }
 
-/* The least that both bytes of a Range must be to meet these heights, twice over as in a Square.
- * A macro, since it serves one box or eight. */
-#define LEAST_SQUARE(low, high) (((low) + 1 + ((OCCUPANCY_HEIGHTS - (high)) << 8)) * 0x10001)
+/* The least that both bytes of a Range must be to meet these heights. A macro, since it serves one
+ * box or eight. */
+#define LEAST_RANGE(low, high) ((low) + 1 + ((OCCUPANCY_HEIGHTS - (high)) << 8))
 
-/* A level at which the places lie in three squares each way, or fewer. */
+/* A level at which the places lie in two squares each way, or one. */
 static inline int places_level(Places places) {
     Int4 spans = places.high - places.low;
     spans += spans > 0; /* One less. */
-    return 31 - __builtin_clz((unsigned)(spans[0] | spans[2] | 1));
+    return 31 - __builtin_clz((unsigned)(spans[0] | spans[2]) * 2 + 1);
 }
 
-/* For each of four squares in a row, zero unless one of its ranges meets the heights. */
-static inline Int4 row_meets(const Square *first, uint32_t least) {
+enum { FIRST_COLUMN = 0x5, SECOND_COLUMN = 0xa };
+
+/* For two squares in each of two rows, a bit that is set unless it meets the heights. */
+static inline unsigned squares_clear(const Square *first_row, const Square *last_row, Range least) {
     typedef uint8_t Bytes __attribute__((vector_size(16)));
-    typedef int16_t Pairs __attribute__((vector_size(16)));
-    Bytes squares;
-    memcpy(&squares, first, sizeof squares);
-    return (Int4)((Pairs)(squares >= (Bytes)((Int4){0} + (int32_t)least)) == -1);
-}
-
-/* A bit for each of four columns in which one of the three rows meets the heights. */
-static inline unsigned columns_meeting(const Square *first, const Square *middle,
-                                       const Square *last, uint32_t least) {
-    Int4 meets = row_meets(first, least) | row_meets(middle, least) | row_meets(last, least);
-    return ~int4_bits(meets == 0);
+    typedef Range Ranges __attribute__((vector_size(16)));
+    typedef uint64_t Rows __attribute__((vector_size(16)));
+    uint64_t first, last;
+    memcpy(&first, first_row, sizeof first);
+    memcpy(&last, last_row, sizeof last);
+    Ranges meet = (Ranges)((Ranges)((Bytes)(Rows){first, last} >= (Bytes)((Ranges){0} + least)) ==
+                           UINT16_MAX);
+    return int4_bits((Int4)meet == 0);
 }
 
 /* False only if nothing in the box, which is in the frame, is within rounding of a triangle. */
@@ -77,13 +76,12 @@ __attribute__((always_inline)) static inline bool occupancy_touches(const Occupa
                                                                     FloatBox box) {
     Places places = occupancy_places(occupancy, box);
     int level = places_level(places);
-    uint32_t column = (uint32_t)places.low[0] >> level, row = (uint32_t)places.low[2] >> level;
-    uint32_t columns = ((uint32_t)places.high[0] >> level) - column;
-    uint32_t rows = ((uint32_t)places.high[2] >> level) - row, width = occupancy->widths[level];
-    const Square *first = occupancy->squares + (occupancy->firsts[level] + row * width + column);
-    uint32_t least = LEAST_SQUARE((uint32_t)places.low[1], (uint32_t)places.high[1]);
-    return columns_meeting(first, first + rows / 2 * width, first + rows * width, least) &
-           ((2U << columns) - 1);
+    Int4 low = places.low >> level, high = places.high >> level;
+    uint32_t width = occupancy->widths[level], first = occupancy->firsts[level] + (uint32_t)low[0];
+    unsigned clear = squares_clear(&occupancy->squares[first + (uint32_t)low[2] * width],
+                                   &occupancy->squares[first + (uint32_t)high[2] * width],
+                                   (Range)LEAST_RANGE(places.low, places.high)[1]);
+    return ~clear & (FIRST_COLUMN + SECOND_COLUMN * (unsigned)(high - low)[0]);
 }
 
 static inline FloatBox occupancy_line(const Occupancy *occupancy, const Vec3 *from,

@@ -8,8 +8,7 @@
 
 /* Where each box's squares are, and which of their heights count. */
 typedef struct {
-    WideInt first_row, middle_row, last_row, columns;
-    WideBits least;
+    WideInt first_row, last_row, columns, least;
 } Lookups;
 
 WIDE_INLINE WideInt wide_places(const Occupancy *occupancy, Wide points, int axis) {
@@ -35,24 +34,23 @@ WIDE_INLINE void find_lookups(const Occupancy *occupancy, const Wide from[3], co
         high[axis] = wide_places(occupancy, wide_max(from[axis], to[axis]), axis);
     }
     WideInt across = high[0] - low[0], along = high[2] - low[2];
-    WideInt span = (across + (across > 0)) | (along + (along > 0)) | 1;
+    WideInt span = ((across + (across > 0)) | (along + (along > 0))) * 2 + 1;
     WideInt level = ((WideInt) __builtin_convertvector(span, Wide) >> 23) - 127; /* The exponent. */
 
-    WideInt width = by_level(occupancy->widths, level), row = low[2] >> level;
-    WideInt column = low[0] >> level, rows = (high[2] >> level) - row;
-    lookups->first_row = by_level(occupancy->firsts, level) + row * width + column;
-    lookups->middle_row = lookups->first_row + (width & (rows > 1));
-    lookups->last_row = lookups->middle_row + (width & (rows > 0));
-    lookups->columns = (2 << ((high[0] >> level) - column)) - 1;
-    lookups->least = LEAST_SQUARE((WideBits)low[1], (WideBits)high[1]);
+    WideInt width = by_level(occupancy->widths, level), column = low[0] >> level;
+    WideInt first = by_level(occupancy->firsts, level) + column;
+    lookups->first_row = first + (low[2] >> level) * width;
+    lookups->last_row = first + (high[2] >> level) * width;
+    lookups->columns = FIRST_COLUMN | (SECOND_COLUMN & (high[0] >> level > column));
+    lookups->least = LEAST_RANGE(low[1], high[1]);
 }
 
 WIDE_INLINE bool lane_touches(const Occupancy *occupancy, const Lookups *lookups, int lane) {
     const Square *squares = occupancy->squares;
-    return columns_meeting(squares + (uint32_t)lookups->first_row[lane],
-                           squares + (uint32_t)lookups->middle_row[lane],
-                           squares + (uint32_t)lookups->last_row[lane], lookups->least[lane]) &
-           (unsigned)lookups->columns[lane];
+    unsigned clear =
+        squares_clear(squares + (uint32_t)lookups->first_row[lane],
+                      squares + (uint32_t)lookups->last_row[lane], (Range)lookups->least[lane]);
+    return ~clear & (unsigned)lookups->columns[lane];
 }
 
 /* A bit for each box that may touch a triangle. */
