@@ -204,7 +204,8 @@ static bool meet_in_flight(const Encounter *e, ArcContact *contact) {
     if (rate * bend >= 0)
         return meet_during_pass(e, (Span){0, HORIZON}, rate < 0 || bend < 0, contact);
     double turn = lesser(-rate / bend, HORIZON);
-    return meet_during_pass(e, (Span){0, turn}, rate < 0, contact) ||
+    bool leaves_first = e->height.value * rate > 0 && fabs(e->height.value) > arc_reach(e->query);
+    return (!leaves_first && meet_during_pass(e, (Span){0, turn}, rate < 0, contact)) ||
            meet_during_pass(e, (Span){turn, HORIZON}, bend < 0, contact);
 }
 

@@ -28,6 +28,7 @@ double cos_deg(double angle) {
 /* x + s x^3/3 + x^5/5 + s x^7/7 ...: atan for s = -1 and atanh for s = 1, for |x| up to 0.2. */
 static double odd_series(double x, double sign) {
     double sum = 0;
+#pragma GCC unroll 12
     for (int n = 23; n >= 1; n -= 2) sum = 1.0 / n + sign * x * x * sum;
     return x * sum;
 }

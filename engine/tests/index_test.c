@@ -84,6 +84,19 @@ static Triangle nested_triangle(Scene *scene) {
                       vec3_scale(loose.c, scale)};
 }
 
+/* A few walls and slopes that span many squares of an Occupancy or a Tiling, among specks that
+ * leave most of the space empty. Some walls lean by no more than rounding. */
+static Triangle wall_slope_or_speck(Scene *scene) {
+    Triangle large = {scatter(scene, 8), scatter(scene, 8), scatter(scene, 8)};
+    if (pick(scene, 25))
+        return (Triangle){vec3_scale(large.a, 0.1), vec3_scale(large.b, 0.1),
+                          vec3_scale(large.c, 0.1)};
+    if (pick(scene, 2)) return large;
+    large.c.x = large.a.x + ldexp(1, -(int)pick(scene, 70));
+    large.c.z = large.a.z;
+    return large;
+}
+
 static void add_triangles(Scene *scene, Triangle (*make)(Scene *), uint32_t count) {
     Error error;
     scene->mesh = mesh_new(&error);
@@ -212,10 +225,10 @@ static void compare_batch(Index *index, Index *reference, Batch *batch, BatchQue
     for (size_t slot = 0; slot < query.count; slot++) {
         Ends ends = batch->ends[slot];
         Hit hit;
-        bool expected = query.ground
-                            ? index_ground(reference, &(Plumb){.from = ends.from}, &tally, &hit)
-                            : index_raycast(reference, &(Segment){.from = ends.from, .to = ends.to},
-                                            &tally, &hit);
+        Plumb plumb = {.from = ends.from, .front_only = query.front_only};
+        Segment segment = {.from = ends.from, .to = ends.to, .front_only = query.front_only};
+        bool expected = query.ground ? index_ground(reference, &plumb, &tally, &hit)
+                                     : index_raycast(reference, &segment, &tally, &hit);
         if (CHECK(expected == batch->found[slot]) && expected)
             CHECK(same_hit(&hit, &batch->hits[slot]));
         found -= expected;
@@ -245,9 +258,11 @@ static void compare_scene(Scene *scene) {
 
     Batch batch = some_batch(scene, ROUNDS);
     for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
-        for (int ground = 0; ground < 2; ground++)
+        for (int kind = 0; kind < 4; kind++)
             compare_batch(scene->indexes[i], scene->brute, &batch,
-                          (BatchQuery){.ground = ground, .count = batch.size});
+                          (BatchQuery){.ground = kind & 1,
+                                       .front_only = kind & 2,
+                                       .count = batch.size - kind});
         index_release(scene->indexes[i]);
     }
     batch_free(&batch);
@@ -287,6 +302,30 @@ static void agree_across_scales(void) {
     compare_everywhere(nested_triangle);
 }
 
+static void agree_on_walls_and_slopes(void) {
+    compare_everywhere(wall_slope_or_speck);
+}
+
+/* The aids of an index cut the map into squares, and a query at a triangle's very edge is where
+ * their rounding would show. */
+static void aids_turn_away_no_hit(void) {
+    Triangle (*const makers[])(Scene *) = {loose_triangle, lattice_triangle, wall_slope_or_speck};
+    for (size_t i = 0; i < COUNT_OF(makers); i++) {
+        Error error;
+        Scene scene = {.random = random_seeded(6), .scale = 1};
+        add_triangles(&scene, makers[i], 2000);
+        Index *aided = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){0}, &error);
+        Index *bare = index_new(&BRUTE_STRATEGY, scene.mesh, &(IndexOptions){0}, &error);
+        Batch batch = some_batch(&scene, 3000);
+        for (int ground = 0; ground < 2; ground++)
+            compare_batch(aided, bare, &batch, (BatchQuery){.ground = ground, .count = batch.size});
+        batch_free(&batch);
+        index_release(aided);
+        index_release(bare);
+        mesh_release(scene.mesh);
+    }
+}
+
 static void threads_change_nothing(void) {
     Error error;
     Scene scene = {.random = random_seeded(5), .scale = 1};
@@ -310,6 +349,8 @@ int main(void) {
     RUN(agree_on_slivers);
     RUN(agree_on_a_flat_mesh);
     RUN(agree_across_scales);
+    RUN(agree_on_walls_and_slopes);
+    RUN(aids_turn_away_no_hit);
     RUN(threads_change_nothing);
     return report();
 }

@@ -2,6 +2,7 @@
  * normal equations, minimised by golden-section search. */
 #include "geometry/sweep.h"
 
+#include "geometry/sphere_sweep.h"
 #include "math/random.h"
 #include "math/rotation.h"
 #include "tests/check.h"
@@ -193,8 +194,38 @@ static void lets_no_thin_shape_through_a_seam(void) {
     }
 }
 
+static bool same_contact(const Hit *a, const Hit *b) {
+    return CHECK(a->front == b->front && a->start_solid == b->start_solid) &&
+           CHECK_NEAR(a->distance, b->distance, TOLERANCE) &&
+           CHECK_NEAR(0, vec3_distance(a->center, b->center), TOLERANCE) &&
+           CHECK_NEAR(0, vec3_distance(a->point, b->point), TOLERANCE) &&
+           CHECK_NEAR(0, vec3_distance(a->normal, b->normal), 10 * TOLERANCE);
+}
+
+/* A capsule of no length to speak of is a sphere that takes the way of Newton's method. */
+static void closed_forms_agree_with_newton(void) {
+    Random random = random_seeded(4);
+    int hits = 0;
+    for (int round = 0; round < 200000; round++) {
+        Scene scene = random_scene(&random, round);
+        scene.sweep.shape.half_axis = vec3_splat(0);
+        scene.sweep.front_only = round % 11 == 0;
+        Hit plain, careful;
+        SphereVerdict verdict = sweep_sphere_plainly(&scene.sweep, &scene.triangle, &plain);
+        if (verdict == SPHERE_IN_DOUBT) continue;
+        scene.sweep.shape.half_axis.y = 1e-100;
+        bool is_hit = sweep_hits_triangle(&scene.sweep, &scene.triangle, &careful);
+        if (!CHECK(is_hit == (verdict == SPHERE_HITS)) ||
+            (is_hit && !same_contact(&careful, &plain)))
+            return;
+        hits += is_hit;
+    }
+    CHECK(hits > 15000);
+}
+
 int main(void) {
     RUN(agrees_with_a_search_in_long_double);
+    RUN(closed_forms_agree_with_newton);
     RUN(slides_over_seams_at_any_tilt_and_offset);
     RUN(lets_no_thin_shape_through_a_seam);
     return report();

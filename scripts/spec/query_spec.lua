@@ -206,6 +206,17 @@ describe("a batch", function()
     check(index, batch, ends, "ground", { threads = 3 })
   end)
 
+  it("spends memory on the ground only once batches ask for it", function()
+    local index = carom.index.bvh(carom.mesh.terrain { cells = 70, size = 16, height = 4 })
+    local bytes = index:stats().bytes
+    local batch, ends = random_batch(700)
+    check(index, batch, ends, "raycast")
+    index:ground_batch(batch, { count = 10 })
+    assert.are.equal(bytes, index:stats().bytes)
+    check(index, batch, ends, "ground")
+    assert.is_true(index:stats().bytes > bytes)
+  end)
+
   it("uses only the first `count` slots, and forgets earlier answers", function()
     local index, batch = carom.index.bvh(floor), carom.batch(3)
     assert.is_nil(batch:hit(1))
