@@ -12,24 +12,43 @@ WIDE_INLINE int earliest_lane(const Suspects *suspects) {
     return best;
 }
 
-static void visit_packet(const Index *index, Search *search, Probe *probe, const Packet *packet) {
-    const Cells *cells = index->data;
-    search->tally->triangle_tests += packet_count(packet);
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++)
-        prefetch(&index->mesh->faces.items[packet->triangles[lane]], 1);
-
-    Suspects suspects =
-        probe->is_thick ? cull_for_ball(probe, (float)(search->radius * cells->frame.scale), packet)
-                        : cull_packet(probe, packet);
-    while (suspects.lanes) {
-        int lane = earliest_lane(&suspects);
-        Triangle triangle = mesh_triangle(index->mesh, packet->triangles[lane]);
+static void test_suspects(const Mesh *mesh, Search *search, Probe *probe, const Packet *packet,
+                          Suspects *suspects) {
+    while (suspects->lanes) {
+        int lane = earliest_lane(suspects);
+        Triangle triangle = mesh_triangle(mesh, packet->triangles[lane]);
         search->test(search, packet->triangles[lane], &triangle);
-        suspects.lanes ^= 1U << lane;
+        suspects->lanes ^= 1U << lane;
         probe_set_limit(probe, search->limit);
-        if (suspects.lanes) suspects.lanes &= wide_bits(suspects.earliest <= probe->limit);
+        if (suspects->lanes) suspects->lanes &= wide_bits(suspects->earliest <= probe->limit);
     }
+}
+
+/* Kept apart, so that the walk of a thin probe stays small. */
+__attribute__((noinline)) static void visit_packet_with_ball(const Index *index, Search *search,
+                                                             Probe *probe, const Packet *packet) {
+    const Cells *cells = index->data;
+    Suspects suspects = cull_for_ball(probe, (float)(search->radius * cells->frame.scale), packet);
+    if (suspects.lanes) test_suspects(index->mesh, search, probe, packet, &suspects);
+}
+
+/* Neighbours in space tend to be neighbours in the mesh, so three bring most of the rest. */
+WIDE_INLINE void prefetch_faces(const Mesh *mesh, const Packet *packet) {
+    prefetch(&mesh->faces.items[packet->triangles[0]], 1);
+    prefetch(&mesh->faces.items[packet->triangles[PACKET_SIZE / 2 - 1]], 1);
+    prefetch(&mesh->faces.items[packet->triangles[PACKET_SIZE - 1]], 1);
+}
+
+WIDE_INLINE void visit_packet(const Index *index, Search *search, Probe *probe,
+                              const Packet *packet) {
+    search->tally->triangle_tests += packet_count(packet);
+    prefetch_faces(index->mesh, packet);
+    if (probe->is_thick) {
+        visit_packet_with_ball(index, search, probe, packet);
+        return;
+    }
+    Suspects suspects = cull_packet(probe, packet);
+    if (suspects.lanes) test_suspects(index->mesh, search, probe, packet, &suspects);
 }
 
 WIDE_INLINE void visit_cell(const Index *index, Search *search, Probe *probe,
