@@ -20,7 +20,7 @@ typedef struct Kernels {
 
 #define KERNEL_TABLE                                                                               \
     {                                                                                              \
-        raycast, sweep, test_ray, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift,          \
+        raycast_one, sweep_one, test_ray, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift,  \
             drop_on_tiles                                                                          \
     }
 

@@ -29,13 +29,13 @@ __attribute__((noinline)) static bool walk_ray(const Index *index, const Segment
     return nearest.found;
 }
 
-static bool raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
+static bool raycast_one(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
     tally->queries++;
     return !is_clear(index, &segment->from, &segment->to, vec3_splat(2 * segment->slack)) &&
            walk_ray(index, segment, tally, hit);
 }
 
-static bool sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
+static bool sweep_one(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
     tally->queries++;
     return !is_clear(index, &sweep->shape.center, &sweep->to, sweep_reach(sweep)) &&
            nearest_walk_sweep(index, sweep, tally, hit);

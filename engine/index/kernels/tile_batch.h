@@ -18,11 +18,11 @@ typedef struct {
 
 typedef struct {
     const Tiling *tiling;
-    Court court;
+    Tester tester;
     Queue idle, at_tiles, at_suspects, at_trial;
     uint32_t *left_over; /* Where the next slot that it does not answer is noted. */
     Tally tally;
-} Downpour;
+} DropGroup;
 
 /* Where eight points are, in squares and heights. One outside moves to the rim, which can only add
  * suspects. */
@@ -35,9 +35,9 @@ WIDE_INLINE void find_places(const Tiling *tiling, const Ends ends[LANES], Wide 
                          wide_splat((float)tiling->rows * (1 - 0x1p-23F)));
 }
 
-WIDE_INLINE void let_fall(Downpour *downpour, uint32_t first_slot) {
-    const Tiling *tiling = downpour->tiling;
-    const Ends *ends = &downpour->court.batch.ends[first_slot];
+WIDE_INLINE void set_out_drops(DropGroup *group, uint32_t first_slot) {
+    const Tiling *tiling = group->tiling;
+    const Ends *ends = &group->tester.batch.ends[first_slot];
     prefetch_stream(ends + DROP_LIMIT, LANES * sizeof *ends);
     Wide places[3];
     find_places(tiling, ends, places);
@@ -48,7 +48,7 @@ WIDE_INLINE void let_fall(Downpour *downpour, uint32_t first_slot) {
     Wide z = 2 * (places[2] - __builtin_convertvector(row, Wide)) - 1;
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
-        Drop *drop = *--downpour->idle.end;
+        Drop *drop = *--group->idle.end;
         drop->trial.slot = first_slot + (uint32_t)lane;
         drop->tile = &tiling->tiles[(uint32_t)square[lane]];
         drop->x = x[lane];
@@ -56,7 +56,7 @@ WIDE_INLINE void let_fall(Downpour *downpour, uint32_t first_slot) {
         drop->start = places[1][lane];
         drop->stop = 0;
         prefetch(drop->tile, sizeof(Tile));
-        join_if(&downpour->at_tiles, drop, 1);
+        join_if(&group->at_tiles, drop, 1);
     }
 }
 
@@ -71,18 +71,18 @@ WIDE_INLINE unsigned lanes_high_enough(const Drop *drop) {
 }
 
 /* Queues the drop for its next suspect, or else for the next tile if that reaches high enough. */
-WIDE_INLINE void fall_on(Downpour *downpour, Drop *drop) {
-    join_if(&downpour->at_suspects, drop, drop->lanes != 0);
+WIDE_INLINE void queue_drop(DropGroup *group, Drop *drop) {
+    join_if(&group->at_suspects, drop, drop->lanes != 0);
     bool goes_on = !drop->lanes & ((float)drop->tile->next_top > drop->stop);
-    join_if(&downpour->idle, drop, !drop->lanes & !goes_on);
+    join_if(&group->idle, drop, !drop->lanes & !goes_on);
     if (!goes_on) return;
-    drop->tile = &downpour->tiling->tiles[drop->tile->next];
+    drop->tile = &group->tiling->tiles[drop->tile->next];
     prefetch(drop->tile, sizeof(Tile));
-    join_if(&downpour->at_tiles, drop, 1);
+    join_if(&group->at_tiles, drop, 1);
 }
 
-WIDE_INLINE void serve_tiles(Downpour *downpour) {
-    for (Queue queue = call_up(&downpour->at_tiles); queue.first < queue.end; queue.first++) {
+WIDE_INLINE void serve_tiles(DropGroup *group) {
+    for (Queue queue = call_up(&group->at_tiles); queue.first < queue.end; queue.first++) {
         Drop *drop = *queue.first;
         const Tile *tile = drop->tile;
         Wide least =
@@ -90,39 +90,43 @@ WIDE_INLINE void serve_tiles(Downpour *downpour) {
                      steps_inside(drop, tile->edges[2]));
         WideInt is_below = wide_from_bytes(tile->bottoms) - 1 <= wide_splat(drop->start);
         drop->lanes = wide_bits((least > 0) & is_below) & lanes_high_enough(drop);
-        downpour->tally.cells_visited++;
-        if (tile->count > TILE_CROWD) *downpour->left_over++ = drop->trial.slot;
-        fall_on(downpour, drop);
+        group->tally.cells_visited++;
+        if (tile->count > TILE_CROWD) *group->left_over++ = drop->trial.slot;
+        queue_drop(group, drop);
     }
 }
 
-WIDE_INLINE void pick_suspects(Downpour *downpour) {
-    for (Queue queue = call_up(&downpour->at_suspects); queue.first < queue.end; queue.first++) {
+WIDE_INLINE void pick_suspects(DropGroup *group) {
+    for (Queue queue = call_up(&group->at_suspects); queue.first < queue.end; queue.first++) {
         Drop *drop = *queue.first;
         drop->trial.triangle = drop->tile->triangles[__builtin_ctz(drop->lanes)];
-        prefetch_face_and_hit(&downpour->court, &drop->trial);
-        join_if(&downpour->at_trial, drop, 1);
+        prefetch_face_and_hit(&group->tester, &drop->trial);
+        join_if(&group->at_trial, drop, 1);
     }
 }
 
-WIDE_INLINE void try_suspects(Downpour *downpour) {
-    const Court *court = &downpour->court;
-    Queue queue = call_to_trial(&downpour->at_trial);
-    downpour->tally.triangle_tests += (size_t)(queue.end - queue.first);
+/* Nothing below a hit at that distance matters any more. */
+WIDE_INLINE void stop_at(const DropGroup *group, Drop *drop, double distance) {
+    double start = group->tester.batch.ends[drop->trial.slot].from.y - group->tiling->origin.y;
+    drop->stop = (float)greater((start - distance * HIT_RANK_SLACK) * group->tiling->per_height, 0);
+}
+
+WIDE_INLINE void try_suspects(DropGroup *group) {
+    const Tester *tester = &group->tester;
+    Queue queue = call_to_trial(&group->at_trial);
+    group->tally.triangle_tests += (size_t)(queue.end - queue.first);
     Outcome outcome = {.fraction = real_splat(0)};
     for (; queue.first < queue.end; queue.first += REAL_LANES) {
-        try_plainly(court, queue, &outcome);
+        try_plainly(tester, queue, &outcome);
 #pragma GCC unroll 4
         for (int lane = 0; lane < REAL_LANES; lane++) {
             if (queue.first + lane == queue.end) break;
             Drop *drop = queue.first[lane];
-            double distance,
-                start = court->batch.ends[drop->trial.slot].from.y - downpour->tiling->origin.y;
-            if (settle_trial(court, drop->trial, &outcome, lane, &distance))
-                drop->stop = (float)greater(
-                    (start - distance * HIT_RANK_SLACK) * downpour->tiling->per_height, 0);
+            double distance;
+            if (settle_trial(tester, drop->trial, &outcome, lane, &distance))
+                stop_at(group, drop, distance);
             drop->lanes &= (drop->lanes - 1) & lanes_high_enough(drop);
-            fall_on(downpour, drop);
+            queue_drop(group, drop);
         }
     }
 }
@@ -133,26 +137,25 @@ static size_t drop_on_tiles(const Index *index, const Selection *selection, uint
                             uint32_t end, uint32_t left[], Tally *tally) {
     Drop drops[DROP_LIMIT];
     void *room[4][DROP_LIMIT + REAL_LANES];
-    Downpour downpour = {index->tiling,
-                         court_of(index, selection, true),
-                         {room[0], room[0]},
-                         {room[1], room[1]},
-                         {room[2], room[2]},
-                         {room[3], room[3]},
-                         left,
-                         {0}};
-    for (int i = 0; i < DROP_LIMIT; i++) join_if(&downpour.idle, &drops[i], 1);
+    DropGroup group = {.tiling = index->tiling,
+                       .tester = tester_for(index, selection, true),
+                       .idle = {room[0], room[0]},
+                       .at_tiles = {room[1], room[1]},
+                       .at_suspects = {room[2], room[2]},
+                       .at_trial = {room[3], room[3]},
+                       .left_over = left};
+    for (int i = 0; i < DROP_LIMIT; i++) join_if(&group.idle, &drops[i], 1);
     do {
-        prefetch_corners(&downpour.court, downpour.at_trial);
-        serve_tiles(&downpour);
-        if (end - first >= LANES && downpour.idle.end - downpour.idle.first >= LANES) {
-            let_fall(&downpour, first);
+        prefetch_corners(&group.tester, group.at_trial);
+        serve_tiles(&group);
+        if (end - first >= LANES && group.idle.end - group.idle.first >= LANES) {
+            set_out_drops(&group, first);
             first += LANES;
         }
-        if (is_waiting(downpour.at_trial)) try_suspects(&downpour);
-        pick_suspects(&downpour);
-    } while (end - first >= LANES || downpour.idle.end < downpour.idle.first + DROP_LIMIT);
-    while (first < end) *downpour.left_over++ = first++;
-    tally_add(tally, downpour.tally);
-    return (size_t)(downpour.left_over - left);
+        if (is_waiting(group.at_trial)) try_suspects(&group);
+        pick_suspects(&group);
+    } while (end - first >= LANES || group.idle.end < group.idle.first + DROP_LIMIT);
+    while (first < end) *group.left_over++ = first++;
+    tally_add(tally, group.tally);
+    return (size_t)(group.left_over - left);
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const Tree *tree;
-    Court court;
+    Tester tester;
     Queue idle, at_nodes, at_packets, at_suspects;
     Tally tally;
 } Group;
@@ -47,8 +47,8 @@ WIDE_INLINE void serve_nodes(Group *group) {
         Walker *walker = *queue.first;
         const Probe *probe = &walker->probe;
         const Node *node = &nodes[child_on_top(walker)];
-        Spans spans = group->court.ground ? plumb_spans(probe, node->planes)
-                                          : probe_spans(probe, node->planes);
+        Spans spans = group->tester.ground ? plumb_spans(probe, node->planes)
+                                           : probe_spans(probe, node->planes);
         go_on(group, walker,
               replace_node(&walker->stack, walker->stack.top, node, probe->octant, spans));
     }
@@ -70,8 +70,8 @@ WIDE_INLINE void serve_packets(Group *group, Queue clear) {
     for (Queue queue = call_up(&group->at_packets); queue.first < queue.end; queue.first++) {
         Walker *walker = *queue.first;
         const Packet *packet = packet_on_top(group, walker);
-        walker->suspects = group->court.ground ? cull_under_plumb(&walker->probe, packet)
-                                               : cull_packet(&walker->probe, packet);
+        walker->suspects = group->tester.ground ? cull_under_plumb(&walker->probe, packet)
+                                                : cull_packet(&walker->probe, packet);
         group->tally.triangle_tests += packet_count(packet);
         join_if(&group->at_suspects, walker, walker->suspects.lanes != 0);
         join_if(&clear, walker, walker->suspects.lanes == 0);
@@ -87,7 +87,7 @@ WIDE_INLINE void choose_suspects(Group *group) {
         Walker *walker = *queue.first;
         walker->trial.triangle =
             packet_on_top(group, walker)->triangles[__builtin_ctz(walker->suspects.lanes)];
-        prefetch_face_and_hit(&group->court, &walker->trial);
+        prefetch_face_and_hit(&group->tester, &walker->trial);
     }
 }
 
@@ -111,11 +111,11 @@ WIDE_INLINE void serve_suspects(Group *group, Queue done) {
     Queue queue = call_to_trial(&group->at_suspects);
     Outcome outcome = {.fraction = real_splat(0)};
     for (; queue.first < queue.end; queue.first += REAL_LANES) {
-        try_plainly(&group->court, queue, &outcome);
+        try_plainly(&group->tester, queue, &outcome);
         for (int lane = 0; lane < REAL_LANES && queue.first + lane < queue.end; lane++) {
             Walker *walker = queue.first[lane];
             double place;
-            if (settle_trial(&group->court, walker->trial, &outcome, lane, &place))
+            if (settle_trial(&group->tester, walker->trial, &outcome, lane, &place))
                 probe_lower_limit(&walker->probe, place * HIT_RANK_SLACK);
             Suspects *suspects = &walker->suspects;
             suspects->lanes &=
@@ -143,8 +143,8 @@ WIDE_INLINE void prefetch_packets(const Group *group) {
 
 WIDE_INLINE void set_out(Group *group, const Index *index, uint32_t slot) {
     Walker *walker = group->idle.end[-1];
-    const Ends *ends = &group->court.batch.ends[slot];
-    if (group->court.ground) {
+    const Ends *ends = &group->tester.batch.ends[slot];
+    if (group->tester.ground) {
         prefetch_stream(ends + GROUP, 1);
         probe_aim_down(&walker->probe, &group->tree->cells, &ends->from);
     } else if (!probe_aim_ray(&walker->probe, index, &ends->from, &ends->to)) {
@@ -162,7 +162,7 @@ WIDE_INLINE void serve_queues(Group *group, Queue spare, bool is_large) {
     serve_packets(group, spare);
     choose_suspects(group);
     serve_nodes(group);
-    prefetch_corners(&group->court, group->at_suspects);
+    prefetch_corners(&group->tester, group->at_suspects);
     prefetch_packets(group);
     if (is_waiting(group->at_suspects)) serve_suspects(group, spare);
     if (is_large) prefetch_nodes(group);
@@ -174,7 +174,7 @@ WIDE_INLINE void answer_in_group(const Index *index, const Selection *selection,
     Walker walkers[GROUP];
     void *room[5][GROUP + REAL_LANES];
     Group group = {.tree = index->data,
-                   .court = court_of(index, selection, ground),
+                   .tester = tester_for(index, selection, ground),
                    .idle = {room[0], room[0]},
                    .at_nodes = {room[1], room[1]},
                    .at_packets = {room[2], room[2]},

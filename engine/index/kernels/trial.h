@@ -18,27 +18,27 @@ typedef struct {
     const Vec3 *vertices;
     Batch batch;
     bool ground, front_only;
-} Court;
+} Tester;
 
-WIDE_INLINE Court court_of(const Index *index, const Selection *selection, bool ground) {
-    return (Court){index->mesh->faces.items, index->mesh->vertices.items, *selection->batch, ground,
-                   selection->query->front_only};
+WIDE_INLINE Tester tester_for(const Index *index, const Selection *selection, bool ground) {
+    return (Tester){index->mesh->faces.items, index->mesh->vertices.items, *selection->batch,
+                    ground, selection->query->front_only};
 }
 
-WIDE_INLINE const Vec3 *corner_of(const Court *court, const Trial *trial, int corner) {
-    return &court->vertices[court->faces[trial->triangle].corners[corner]];
+WIDE_INLINE const Vec3 *corner_of(const Tester *tester, const Trial *trial, int corner) {
+    return &tester->vertices[tester->faces[trial->triangle].corners[corner]];
 }
 
-WIDE_INLINE void prefetch_face_and_hit(const Court *court, const Trial *trial) {
-    prefetch(&court->faces[trial->triangle], 1);
-    prefetch_stream(&court->batch.hits[trial->slot], sizeof(Hit) + CACHE_LINE - 1);
+WIDE_INLINE void prefetch_face_and_hit(const Tester *tester, const Trial *trial) {
+    prefetch(&tester->faces[trial->triangle], 1);
+    prefetch_stream(&tester->batch.hits[trial->slot], sizeof(Hit) + CACHE_LINE - 1);
 }
 
-WIDE_INLINE void prefetch_corners(const Court *court, Queue trials) {
+WIDE_INLINE void prefetch_corners(const Tester *tester, Queue trials) {
     for (; trials.first < trials.end; trials.first++)
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++)
-            prefetch(&corner_of(court, *trials.first, corner)->y, 1);
+            prefetch(&corner_of(tester, *trials.first, corner)->y, 1);
 }
 
 /* Calls up a queue that is not empty, and fills its last REAL_LANES, which it has room for. */
@@ -48,67 +48,67 @@ WIDE_INLINE Queue call_to_trial(Queue *queue) {
 }
 
 /* Takes the first REAL_LANES of the queue. */
-WIDE_INLINE void try_plainly(const Court *court, Queue queue, Outcome *outcome) {
+WIDE_INLINE void try_plainly(const Tester *tester, Queue queue, Outcome *outcome) {
     const Vec3 *corners[3][REAL_LANES], *from[REAL_LANES], *to[REAL_LANES];
 #pragma GCC unroll 4
     for (int lane = 0; lane < REAL_LANES; lane++) {
         const Trial *trial = queue.first[lane];
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++)
-            corners[corner][lane] = corner_of(court, trial, corner);
-        from[lane] = &court->batch.ends[trial->slot].from;
-        to[lane] = &court->batch.ends[trial->slot].to;
+            corners[corner][lane] = corner_of(tester, trial, corner);
+        from[lane] = &tester->batch.ends[trial->slot].from;
+        to[lane] = &tester->batch.ends[trial->slot].to;
     }
     Facet facet =
         facet_of(real3_gather(corners[0]), real3_gather(corners[1]), real3_gather(corners[2]));
-    Line line = {.from = real3_gather(from), .front_only = court->front_only};
+    Line line = {.from = real3_gather(from), .front_only = tester->front_only};
     line.move = real3_sub(real3_gather(to), line.from);
-    if (court->ground)
+    if (tester->ground)
         drop_plainly(&line, &facet, outcome);
     else
         cross_plainly(&line, &facet, outcome);
 }
 
-static bool try_carefully(Court court, Trial trial, Hit *hit) {
-    Triangle triangle = {*corner_of(&court, &trial, 0), *corner_of(&court, &trial, 1),
-                         *corner_of(&court, &trial, 2)};
-    const Ends *ends = &court.batch.ends[trial.slot];
+static bool try_carefully(Tester tester, Trial trial, Hit *hit) {
+    Triangle triangle = {*corner_of(&tester, &trial, 0), *corner_of(&tester, &trial, 1),
+                         *corner_of(&tester, &trial, 2)};
+    const Ends *ends = &tester.batch.ends[trial.slot];
     hit->triangle = trial.triangle;
-    if (court.ground)
-        return plumb_hits_triangle(&(Plumb){ends->from, court.front_only, 0}, &triangle, hit);
-    return segment_hits_triangle(&(Segment){ends->from, ends->to, court.front_only, 0}, &triangle,
+    if (tester.ground)
+        return plumb_hits_triangle(&(Plumb){ends->from, tester.front_only, 0}, &triangle, hit);
+    return segment_hits_triangle(&(Segment){ends->from, ends->to, tester.front_only, 0}, &triangle,
                                  hit);
 }
 
 /* What hits are ranked by. */
-WIDE_INLINE double place_of(const Court *court, const Hit *hit) {
-    return court->ground ? hit->distance : hit->fraction;
+WIDE_INLINE double place_of(const Tester *tester, const Hit *hit) {
+    return tester->ground ? hit->distance : hit->fraction;
 }
 
 /* Whether a hit at that place is the slot's best. If so, the caller writes the rest of it. */
-WIDE_INLINE bool claim_slot(const Court *court, Trial trial, double place) {
-    Hit *best = &court->batch.hits[trial.slot];
-    if (court->batch.found[trial.slot] &&
-        !comes_first(place, trial.triangle, place_of(court, best), best->triangle))
+WIDE_INLINE bool claim_slot(const Tester *tester, Trial trial, double place) {
+    Hit *best = &tester->batch.hits[trial.slot];
+    if (tester->batch.found[trial.slot] &&
+        !comes_first(place, trial.triangle, place_of(tester, best), best->triangle))
         return false;
-    court->batch.found[trial.slot] = true;
+    tester->batch.found[trial.slot] = true;
     best->triangle = trial.triangle;
     return true;
 }
 
 /* Finishes the trial in that lane. If it gave its slot a better hit, sets `place` to that one's. */
-WIDE_INLINE bool settle_trial(const Court *court, Trial trial, const Outcome *outcome, int lane,
+WIDE_INLINE bool settle_trial(const Tester *tester, Trial trial, const Outcome *outcome, int lane,
                               double *place) {
-    Hit *best = &court->batch.hits[trial.slot], hit;
+    Hit *best = &tester->batch.hits[trial.slot], hit;
     if (truth_lane(&outcome->hits, lane)) {
-        *place = real_lane(court->ground ? &outcome->distance : &outcome->fraction, lane);
-        if (!claim_slot(court, trial, *place)) return false;
+        *place = real_lane(tester->ground ? &outcome->distance : &outcome->fraction, lane);
+        if (!claim_slot(tester, trial, *place)) return false;
         outcome_to_hit(outcome, lane, best);
         return true;
     }
-    if (truth_lane(&outcome->misses, lane) || !try_carefully(*court, trial, &hit)) return false;
-    *place = place_of(court, &hit);
-    if (!claim_slot(court, trial, *place)) return false;
+    if (truth_lane(&outcome->misses, lane) || !try_carefully(*tester, trial, &hit)) return false;
+    *place = place_of(tester, &hit);
+    if (!claim_slot(tester, trial, *place)) return false;
     *best = hit;
     return true;
 }
