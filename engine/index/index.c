@@ -2,7 +2,7 @@
 #include "index/kernels/kernels.h"
 
 /* Below so many triangles a thread costs more than it saves, and so does an Occupancy. */
-enum { THREADED_BUILD = 8192, WORTH_OCCUPANCY = 256 };
+enum { THREADED_BUILD = 8192, WORTH_OCCUPANCY = 64 };
 
 static bool build(Index *index, const IndexOptions *options, Error *error) {
     int threads = options->threads ? options->threads : parallel_cores();

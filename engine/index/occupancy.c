@@ -147,9 +147,11 @@ static void spread_marks(Occupancy *occupancy, int fine_level, bool downwards) {
     }
 }
 
-/* A large mesh gets fewer squares for its size, so that they stay in the processor's caches. */
+/* A small mesh gets more squares for its size, since its triangles tend to be large. A large one
+ * gets fewer, so that they stay in the processor's caches. */
 static double squares_for(size_t triangles) {
-    return lesser((double)triangles / 3, (double)triangles / 8 + 0x1p17);
+    double count = (double)triangles;
+    return clamp(count / 3, lesser(2 * count, 512), count / 8 + 0x1p17);
 }
 
 /* The outermost places stay empty, for what lies outside. */

@@ -16,12 +16,11 @@ static inline Float4 float4_splat(float value) {
     return (Float4){value, value, value, value};
 }
 
-/* Rounds (v - origin) * scale. Given as two pairs, the doubles convert two at a time. */
+/* Rounds (v - origin) * scale. Given as a pair, X and Y convert at once. */
 static inline Float4 float4_scaled(const Vec3 *v, const Vec3 *origin, double scale) {
 #ifdef __SSE2__
     __m128d xy = (_mm_loadu_pd(v->axis) - _mm_loadu_pd(origin->axis)) * scale;
-    __m128d z = (_mm_load_sd(&v->z) - _mm_load_sd(&origin->z)) * scale;
-    return _mm_movelh_ps(_mm_cvtpd_ps(xy), _mm_cvtpd_ps(z));
+    return _mm_movelh_ps(_mm_cvtpd_ps(xy), _mm_set_ss((float)((v->z - origin->z) * scale)));
 #else
     Vec3 scaled = vec3_scale(vec3_sub(*v, *origin), scale);
     return (Float4){(float)scaled.x, (float)scaled.y, (float)scaled.z};

@@ -105,6 +105,15 @@ describe("building an index", function()
     end)
   end
 
+  it("takes at most a kilobyte more than that on small meshes", function()
+    for cells = 1, 16 do
+      local mesh = carom.mesh.terrain { cells = cells, size = 20, height = 15 }
+      for _, strategy in ipairs { "quadrants", "grid", "octree", "bvh" } do
+        assert.is_true(carom.index[strategy](mesh):stats().bytes <= 150 * mesh:triangle_count() + 1024)
+      end
+    end
+  end)
+
   it("refuses sizes past its limits", function()
     local grid, octree = carom.index.grid, carom.index.octree
     assert.matches("'cells' must be at least 1", failure_of(grid, hills, { cells = { 0, 1, 1 } }))
