@@ -85,7 +85,7 @@ static bool list_triangles(Builder *builder) {
     builder->listings.count = 0;
     builder->bytes = cell_total(grid) * sizeof *grid->entries;
     free(grid->entries);
-    grid->entries = calloc(cell_total(grid), sizeof *grid->entries);
+    grid->entries = calloc(cell_total(grid) + 1, sizeof *grid->entries);
     if (!grid->entries) return false;
     for (uint32_t triangle = 0; triangle < builder->index->mesh->faces.count; triangle++)
         if (!list_in_block(builder, block_around(builder, triangle), triangle)) return false;

@@ -6,8 +6,8 @@
 typedef struct {
     Cells cells;
     int counts[3];
-    float origin[3], step[3], per_step[3]; /* In the frame. */
-    uint32_t *entries; /* 0 for an empty cell, or else 1 more than its first packet. */
+    Float4 origin, step, per_step; /* In the frame. */
+    uint32_t *entries;             /* 0 for an empty cell, or else 1 more than its first packet. */
 } Grid;
 
 /* How far apart in `entries` the neighbours along an axis are. */

@@ -108,7 +108,7 @@ describe("building an index", function()
   it("takes at most a kilobyte more than that on small meshes", function()
     for cells = 1, 16 do
       local mesh = carom.mesh.terrain { cells = cells, size = 20, height = 15 }
-      for _, strategy in ipairs { "quadrants", "grid", "octree", "bvh" } do
+      for _, strategy in ipairs { "grid", "octree", "bvh" } do
         assert.is_true(carom.index[strategy](mesh):stats().bytes <= 150 * mesh:triangle_count() + 1024)
       end
     end

@@ -10,15 +10,15 @@ typedef struct {
     const Grid *grid;
     Search *search;
     Probe probe;
-    Int4 steps;   /* 1 or -1: the way in which it moves along each axis. */
-    Int4 strides; /* From a cell's entry to that of the next one that way. */
+    Int4 steps; /* 1 or -1: the way in which it moves along each axis. */
 } GridWalk;
 
-/* Eight slabs in the order in which they are met, and the block of cells that is met in each. */
+/* Eight slabs in the order in which they are met, and the block of cells around the way through
+ * each. */
 typedef struct {
     Wide enter;
-    WideInt first_entry, further[3]; /* How many cells follow the first along each axis. */
-    unsigned lanes;                  /* Those that may hold a hit. */
+    WideInt first[3], last[3];
+    unsigned lanes; /* Those that may hold a hit. */
 } Slabs;
 
 WIDE_INLINE WideInt cells_at(const Grid *grid, int axis, Wide positions) {
@@ -52,32 +52,42 @@ WIDE_INLINE void find_slabs(const GridWalk *walk, Spans whole, int along, int fi
     WideInt numbers = first + (WideInt){0, 1, 2, 3, 4, 5, 6, 7} * walk->steps[along];
     Spans spans = while_in_cells(walk, whole, along, __builtin_convertvector(numbers, Wide), 1);
     Wide back[3], front[3];
-    slabs->first_entry = (WideInt){0};
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         find_ends(walk, spans, axis, &back[axis], &front[axis]);
-        WideInt is_along = (WideInt){0} - (axis == along);
-        WideInt cells = cells_at(walk->grid, axis, back[axis]);
-        slabs->further[axis] =
-            (cells_at(walk->grid, axis, front[axis]) - cells) * walk->steps[axis] & ~is_along;
-        slabs->first_entry +=
-            ((numbers & is_along) | (cells & ~is_along)) * grid_stride(walk->grid, axis);
+        slabs->first[axis] = cells_at(walk->grid, axis, back[axis]);
+        slabs->last[axis] = cells_at(walk->grid, axis, front[axis]);
     }
+    slabs->first[along] = slabs->last[along] = numbers;
     slabs->enter = spans.enter;
     slabs->lanes = wide_bits(spans.enter <= spans.leave) & (left < LANES ? (1U << left) - 1 : 0xff);
     if (walk->index->occupancy && left > 2)
         slabs->lanes &= boxes_touching(walk->index->occupancy, back, front);
 }
 
+WIDE_INLINE bool enters_cell(const GridWalk *walk, Int4 cell) {
+    const Probe *probe = &walk->probe;
+    Float4 low = __builtin_convertvector(cell, Float4), origin = walk->grid->origin,
+           step = walk->grid->step;
+    FloatBox times = float_box_between((origin + step * low) * probe->per_move,
+                                       (origin + step * (low + 1)) * probe->per_move);
+    Float4 enter = times.min + probe->entry, leave = times.max + probe->exit;
+    return greater_float(greater_float(enter[0], enter[1]), enter[2]) <=
+           lesser_float(lesser_float(leave[0], leave[1]), lesser_float(leave[2], probe->limit));
+}
+
 WIDE_INLINE void visit_slab(GridWalk *walk, const Slabs *slabs, int lane) {
-    int row = slabs->first_entry[lane];
-    for (int z = slabs->further[2][lane]; z >= 0; z--, row += walk->strides[2])
-        for (int x = slabs->further[0][lane], column = row; x >= 0; x--, column += walk->strides[0])
-            for (int y = slabs->further[1][lane], cell = column; y >= 0;
-                 y--, cell += walk->strides[1])
-                if (walk->grid->entries[cell])
-                    visit_cell(walk->index, walk->search, &walk->probe,
-                               walk->grid->entries[cell] - 1);
+    const Grid *grid = walk->grid;
+    Int4 steps = walk->steps;
+    Int4 end = (Int4){slabs->last[0][lane], slabs->last[1][lane], slabs->last[2][lane]} + steps;
+    for (int z = slabs->first[2][lane]; z != end[2]; z += steps[2])
+        for (int x = slabs->first[0][lane]; x != end[0]; x += steps[0]) {
+            const uint32_t *column =
+                grid->entries + z * grid_stride(grid, 2) + x * grid_stride(grid, 0);
+            for (int y = slabs->first[1][lane]; y != end[1]; y += steps[1])
+                if (column[y] && enters_cell(walk, (Int4){x, y, z}))
+                    visit_cell(walk->index, walk->search, &walk->probe, column[y] - 1);
+        }
 }
 
 static void walk_slabs(GridWalk *walk) {
@@ -91,7 +101,6 @@ static void walk_slabs(GridWalk *walk) {
     Float4 speed = float4_abs(probe->move);
     int along = speed[2] > greater_float(speed[0], speed[1]) ? 2 : speed[1] > speed[0];
     walk->steps = (Int4)probe->move >> 31 | 1;
-    walk->strides = walk->steps * (Int4){grid_stride(walk->grid, 0), 1, grid_stride(walk->grid, 2)};
     Wide back, front;
     find_ends(walk, whole, along, &back, &front);
     int first = cells_at(walk->grid, along, back)[0];
