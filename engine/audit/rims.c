@@ -4,7 +4,7 @@
 #include "math/elementary.h"
 
 uint64_t corner_key(Vec3 corner) {
-    return hash_double(hash_double(hash_double(0, corner.x), corner.y), corner.z);
+    return hash_vec3(0, corner);
 }
 
 /* Sides are numbered three to a facet. */

@@ -97,10 +97,11 @@ static inline bool is_well_over_face(const Encounter *e, double time, double spe
     double margin = 2 * speed * spell + 1e3 * NOISE;
     double most = greater(greater(beyond_edge(e, 0, center), beyond_edge(e, 1, center)),
                           beyond_edge(e, 2, center));
-    return most < 0 && most * most > margin * margin *
-                                         (vec3_dot(e->outwards[0], e->outwards[0]) +
-                                          vec3_dot(e->outwards[1], e->outwards[1])) *
-                                         2;
+    double squared_edges =
+        vec3_dot(e->outwards[0], e->outwards[0]) + vec3_dot(e->outwards[1], e->outwards[1]);
+
+    /* No edge's square is more than twice that sum. */
+    return most < 0 && most * most > margin * margin * squared_edges * 2;
 }
 
 /* When the ball comes down on the front or the back of the face during `pass`, or INFINITY. */

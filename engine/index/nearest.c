@@ -8,9 +8,7 @@ static Hit *place_for_hit(Nearest *nearest, Hit *spare) {
 
 static void keep(Nearest *nearest, const Hit *hit, uint32_t number, double fraction) {
     if (nearest->found) *nearest->hit = *hit;
-    nearest->hit->triangle = number;
-    nearest->found = true;
-    nearest->search.limit = lesser(fraction * HIT_RANK_SLACK, nearest->search.limit);
+    nearest_accept(nearest, fraction, number);
 }
 
 void nearest_test_ray_carefully(Search *search, uint32_t number, const Triangle *triangle) {

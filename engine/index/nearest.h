@@ -60,14 +60,19 @@ static inline void search_run(Search *search, const Index *index) {
         index->strategy->walk(index, search);
 }
 
-/* Whether a hit at that fraction is the best so far. If so, the caller writes the rest of it. */
-static inline bool nearest_claim(Nearest *nearest, double fraction, uint32_t number) {
-    Hit *best = nearest->hit;
-    if (nearest->found && !comes_first(fraction, number, best->fraction, best->triangle))
-        return false;
-    best->triangle = number;
+/* Marks the hit as found, on that triangle, and ends the search at its fraction. */
+static inline void nearest_accept(Nearest *nearest, double fraction, uint32_t number) {
+    nearest->hit->triangle = number;
     nearest->found = true;
     nearest->search.limit = lesser(fraction * HIT_RANK_SLACK, nearest->search.limit);
+}
+
+/* Whether a hit at that fraction is the best so far. If so, the caller writes the rest of it. */
+static inline bool nearest_claim(Nearest *nearest, double fraction, uint32_t number) {
+    const Hit *best = nearest->hit;
+    if (nearest->found && !comes_first(fraction, number, best->fraction, best->triangle))
+        return false;
+    nearest_accept(nearest, fraction, number);
     return true;
 }
 

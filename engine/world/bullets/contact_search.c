@@ -51,22 +51,30 @@ static void offer(ContactSearch *search, Collider *collider, const View *view, A
     search->first = (Contact){collider, at};
 }
 
+static bool meets_triangle(const Body *body, uint32_t number, const ArcQuery *query, Tally *work,
+                           ArcContact *at) {
+    Triangle triangle = mesh_triangle(index_mesh(body->index), number);
+    work->triangle_tests++;
+    if (!arc_meets_triangle(query, &triangle, at)) return false;
+    at->triangle = number;
+    return true;
+}
+
 static bool meets_body(const ContactSearch *search, const Body *body, const ArcQuery *query,
                        ArcContact *at) {
     Tally work = {0};
-    bool met = index_arc(body->index, query, &work, at);
+    bool met = search->only_foreseen
+                   ? meets_triangle(body, search->bullet->foreseen_triangle, query, &work, at)
+                   : index_arc(body->index, query, &work, at);
     stage_count_work(search->stage, body->index, work);
     return met;
 }
 
 /* Most maps stand still at the origin, and see the arc just as the world does. */
-static bool stands_at_origin(const Collider *collider) {
-    return !collider->moving && is_at_origin(&collider->placement) &&
-           is_at_origin(&collider->stance.placement);
-}
-
 static bool search_in_place(ContactSearch *search, Collider *collider) {
-    if (search->first.collider || !as_body(collider) || !stands_at_origin(collider)) return false;
+    if (search->first.collider || collider->moving || !as_body(collider) ||
+        !is_at_origin(&collider->placement) || !is_at_origin(&collider->stance.placement))
+        return false;
     if (meets_body(search, as_body(collider), &search->query, &search->first.at))
         search->first.collider = collider;
     return true;
@@ -99,34 +107,17 @@ static void search_unless_passing(ContactSearch *search, Collider *collider) {
     search_shape(search, collider, lenient && !search->query.any_touch);
 }
 
-static void search_foreseen_triangle(ContactSearch *search, Collider *collider) {
-    uint32_t number = search->bullet->foreseen_triangle;
-    Index *index = as_body(collider)->index;
-    Triangle triangle = mesh_triangle(index_mesh(index), number);
-    stage_count_work(search->stage, index, (Tally){.triangle_tests = 1});
-    ArcContact at;
-    if (!search->first.collider && stands_at_origin(collider)) {
-        if (arc_meets_triangle(&search->query, &triangle, &at))
-            search->first = (Contact){collider, at};
-        search->first.at.triangle = number;
-        return;
-    }
-    View view = view_from(search, collider);
-    if (!arc_meets_triangle(&view.query, &triangle, &at)) return;
-    at.triangle = number;
-    offer(search, collider, &view, at);
-}
-
 void search_foreseen(ContactSearch *search) {
     Bullet *bullet = search->bullet;
     bool is_trusted =
         bullet->rules->detection == DETECTION_ONCE && vec3_is_zero(search->query.arc.acceleration);
     if (!is_trusted) stage_count_query(search->stage, bullet);
     if (!bullet->foreseen) return;
+    search->only_foreseen = true;
     if (bullet->foreseen->kind == COLLIDER_ACTOR)
         search_unless_passing(search, bullet->foreseen);
     else
-        search_foreseen_triangle(search, bullet->foreseen);
+        search_collider(search, bullet->foreseen);
 }
 
 /* A chord of the arc, on its way through a tree of colliders. */

@@ -10,6 +10,7 @@ typedef struct {
     double start;       /* The world time at which the arc begins. */
     bool still, moving; /* Which colliders to look at. On a frozen stage all are still. */
     bool spares_owner;
+    bool only_foreseen; /* Of a body, only the triangle that the bullet foresaw is tested. */
 
     Contact first; /* Its collider is NULL until something is found. */
 } ContactSearch;
