@@ -3,6 +3,7 @@
 #include "index/batch.h"
 #include "math/random.h"
 #include "tests/check.h"
+#include "tests/scatter.h"
 
 /* Build with more for a longer search. */
 #ifndef ROUNDS
@@ -38,13 +39,6 @@ static uint32_t pick(Scene *scene, size_t count) {
     return (uint32_t)(random_bits(&scene->random) % count);
 }
 
-static Vec3 scatter(Scene *scene, double reach) {
-    Vec3 point;
-    for (int axis = 0; axis < 3; axis++)
-        point.axis[axis] = random_between(&scene->random, -reach, reach);
-    return point;
-}
-
 static Vec3 rounded(Vec3 point) {
     return vec3(round(point.x), round(point.y), round(point.z));
 }
@@ -54,8 +48,8 @@ static Vec3 placed(const Scene *scene, Vec3 point) {
 }
 
 static Triangle loose_triangle(Scene *scene) {
-    Vec3 a = scatter(scene, 7), b = vec3_add(a, scatter(scene, 1));
-    return (Triangle){a, b, vec3_add(a, scatter(scene, 1))};
+    Vec3 a = scatter(&scene->random, 7), b = vec3_add(a, scatter(&scene->random, 1));
+    return (Triangle){a, b, vec3_add(a, scatter(&scene->random, 1))};
 }
 
 /* Many lie in the planes between cells, many coincide, and some have no area. */
@@ -65,9 +59,9 @@ static Triangle lattice_triangle(Scene *scene) {
 }
 
 static Triangle sliver(Scene *scene) {
-    Vec3 a = scatter(scene, 8), b = scatter(scene, 8);
+    Vec3 a = scatter(&scene->random, 8), b = scatter(&scene->random, 8);
     double width = ldexp(1, -(int)pick(scene, 60));
-    return (Triangle){a, b, vec3_add(vec3_lerp(a, b, 0.3), scatter(scene, width))};
+    return (Triangle){a, b, vec3_add(vec3_lerp(a, b, 0.3), scatter(&scene->random, width))};
 }
 
 static Triangle flat_triangle(Scene *scene) {
@@ -87,7 +81,8 @@ static Triangle nested_triangle(Scene *scene) {
 /* A few walls and slopes that span many squares of an Occupancy or a Tiling, among specks that
  * leave most of the space empty. Some walls lean by no more than rounding. */
 static Triangle wall_slope_or_speck(Scene *scene) {
-    Triangle large = {scatter(scene, 8), scatter(scene, 8), scatter(scene, 8)};
+    Triangle large = {scatter(&scene->random, 8), scatter(&scene->random, 8),
+                      scatter(&scene->random, 8)};
     if (pick(scene, 25))
         return (Triangle){vec3_scale(large.a, 0.1), vec3_scale(large.b, 0.1),
                           vec3_scale(large.c, 0.1)};
@@ -112,7 +107,7 @@ static void add_triangles(Scene *scene, Triangle (*make)(Scene *), uint32_t coun
 /* Anywhere, or on the lattice, or on a vertex, an edge or a face. */
 static Vec3 some_point(Scene *scene) {
     Triangle triangle = mesh_triangle(scene->mesh, pick(scene, scene->mesh->faces.count));
-    Vec3 on_edge = vec3_lerp(triangle.a, triangle.b, 0.5), loose = scatter(scene, 9);
+    Vec3 on_edge = vec3_lerp(triangle.a, triangle.b, 0.5), loose = scatter(&scene->random, 9);
     const Vec3 points[] = {placed(scene, loose), placed(scene, rounded(loose)), triangle.c, on_edge,
                            vec3_lerp(on_edge, triangle.c, 0.25)};
     return points[pick(scene, COUNT_OF(points))];
@@ -120,7 +115,7 @@ static Vec3 some_point(Scene *scene) {
 
 static Segment some_segment(Scene *scene) {
     Vec3 point = some_point(scene), other = some_point(scene), move = vec3_sub(other, point);
-    Vec3 step = vec3_scale(scatter(scene, 1), scene->scale), along_axis = point;
+    Vec3 step = vec3_scale(scatter(&scene->random, 1), scene->scale), along_axis = point;
     along_axis.axis[pick(scene, 3)] += step.x * 16;
     Vec3 far = vec3_scale(vec3_normalized(move), ldexp(1, (int)pick(scene, 39)));
     const Segment segments[] = {
@@ -192,9 +187,9 @@ static void forget(Answers *answers) {
 /* It passes through a point of interest, under a pull that is mostly straight down. */
 static ArcQuery some_arc(Scene *scene, double radius) {
     Arc arc = {.origin = some_point(scene)};
-    arc.velocity = vec3_scale(scatter(scene, pick(scene, 2) ? 2 : 40), scene->scale);
+    arc.velocity = vec3_scale(scatter(&scene->random, pick(scene, 2) ? 2 : 40), scene->scale);
     arc.acceleration =
-        vec3_scale(pick(scene, 3) ? vec3(0, -10, 0) : scatter(scene, 20), scene->scale);
+        vec3_scale(pick(scene, 3) ? vec3(0, -10, 0) : scatter(&scene->random, 20), scene->scale);
     double lead = ldexp(1, 4 - (int)pick(scene, 10));
     return (ArcQuery){.arc = arc_from(&arc, -lead),
                       .begin = lead * pick(scene, 2) / 2,

@@ -4,14 +4,9 @@
 #include "math/random.h"
 #include "render/kernels/kernels.h"
 #include "tests/check.h"
+#include "tests/scatter.h"
 
 enum { WIDTH = 157, HEIGHT = 93, FACES = 300 };
-
-static Vec3 random_point(Random *random, double reach) {
-    Vec3 point;
-    for (int axis = 0; axis < 3; axis++) point.axis[axis] = random_between(random, -reach, reach);
-    return point;
-}
 
 static void add_triangle(Mesh *mesh, Triangle triangle) {
     Error error;
@@ -27,9 +22,9 @@ static Mesh *random_soup(Random *random) {
     Error error;
     Mesh *mesh = mesh_new(&error);
     for (int i = 0; i < FACES; i++) {
-        Triangle triangle = {.a = random_point(random, 20)};
-        triangle.b = vec3_add(triangle.a, random_point(random, 12));
-        triangle.c = vec3_add(triangle.a, random_point(random, 12));
+        Triangle triangle = {.a = scatter(random, 20)};
+        triangle.b = vec3_add(triangle.a, scatter(random, 12));
+        triangle.c = vec3_add(triangle.a, scatter(random, 12));
         add_triangle(mesh, triangle);
     }
     return mesh;
@@ -68,8 +63,8 @@ static double nearness_by_ray(const Mesh *mesh, const View *view, int x, int y) 
 }
 
 static View random_view(Random *random, bool ortho) {
-    Camera camera = {.position = random_point(random, 10), .fov_deg = 70, .ortho = ortho};
-    camera.target = random_point(random, 20);
+    Camera camera = {.position = scatter(random, 10), .fov_deg = 70, .ortho = ortho};
+    camera.target = scatter(random, 20);
     return view_from_camera(&camera, WIDTH, HEIGHT);
 }
 

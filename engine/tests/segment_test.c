@@ -3,6 +3,7 @@
 #include "index/index.h"
 #include "math/random.h"
 #include "tests/check.h"
+#include "tests/scatter.h"
 
 /* Coordinates stay under 2^18, so that a determinant of differences fits 63 bits. */
 typedef struct {
@@ -121,12 +122,6 @@ static void agrees_on_tiny_triangles_far_away(void) {
 
 static void agrees_on_slivers(void) {
     hold_against_integers(sliver_case, (Place){0x1p-6, 0});
-}
-
-static Vec3 scatter(Random *random, double reach) {
-    Vec3 point;
-    for (int axis = 0; axis < 3; axis++) point.axis[axis] = random_between(random, -reach, reach);
-    return point;
 }
 
 static Vec3 on_edge_or_vertex(Random *random, const Mesh *mesh) {

@@ -6,6 +6,7 @@
 #include "math/random.h"
 #include "math/rotation.h"
 #include "tests/check.h"
+#include "tests/scatter.h"
 
 typedef long double Real;
 
@@ -122,11 +123,9 @@ static bool agrees(Scene *scene, int *hits) {
 
 /* On a lattice, shapes touch, graze and lie parallel all the time. */
 static Vec3 random_point(Random *random, double extent, bool on_lattice) {
-    Vec3 point;
-    for (int axis = 0; axis < 3; axis++) {
-        double value = random_between(random, -extent, extent);
-        point.axis[axis] = on_lattice ? round(value * 2) / 2 : value;
-    }
+    Vec3 point = scatter(random, extent);
+    for (int axis = 0; on_lattice && axis < 3; axis++)
+        point.axis[axis] = round(point.axis[axis] * 2) / 2;
     return point;
 }
 
@@ -161,7 +160,7 @@ static void agrees_with_a_search_in_long_double(void) {
 static void slides_over_seams_at_any_tilt_and_offset(void) {
     Random random = random_seeded(2);
     for (int round = 0; round < 20000; round++) {
-        Rotation turn = rotation_from_degrees(random_point(&random, 180, false));
+        Rotation turn = rotation_from_degrees(scatter(&random, 180));
         Vec3 shift = vec3_splat(round % 2 ? 1e5 : 0);
         Vec3 p[] = {vec3(-2, 0, -2), vec3(-2, 0, 2),  vec3(2, 0, 2),   vec3(2, 0, -2),
                     vec3(0, -1, 0),  vec3(1, 0.9, 0), vec3(-1, 0.9, 0)};
@@ -180,8 +179,8 @@ static void lets_no_thin_shape_through_a_seam(void) {
     static const double radii[] = {1e-300, 1e-15, 1e-9}, lengths[] = {1, 1e6, 1e11};
     Random random = random_seeded(3);
     for (int round = 0; round < 18000; round++) {
-        Rotation turn = rotation_from_degrees(random_point(&random, 180, false));
-        Vec3 a = turn.x, b = vec3_negate(turn.x), lean = random_point(&random, 0.4, false);
+        Rotation turn = rotation_from_degrees(scatter(&random, 180));
+        Vec3 a = turn.x, b = vec3_negate(turn.x), lean = scatter(&random, 0.4);
         Vec3 aim = vec3_lerp(a, b, random_between(&random, 0.1, 0.9));
         Vec3 back = vec3_scale(vec3_add(turn.y, lean), lengths[round / 3 % 3]);
         Triangle left = {a, b, turn.z}, right = {b, a, vec3_negate(turn.z)};
