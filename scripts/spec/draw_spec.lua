@@ -8,9 +8,9 @@ local shell = require "support.shell"
 -- 100 pixels across. At z = 0, ten pixels are a metre and the origin is in the middle.
 local VIEW = { position = { 0, 0, 5 }, target = { 0, 0, 0 }, fov_deg = 90 }
 
-local function frame(world)
+local function frame(world, view)
   local draw = canvas.new(100, 100)
-  Scene.new():draw_solids(draw, world or carom.world(), VIEW)
+  Scene.new():draw_solids(draw, world or carom.world(), view or VIEW)
   canvas.set_pen(draw, 2)
   return draw
 end
@@ -33,6 +33,14 @@ describe("draw", function()
     for _, color in ipairs { "#ff8000", { 1, 128 / 255, 0 }, { 1, 128 / 255, 0, 1 } } do
       local draw = frame()
       draw:point({ 2, 3, 0 }, color)
+      assert.are.equal(0xff8000, canvas.pixel(draw, 70, 20))
+    end
+  end)
+
+  it("keeps the scale of an ortho camera's target at any depth", function()
+    for _, z in ipairs { 4, 0, -20 } do
+      local draw = frame(nil, { position = VIEW.position, target = VIEW.target, fov_deg = 90, ortho = true })
+      draw:point({ 2, 3, z }, "#ff8000")
       assert.are.equal(0xff8000, canvas.pixel(draw, 70, 20))
     end
   end)

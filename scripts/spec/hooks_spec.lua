@@ -133,6 +133,13 @@ describe("hooks", function()
     end
   end)
 
+  it("hear that a bullet was destroyed", function()
+    local reasons = {}
+    local bullet = walled_world():fire({ on_end = function(_, reason) table.insert(reasons, reason) end }, ALONG_X)
+    bullet:destroy()
+    assert.are.same({ "destroyed" }, reasons)
+  end)
+
   it("leave a contact in the trail even where on_hit destroys the bullet", function()
     local trails, world = require "carom.viewer.trails", walled_world()
     trails.record(world)

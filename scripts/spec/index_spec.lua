@@ -114,6 +114,13 @@ describe("building an index", function()
     end
   end)
 
+  it("reports its time in seconds", function()
+    local clock = require("carom.system").clock
+    local start = clock()
+    local seconds = carom.index.bvh(hills):stats().build_seconds
+    assert.is_true(0 < seconds and seconds <= clock() - start)
+  end)
+
   it("refuses sizes past its limits", function()
     local grid, octree = carom.index.grid, carom.index.octree
     assert.matches("'cells' must be at least 1", failure_of(grid, hills, { cells = { 0, 1, 1 } }))

@@ -38,6 +38,33 @@ describe("the viewer", function()
     assert.are.equal(10, driver:world():rules("ball").speed)
   end)
 
+  it("lets a drag turn a fly camera, but not a fixed one", function()
+    for mode, turns in pairs { fly = true, fixed = false } do
+      for _, button in ipairs { "mouse_right", "mouse_middle" } do
+        local driver = open(folder, range.edited("camera = {", ("camera = { mode = %q,"):format(mode)))
+        driver:move(300, 200)
+        driver:send("down", button)
+        driver:move(350, 200)
+        driver:frames()
+        local camera = driver.viewer:camera()
+        assert.are.equal(turns, math.abs(camera.target.x - camera.position.x) > 0.1)
+      end
+    end
+  end)
+
+  it("passes the right and middle buttons to the script", function()
+    local watching = 'world.data = { input:down "mouse_right", input:down "mouse_middle" }'
+    local driver = open(folder, range.edited("--TICK", watching))
+    driver:move(300, 200)
+    driver:send("down", "mouse_right")
+    driver:ticks(2)
+    assert.are.same({ true, false }, driver:world().data)
+    driver:send("up", "mouse_right")
+    driver:send("down", "mouse_middle")
+    driver:ticks(2)
+    assert.are.same({ false, true }, driver:world().data)
+  end)
+
   it("has a control for every rule", function()
     local driver = Driver.open(folder:path "range.lua", 900, 900)
     driver:click(driver:place "all")
