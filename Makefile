@@ -15,9 +15,9 @@ EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 # GCC on x86 otherwise clears small structs with a string instruction that is slow to start.
 TUNING := $(shell $(CC) -mstringop-strategy=libcall -Werror -E -x c /dev/null >/dev/null 2>&1 && \
 	echo -mstringop-strategy=libcall)
-COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine $(call package_cflags,lua5.4 stb sdl2) \
+COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine $(call package_cflags,lua5.4 stb sdl2 jansson zlib) \
 	-Wall -Wextra -Wno-psabi -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) $(EXACT)
-CORE_LIBS = $(call package_libs,stb) -lm -pthread
+CORE_LIBS = $(call package_libs,stb jansson zlib) -lm -pthread
 
 # ASSIMP=no builds without it. It is never linked: a child process opens it when a file needs it.
 ASSIMP ?= $(if $(shell $(PKG_CONFIG) --modversion assimp 2>/dev/null),yes,no)
@@ -32,11 +32,11 @@ ASSIMP_FOLDERS := import/assimp import/assimp/$(if $(filter yes,$(ASSIMP)),prese
 sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
-HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/bindings/window*.c)
-CORE_FOLDERS := base math geometry index index/kernels world world/bullets world/walk audit import \
-	$(ASSIMP_FOLDERS) render render/kernels
+HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/lua/host/window*.c)
+CORE_FOLDERS := base math geometry index index/kernels world actors bullets analysis import \
+	import/quake import/gltf import/directx $(ASSIMP_FOLDERS) render render/kernels
 CORE := $(call objects,$(call sources,$(CORE_FOLDERS)))
-MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,bindings))) $(BUILD)/scripts.o
+MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,lua lua/*))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))

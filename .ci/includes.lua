@@ -6,19 +6,21 @@ local BELOW = {
   math = "base",
   geometry = "base math",
   index = "base math geometry",
-  world = "base math geometry index",
-  audit = "base math geometry index world",
+  world = "base math geometry index actors bullets",
+  actors = "base math geometry index world",
+  bullets = "base math geometry index world actors",
+  analysis = "base math geometry index world actors bullets",
   import = "base math geometry",
   render = "base math geometry index",
   platform = "base math",
-  bindings = "base math geometry index world audit import render platform",
+  lua = "base math geometry index world actors bullets analysis import render platform",
 }
-BELOW.main = BELOW.bindings .. " bindings"
+BELOW.main = BELOW.lua .. " lua"
 BELOW.tests = BELOW.main
 BELOW.fuzz = BELOW.main
 BELOW.bench = BELOW.main
 
-local LUA_USERS = "bindings main tests fuzz bench"
+local LUA_USERS = "lua main tests fuzz bench"
 
 ---The folders that may include each library, by a pattern for its headers.
 local LIBRARIES = {

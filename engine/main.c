@@ -4,9 +4,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "bindings/module.h"
-#include "bindings/recycler.h"
-#include "bindings/window.h"
+#include "lua/host/window.h"
+#include "lua/module.h"
+#include "lua/support/recycler.h"
 
 /* Takes argv, and returns the exit status. */
 static int run_command_line(lua_State *L) {

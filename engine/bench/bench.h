@@ -1,7 +1,7 @@
 /* The timed loops of `make bench`, which compare.lua reaches as `require "loops"`. */
 #pragma once
 
-#include "bindings/batch.h"
+#include "lua/geometry/batch.h"
 
 /* A peer works in floats, and its answer is a whole hit, as Carom's is. */
 typedef struct {

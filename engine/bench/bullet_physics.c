@@ -1,7 +1,7 @@
 /* The Bullet physics library's side: sphere sweeps. */
 #include "bench/bench.h"
 #include "bench/bullet_world.h"
-#include "bindings/mesh.h"
+#include "lua/geometry/mesh.h"
 
 static const ObjectType BULLET_PHYSICS_TYPE;
 

@@ -2,8 +2,8 @@
 #include <malloc.h>
 
 #include "bench/bench.h"
-#include "bindings/index.h"
-#include "bindings/mesh.h"
+#include "lua/geometry/index.h"
+#include "lua/geometry/mesh.h"
 
 /* Takes an index and a batch, which it fills by one call for each slot. */
 static int raycast_each(lua_State *L) {

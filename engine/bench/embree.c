@@ -2,7 +2,7 @@
 #include <embree3/rtcore.h>
 
 #include "bench/bench.h"
-#include "bindings/mesh.h"
+#include "lua/geometry/mesh.h"
 
 enum { PACKET = 8 };
 

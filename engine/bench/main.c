@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "bench/bench.h"
-#include "bindings/module.h"
-#include "bindings/recycler.h"
+#include "lua/module.h"
+#include "lua/support/recycler.h"
 
 static int open_loops(lua_State *L) {
     lua_newtable(L);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bindings/module.h"
+#include "lua/module.h"
 
 static const char CHECK[] =
     "local recording = require 'carom.scenario.recording'\n"

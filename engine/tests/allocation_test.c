@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bindings/module.h"
+#include "lua/module.h"
 #include "tests/check.h"
 
 enum { BLOCK_LIMIT = 1 << 14 };

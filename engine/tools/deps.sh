@@ -2,7 +2,7 @@
 # Installs the Debian packages that the build needs, and any named as arguments, unless they are there already.
 set -eu
 
-wanted="gcc libc6-dev make pkg-config lua5.4 liblua5.4-dev libsdl2-dev libstb-dev libassimp-dev fonts-dejavu-core $*"
+wanted="gcc libc6-dev make pkg-config lua5.4 liblua5.4-dev libsdl2-dev libstb-dev libjansson-dev zlib1g-dev libassimp-dev fonts-dejavu-core $*"
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "Carom needs a C11 compiler, GNU make, pkg-config, the Lua 5.4 interpreter, and the development"

@@ -1,4 +1,4 @@
--- Writes the Lua files named on the command line as a C table of modules (see bindings/scripts.h).
+-- Writes the Lua files named on the command line as a C table of modules (see lua/scripts.h).
 
 ---@param path string
 ---@return string
@@ -10,7 +10,7 @@ local function bytes_of(path)
 end
 
 local entries = {}
-print('#include "bindings/scripts.h"')
+print('#include "lua/scripts.h"')
 for number, path in ipairs(arg) do
   local file = path:gsub("^scripts/", "")
   local module = file:gsub("%.lua$", ""):gsub("/", ".")

@@ -1,6 +1,6 @@
 #include "world/collider_query.h"
 
-#include "world/actor.h"
+#include "actors/actor.h"
 #include "world/body.h"
 
 /* The rounding that a point picks up on its way between the world's coordinates and the mesh's. */

@@ -1,4 +1,4 @@
-#include "world/actor.h"
+#include "actors/actor.h"
 #include "world/body.h"
 #include "world/world.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "world/bullets/rules.h"
+#include "bullets/rules.h"
 
 typedef struct {
     char *name;

@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-#include "world/actor.h"
+#include "actors/actor.h"
 #include "world/body.h"
 
 World *world_new(const WorldDef *def, Error *error) {

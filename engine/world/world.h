@@ -2,9 +2,9 @@
  * indexes. */
 #pragma once
 
+#include "bullets/bullets.h"
 #include "index/index.h"
 #include "math/random.h"
-#include "world/bullets/bullets.h"
 #include "world/collider.h"
 #include "world/material.h"
 

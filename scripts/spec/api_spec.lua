@@ -13,7 +13,7 @@ local function names_of(list, pattern)
   return sorted_keys(names)
 end
 
--- An object's __index keeps its methods and its fields in upvalues (see engine/bindings/object.c).
+-- An object's __index keeps its methods and its fields in upvalues (see engine/lua/support/object.c).
 local function members_of(object)
   local index = debug.getmetatable(object).__index
   return sorted_keys((select(2, debug.getupvalue(index, 2)))), sorted_keys((select(2, debug.getupvalue(index, 3))))

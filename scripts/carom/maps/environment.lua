@@ -1,4 +1,4 @@
--- What a map file can call. This runs in the sandbox's own Lua state (engine/bindings/sandbox.c), never in Carom's.
+-- What a map file can call. This runs in the sandbox's own Lua state (engine/lua/maps/sandbox.c), never in Carom's.
 -- The limit on instructions cannot stop a loop inside a C function, so none here may loop long without calling Lua.
 
 local LENGTH_LIMIT = 1 << 24

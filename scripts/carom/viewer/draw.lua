@@ -1,4 +1,4 @@
--- The methods of `draw` for the screen and for indexes. The shapes are in engine/bindings/draw.c.
+-- The methods of `draw` for the screen and for indexes. The shapes are in engine/lua/draw/draw.c.
 local args = require "carom.args"
 local canvas = require "carom.ui.canvas"
 local fonts = require "carom.ui.fonts"

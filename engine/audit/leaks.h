@@ -1,6 +1,0 @@
-/* The search for straight ways out of a map. */
-#pragma once
-
-#include "audit/reach.h"
-
-void find_leaks(Survey *survey, const Reaches *reaches);

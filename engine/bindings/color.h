@@ -1,7 +1,0 @@
-#pragma once
-
-#include "bindings/call.h"
-#include "render/color.h"
-
-/* A name, "#rrggbb", "#rrggbbaa" or {r, g, b, a}. Nil yields `fallback`. */
-Color check_color(Call call, int index, Color fallback);

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "bindings/object.h"
-
-extern const ObjectType VEC3_TYPE;
-
-void push_vec3(lua_State *L, Vec3 v);

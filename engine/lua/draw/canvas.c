@@ -1,0 +1,205 @@
+/* native.canvas: what the viewer does with a `draw` and a scenario does not.
+ * scripts/carom/viewer/canvas.lua describes each function. */
+#include "lua/draw/color.h"
+#include "lua/draw/draw.h"
+#include "lua/geometry/mesh.h"
+#include "lua/geometry/vec3.h"
+#include "lua/module.h"
+#include "render/paint.h"
+
+static Camera check_camera(Call call, int index) {
+    check_type(call, index, "camera", LUA_TTABLE);
+    Options fields = {call, index};
+    Camera camera;
+    camera.position = require_vec3(fields, "position");
+    camera.target = require_vec3(fields, "target");
+    camera.fov_deg = option_range(fields, "fov_deg", 60, 1, 179);
+    camera.ortho = option_boolean(fields, "ortho", false);
+    return camera;
+}
+
+static int check_side(Call call, int index, const char *what) {
+    return (int)check_integer(call, index, what, 1, CANVAS_SIZE_LIMIT);
+}
+
+static int resize(lua_State *L) {
+    Call call = {L, "canvas.resize"};
+    Draw *draw = check_draw(call);
+    int width = check_side(call, 2, "width"), height = check_side(call, 3, "height");
+    Canvas resized;
+    Error error;
+    if (!canvas_init(&resized, width, height, &error)) call_fail(call, "%s", error.message);
+    canvas_free(&draw->canvas);
+    draw->canvas = resized;
+    lua_settop(L, 1);
+    return 1;
+}
+
+static int new_draw(lua_State *L) {
+    Draw *draw = push_object(L, &DRAW_TYPE);
+    draw->view = draw->world_view = view_from_camera(&(Camera){.fov_deg = 60}, 1, 1);
+    draw->line_width = 1.5;
+    lua_insert(L, 1);
+    return resize(L);
+}
+
+static int begin_frame(lua_State *L) {
+    Call call = {L, "camera"};
+    Draw *draw = check_draw(call);
+    Camera camera = check_camera(call, 2);
+    draw->view = draw->world_view =
+        view_from_camera(&camera, draw->canvas.width, draw->canvas.height);
+    draw->canvas.clip = canvas_area(&draw->canvas);
+    SceneryStyle style = {.grid = lua_toboolean(L, 3), .backs = lua_toboolean(L, 4)};
+    Error error;
+    if (!scenery_draw(&draw->scenery, &draw->view, style, &draw->canvas, &error))
+        call_fail(call, "%s", error.message);
+    lua_pushboolean(L, draw->scenery.samples == SCENERY_SAMPLES);
+    return 1;
+}
+
+static int set_pen(lua_State *L) {
+    Call call = {L, "canvas.set_pen"};
+    Draw *draw = check_draw(call);
+    double earlier = draw->line_width;
+    draw->line_width = check_range(call, 2, "width", 0, 64);
+    draw->on_top = lua_toboolean(L, 3);
+    lua_pushnumber(L, earlier);
+    return 1;
+}
+
+static Rect check_rect(Call call) {
+    return (Rect){check_number(call, 2, "x"), check_number(call, 3, "y"),
+                  check_number(call, 4, "width"), check_number(call, 5, "height"), 0};
+}
+
+static int clip(lua_State *L) {
+    Call call = {L, "canvas.clip"};
+    Canvas *canvas = &check_draw(call)->canvas;
+    canvas->clip = canvas_area(canvas);
+    if (lua_isnone(L, 2)) return 0;
+    Rect rect = check_rect(call);
+    canvas->clip =
+        area_within(canvas->clip, rect.x, rect.y, rect.x + rect.width, rect.y + rect.height);
+    return 0;
+}
+
+static int rounded_rect(lua_State *L) {
+    Call call = {L, "canvas.rounded_rect"};
+    Rect rect = check_rect(call);
+    rect.corner_radius = check_number(call, 6, "radius");
+    Color color = check_color(call, 7, 0);
+    paint_rect(&check_draw(call)->canvas, rect, color);
+    return 0;
+}
+
+static Vec3 check_pixel(Call call, int index) {
+    return vec3(check_number(call, index, "x"), check_number(call, index + 1, "y"), ON_TOP);
+}
+
+static int screen_line(lua_State *L) {
+    Call call = {L, "canvas.line"};
+    Draw *draw = check_draw(call);
+    paint_line(&draw->canvas, check_pixel(call, 2), check_pixel(call, 4), draw->line_width,
+               check_color(call, 6, 0));
+    return 0;
+}
+
+static int disc(lua_State *L) {
+    Call call = {L, "canvas.disc"};
+    paint_disc(&check_draw(call)->canvas, check_pixel(call, 2), check_number(call, 4, "radius"),
+               check_color(call, 5, 0));
+    return 0;
+}
+
+static int solid_capsule(lua_State *L) {
+    Call call = {L, "canvas.capsule"};
+    Pen pen = draw_pen(check_draw(call), check_color(call, 5, 0));
+    overlay_solid_pill(&pen,
+                       pill_standing(check_vec3(call, 2, "feet"), check_number(call, 3, "radius"),
+                                     check_number(call, 4, "height")));
+    return 0;
+}
+
+/* A face that would cover much of the picture is only outlined, and a tiny one only filled. */
+static int faces(lua_State *L) {
+    Call call = {L, "canvas.faces"};
+    Pen fill = draw_pen(check_draw(call), check_color(call, 4, 0)), edge = fill;
+    edge.color = check_color(call, 5, 0);
+    edge.width *= 2.0 / 3;
+    const Mesh *mesh = check_mesh(call, 2, "mesh");
+    check_type(call, 3, "triangles", LUA_TTABLE);
+    for (lua_Integer i = 1; lua_rawgeti(L, 3, i) != LUA_TNIL; i++) {
+        lua_Integer number = check_integer(call, -1, "triangle", 1, (lua_Integer)mesh->faces.count);
+        lua_pop(L, 1);
+        Triangle triangle = mesh_triangle(mesh, (uint32_t)number - 1);
+        double share = overlay_share_of_picture(&fill, &triangle);
+        if (share < 0.03) overlay_triangle(&fill, &triangle);
+        if (share > 2e-5) overlay_wire_triangle(&edge, &triangle);
+    }
+    return 0;
+}
+
+static int project(lua_State *L) {
+    Call call = {L, "canvas.project"};
+    const Draw *draw = check_draw(call);
+    Vec3 relative = view_relative(&draw->view, check_vec3(call, 2, "point"));
+    if (relative.z < draw->view.near) return 0;
+    Vec3 point = view_project(&draw->view, relative);
+    lua_pushnumber(L, point.x);
+    lua_pushnumber(L, point.y);
+    lua_pushboolean(L, paint_would_show(&draw->canvas, point));
+    return 3;
+}
+
+static int sight_line(lua_State *L) {
+    Call call = {L, "world.camera"};
+    Camera camera = check_camera(call, 1);
+    View view =
+        view_from_camera(&camera, check_side(call, 2, "width"), check_side(call, 3, "height"));
+    SightLine sight =
+        view_sight_line(&view, check_number(call, 4, "x"), check_number(call, 5, "y"));
+    push_vec3(L, sight.origin);
+    push_vec3(L, sight.direction);
+    return 2;
+}
+
+static int read_color(lua_State *L) {
+    Color color = check_color((Call){L, luaL_checkstring(L, 1)}, 2, 0xffffffff);
+    for (int channel = 0; channel < 3; channel++) lua_pushnumber(L, color_channel(color, channel));
+    lua_pushnumber(L, (color >> 24) / 255.0);
+    return 4;
+}
+
+static int read_pixel(lua_State *L) {
+    Call call = {L, "canvas.pixel"};
+    const Canvas *canvas = &check_draw(call)->canvas;
+    int x = (int)check_integer(call, 2, "x", 0, canvas->width - 1);
+    int y = (int)check_integer(call, 3, "y", 0, canvas->height - 1);
+    lua_pushinteger(L, canvas->pixels[canvas_offset(canvas, x, y)] & 0xffffff);
+    return 1;
+}
+
+static int save_png(lua_State *L) {
+    Call call = {L, "canvas.save_png"};
+    Error error;
+    bool saved = canvas_save_png(&check_draw(call)->canvas, check_string(call, 2, "path"), &error);
+    lua_pushboolean(L, saved);
+    lua_pushstring(L, saved ? NULL : error.message);
+    return 2;
+}
+
+void open_canvas(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"new", new_draw},     {"resize", resize},    {"begin_frame", begin_frame},
+        {"set_pen", set_pen},  {"clip", clip},        {"rounded_rect", rounded_rect},
+        {"line", screen_line}, {"disc", disc},        {"capsule", solid_capsule},
+        {"faces", faces},      {"project", project},  {"sight_line", sight_line},
+        {"color", read_color}, {"pixel", read_pixel}, {"save_png", save_png},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
+    lua_pushinteger(L, CANVAS_SIZE_LIMIT);
+    lua_setfield(L, -2, "size_limit");
+    lua_setfield(L, -2, "canvas");
+}

@@ -1,7 +1,0 @@
-/* The walking controller. */
-#pragma once
-
-#include "world/walk/nearby.h"
-
-/* Takes an actor that is not kinematic through this tick. Whatever pushes it has moved already. */
-void actor_walk(Actor *actor, Nearby *nearby);
