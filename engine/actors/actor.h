@@ -9,6 +9,7 @@ enum { ACTOR_LIMIT = 100000 };
 
 typedef struct {
     double radius, height, step_height, max_slope_deg;
+    double speed, jump_speed, yaw_deg, gravity_scale;
     bool kinematic;
     Layers layers;
 } ActorDef;

@@ -37,6 +37,7 @@ Body *body_add(World *world, const BodyDef *def, Error *error) {
         .index = index_retain(def->index),
         .material = material,
         .rotation_deg = def->rotation_deg,
+        .pivot = def->pivot,
     };
     return collider_add(world, &body->collider, def->name, error) ? body : NULL;
 }

@@ -10,7 +10,7 @@ typedef struct {
     Collider collider;
     Index *index;
     char *material; /* Replaces the mesh's own. May be NULL. */
-    Vec3 rotation_deg, velocity;
+    Vec3 rotation_deg, velocity, pivot;
     bool *closed; /* Which triangles bound a solid. NULL until a bullet first asks. */
 } Body;
 
@@ -18,7 +18,7 @@ typedef struct {
     Index *index;
     Layers layers;
     const char *name, *material; /* Either may be NULL. */
-    Vec3 position, rotation_deg;
+    Vec3 position, rotation_deg, pivot;
 } BodyDef;
 
 /* The world owns the body: retain its collider to keep it past its removal. */

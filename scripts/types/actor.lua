@@ -11,6 +11,10 @@ local world = {}
 ---@field height? number metres, at least twice the radius: 1.8
 ---@field step_height? number the highest ledge that it walks onto, measured from the floor: 0.3
 ---@field max_slope_deg? number the steepest ground that it walks on: 45
+---@field speed? number in m/s, when it follows a route: 5
+---@field jump_speed? number in m/s, when it follows a route: 5
+---@field yaw_deg? number which way it faces, as `carom.direction` takes it: 0
+---@field gravity_scale? number its share of the world's gravity: 1
 ---@field kinematic? boolean true to follow `move` exactly, through the map and without gravity
 ---@field layers? string|string[] where it is hit: `"shot"`. With `"wall"` it blocks other actors.
 ---@field on_hit? fun(actor: carom.Actor, bullet: carom.Bullet, hit: carom.Hit) runs after the bullet's own
@@ -50,6 +54,10 @@ function world:follow_camera(target, wanted, radius) end
 ---@field height number as it was made
 ---@field step_height number as it was made
 ---@field max_slope_deg number as it was made
+---@field speed number as it was made
+---@field jump_speed number as it was made
+---@field yaw_deg number which way it faces
+---@field gravity_scale number as it was made
 ---@field kinematic boolean as it was made
 ---@field layers string[] as it was made
 ---@field on_hit function? as it was made

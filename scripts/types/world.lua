@@ -33,6 +33,8 @@ local world = {}
 ---@field name? string also a hit's `object`, where the mesh names none
 ---@field position? carom.Vector of the mesh's origin
 ---@field rotation_deg? carom.Vector about X, then Y, then Z
+---@field pivot? carom.Vector what it spins about, in the mesh's coordinates: { 0, 0, 0 }
+---@field properties? table the designer's or the script's own values
 
 ---Puts a mesh in the world, and indexes it.
 ---@param mesh carom.Mesh
@@ -119,6 +121,8 @@ function timer:cancel() end
 ---@field index carom.Index over that mesh
 ---@field layers string[] a new list
 ---@field material string? if it replaces the mesh's own
+---@field pivot carom.Vec3 what it spins about, in the mesh's coordinates
+---@field properties table what the designer put on the object
 ---@field alive boolean false once it is removed
 local body = {}
 

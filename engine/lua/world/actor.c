@@ -79,6 +79,10 @@ enum {
     HEIGHT,
     STEP_HEIGHT,
     MAX_SLOPE_DEG,
+    SPEED,
+    JUMP_SPEED,
+    YAW_DEG,
+    GRAVITY_SCALE,
     KINEMATIC,
     LAYERS,
     ON_HIT,
@@ -87,9 +91,9 @@ enum {
 };
 
 static const char *const FIELDS[FIELD_COUNT + 1] = {
-    "position",      "velocity",  "grounded", "alive",  "ground",
-    "blocked_by",    "name",      "radius",   "height", "step_height",
-    "max_slope_deg", "kinematic", "layers",   "on_hit", "data"};
+    "position",      "velocity",  "grounded",    "alive",         "ground", "blocked_by", "name",
+    "radius",        "height",    "step_height", "max_slope_deg", "speed",  "jump_speed", "yaw_deg",
+    "gravity_scale", "kinematic", "layers",      "on_hit",        "data"};
 
 static void get_setting(lua_State *L, const Actor *actor, int field) {
     const ActorDef *def = &actor->def;
@@ -98,6 +102,10 @@ static void get_setting(lua_State *L, const Actor *actor, int field) {
     if (field == HEIGHT) lua_pushnumber(L, def->height);
     if (field == STEP_HEIGHT) lua_pushnumber(L, def->step_height);
     if (field == MAX_SLOPE_DEG) lua_pushnumber(L, def->max_slope_deg);
+    if (field == SPEED) lua_pushnumber(L, def->speed);
+    if (field == JUMP_SPEED) lua_pushnumber(L, def->jump_speed);
+    if (field == YAW_DEG) lua_pushnumber(L, def->yaw_deg);
+    if (field == GRAVITY_SCALE) lua_pushnumber(L, def->gravity_scale);
     if (field == KINEMATIC) lua_pushboolean(L, def->kinematic);
     if (field == LAYERS) push_layer_names(L, push_world_of((Call){L, "actor"}, 1), def->layers);
     if (field == ON_HIT) lua_getiuservalue(L, 1, ACTOR_ON_HIT);
@@ -138,6 +146,10 @@ static ActorDef check_actor_def(Options options, World *world) {
     def.height = option_range(options, "height", greater(1.8, 2 * def.radius), 2 * def.radius, 1e5);
     def.step_height = option_range(options, "step_height", 0.3, 0, 1e5);
     def.max_slope_deg = option_range(options, "max_slope_deg", 45, 0, 90);
+    def.speed = option_range(options, "speed", 5, 0, SPEED_LIMIT);
+    def.jump_speed = option_range(options, "jump_speed", 5, 0, SPEED_LIMIT);
+    def.yaw_deg = option_range(options, "yaw_deg", 0, -1e9, 1e9);
+    def.gravity_scale = option_range(options, "gravity_scale", 1, -1e3, 1e3);
     def.kinematic = option_boolean(options, "kinematic", false);
     def.layers = option_layers(options, "layers", world, LAYER_SHOT);
     return def;
@@ -145,8 +157,9 @@ static ActorDef check_actor_def(Options options, World *world) {
 
 static int new_actor(lua_State *L) {
     static const char *const keys[] = {
-        "position",      "name",      "on_hit", "radius", "height", "step_height",
-        "max_slope_deg", "kinematic", "layers", "data",   NULL};
+        "position",    "name",          "on_hit",    "radius",        "height",
+        "step_height", "max_slope_deg", "kinematic", "layers",        "data",
+        "speed",       "jump_speed",    "yaw_deg",   "gravity_scale", NULL};
     Call call = {L, "world:actor"};
     World *world = check_world_to_edit(call, 1);
     Options options = check_options(call, 2, keys);

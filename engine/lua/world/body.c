@@ -29,9 +29,22 @@ static int remove_body(lua_State *L) {
     return remove_collider((Call){L, "body:remove"}, &BODY_TYPE);
 }
 
-enum { NAME, POSITION, ROTATION_DEG, VELOCITY, MESH, INDEX, LAYERS, MATERIAL, ALIVE };
-static const char *const FIELDS[] = {"name",  "position", "rotation_deg", "velocity", "mesh",
-                                     "index", "layers",   "material",     "alive",    NULL};
+enum {
+    NAME,
+    POSITION,
+    ROTATION_DEG,
+    VELOCITY,
+    MESH,
+    INDEX,
+    LAYERS,
+    MATERIAL,
+    ALIVE,
+    PIVOT,
+    PROPERTIES
+};
+static const char *const FIELDS[] = {"name",  "position", "rotation_deg", "velocity",
+                                     "mesh",  "index",    "layers",       "material",
+                                     "alive", "pivot",    "properties",   NULL};
 
 static void get_field(lua_State *L, void *object, int field) {
     const Collider *collider = ((ColliderObject *)object)->collider;
@@ -45,6 +58,8 @@ static void get_field(lua_State *L, void *object, int field) {
     if (field == LAYERS)
         push_layer_names(L, push_world_of((Call){L, "body"}, 1), collider->entry.layers);
     if (field == MATERIAL) lua_pushstring(L, body->material);
+    if (field == PIVOT) push_vec3(L, body->pivot);
+    if (field == PROPERTIES) lua_getiuservalue(L, 1, BODY_PROPERTIES);
     if (field == ALIVE) lua_pushboolean(L, collider->alive);
 }
 
@@ -63,8 +78,8 @@ const ObjectType BODY_TYPE = {
 
 /* Takes the world, an index and the options of world:add. */
 static int add_body(lua_State *L) {
-    static const char *const keys[] = {"layers",   "material",     "name",
-                                       "position", "rotation_deg", NULL};
+    static const char *const keys[] = {"layers",       "material", "name",       "position",
+                                       "rotation_deg", "pivot",    "properties", NULL};
     Call call = {L, "world:add"};
     World *world = check_world_to_edit(call, 1);
     BodyDef def = {.index = check_index(call, 2, "index")};
@@ -75,7 +90,12 @@ static int add_body(lua_State *L) {
     def.material = option_string(options, "material", NULL);
     def.layers = option_layers(options, "layers", world, BUILT_IN_LAYERS);
 
+    def.pivot = option_vec3(options, "pivot", vec3_splat(0));
+    if (!option_push(options, "properties")) lua_newtable(L);
+    check_type(call, -1, "properties", LUA_TTABLE);
     ColliderObject *object = begin_collider(L, &BODY_TYPE);
+    lua_insert(L, -2);
+    lua_setiuservalue(L, -2, BODY_PROPERTIES);
     lua_pushvalue(L, 2);
     lua_setiuservalue(L, -2, BODY_INDEX);
     Error error;

@@ -10,7 +10,7 @@ typedef struct {
 } ColliderObject;
 
 /* The first user value of both is their world. */
-enum { BODY_INDEX = 2, BODY_USER_VALUES = BODY_INDEX };
+enum { BODY_INDEX = 2, BODY_PROPERTIES, BODY_USER_VALUES = BODY_PROPERTIES };
 enum { ACTOR_DATA = 2, ACTOR_ON_HIT, ACTOR_USER_VALUES = ACTOR_ON_HIT };
 
 extern const ObjectType BODY_TYPE, ACTOR_TYPE;
