@@ -85,11 +85,11 @@ function viewing.viewer_of(world, options)
   session.run = Run.around(world, journal)
   session.run.map = options.map
   local viewer = Viewer.new(session, WIDTH, HEIGHT)
-  viewer.paused, viewer.scene.overlays.markers, viewer.desk.named.Tweaks.folded = true, true, places ~= nil
-  viewer.pilot:place(pose.position, pose.target)
+  viewer.paused, viewer.scene.overlays.markers, viewer.layout.named.Tweaks.folded = true, true, places ~= nil
+  viewer.camera_control:place(pose.position, pose.target)
   if options.message then viewer:notify(options.message, "bad") end
   if places and places[1] then
-    viewer.tour, viewer.desk.named.Places.open = Tour.new(places), true
+    viewer.tour, viewer.layout.named.Places.open = Tour.new(places), true
     viewer.tour:show(viewer, 1)
   end
   return viewer

@@ -108,7 +108,7 @@ describe("the viewer", function()
     local driver = open(folder)
     type_value(driver, "ball.speed", "20")
     type_value(driver, "rate", "3")
-    driver.viewer.pilot:place(carom.vec3(1, 2, 3), carom.vec3())
+    driver.viewer.camera_control:place(carom.vec3(1, 2, 3), carom.vec3())
     folder:write("weapon.lua", range.weapon(30))
     driver:reload()
     assert.are.same({ 30, 3 }, { driver:world():rules("ball").speed, driver:world().tweaks.rate })
@@ -239,7 +239,7 @@ describe("the viewer", function()
 
   it("drags and folds a panel, and keeps clicks on it from the script", function()
     local driver = open(folder)
-    local panel = driver.viewer.desk.named.Counters
+    local panel = driver.viewer.layout.named.Counters
     local x, y = driver:place "Counters"
     local left = panel.place.x
     driver:move(x, y)

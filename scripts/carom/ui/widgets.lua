@@ -1,12 +1,12 @@
 -- Controls in immediate mode: each call paints one and reports what the user did to it. An id names a control from
 -- one frame to the next.
-local Editor = require "carom.ui.editor"
+local LineEditor = require "carom.ui.line_editor"
 local rect = require "carom.ui.rect"
 local theme = require "carom.ui.theme"
 
 ---@class carom.Typing
 ---@field id string
----@field editor carom.Editor
+---@field editor carom.LineEditor
 ---@field accept fun(text: string)
 ---@field on_key? fun(key: string): boolean? true for a key that it has dealt with
 ---@field stays? boolean it keeps the keyboard after Enter
@@ -52,7 +52,7 @@ function Ui:press(key)
   if typing.on_key and typing.on_key(key) then return end
   if key == "return" or key == "keypad enter" then
     local text = typing.editor:text()
-    typing.editor, self.typing = Editor.new(""), typing.stays and typing or nil
+    typing.editor, self.typing = LineEditor.new(""), typing.stays and typing or nil
     typing.accept(text)
   elseif key == "escape" then
     self.typing = nil
@@ -180,7 +180,7 @@ function Ui:slider(id, place, share, color)
 end
 
 ---@param place carom.Rect
----@param editor carom.Editor
+---@param editor carom.LineEditor
 function Ui:paint_editor(place, editor)
   local before, surface = editor.before, self.surface
   local room = math.max(1, math.floor(place.width / surface:measure("m", "mono")))

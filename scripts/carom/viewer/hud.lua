@@ -40,7 +40,7 @@ function hud.timeline(ui, viewer, bar)
     if ui:button(button[1], rect.split(place, button[3]), button[2], button[4]) then viewer:command(button[1]) end
   end
   rest, place = rect.split(rest, rest.width - 64)
-  if ui:button("help", place, "F1 Help", viewer.desk.named.Keys.open) then viewer:command("help") end
+  if ui:button("help", place, "F1 Help", viewer.layout.named.Keys.open) then viewer:command("help") end
   if rest.width < 280 then return end
 
   local tick = session.catch_up and session.catch_up.target or world.tick

@@ -53,7 +53,7 @@ end
 ---@param number integer
 function Tour:show(viewer, number)
   self.number = (number - 1) % #self.places + 1
-  viewer.pilot:glide_to(viewer:camera(), Tour.pose_for(viewer.session.run.world, self.places[self.number]))
+  viewer.camera_control:glide_to(viewer:camera(), Tour.pose_for(viewer.session.run.world, self.places[self.number]))
 end
 
 ---@param viewer carom.Viewer

@@ -1,10 +1,10 @@
 -- The viewer, apart from any window: it takes events and the passing of time, and paints frames.
+local ArcPreview = require "carom.viewer.arc_preview"
 local COMMANDS = require "carom.viewer.commands"
-local Desk = require "carom.ui.desk"
+local CameraControl = require "carom.viewer.camera_control"
 local Explanation = require "carom.viewer.explanation"
 local Feed = require "carom.viewer.feed"
-local Pilot = require "carom.viewer.pilot"
-local Preview = require "carom.viewer.preview"
+local PanelLayout = require "carom.ui.panel_layout"
 local Scene = require "carom.viewer.scene"
 local Surface = require "carom.ui.surface"
 local Ui = require "carom.ui.widgets"
@@ -12,8 +12,8 @@ local camera = require "carom.scenario.camera"
 local canvas = require "carom.ui.canvas"
 local drawing = require "carom.viewer.draw"
 local hud = require "carom.viewer.hud"
+local input_routing = require "carom.viewer.input_routing"
 local rect = require "carom.ui.rect"
-local steering = require "carom.viewer.steering"
 local system = require "carom.system"
 local text = require "carom.text"
 local trails = require "carom.viewer.trails"
@@ -29,8 +29,8 @@ local PANELS = {
 ---@field draw carom.Draw
 ---@field scene carom.Scene
 ---@field ui carom.Ui
----@field desk carom.Desk
----@field pilot carom.Pilot
+---@field layout carom.PanelLayout
+---@field camera_control carom.CameraControl
 ---@field feed carom.Feed
 ---@field keys table<string, true> held, whoever they are for
 ---@field mouse { x: number, y: number } in pixels; negative until it first moves
@@ -53,7 +53,7 @@ local PANELS = {
 ---@field draw_problem? string the scenario's `draw` raised it, and is not called again
 ---@field drawn_camera? carom.Camera what that `draw` made of the camera
 ---@field explanation? carom.Explanation
----@field preview? carom.Preview
+---@field preview? carom.ArcPreview
 ---@field preview_until number
 ---@field tour? carom.Tour
 local Viewer = {}
@@ -68,7 +68,8 @@ local PREVIEW_SECONDS, NOTICES_KEPT = 5, 4
 function Viewer.new(session, width, height)
   local self = setmetatable({
     session = session, report = session.say, draw = canvas.new(width, height), scene = Scene.new(), ui = Ui.new(),
-    desk = Desk.new(PANELS), pilot = Pilot.new(), feed = Feed.new(), keys = {}, mouse = { x = -1, y = -1 },
+    layout = PanelLayout.new(PANELS), camera_control = CameraControl.new(), feed = Feed.new(),
+    keys = {}, mouse = { x = -1, y = -1 },
     now = 0, paused = false, speed = 1, owed = 0.5, pivot_depth = 1, panel_state = {}, notices = {}, preview_until = 0,
   }, Viewer)
   self.scene.overlays.markers = session.run.is_map
@@ -106,22 +107,22 @@ end
 ---@param new carom.Run
 function Viewer:change_run(old, new)
   self.draw_problem, self.drawn_camera, self.preview = nil, nil, nil
-  if new.camera.mode ~= "fly" then return self.pilot:follow() end
+  if new.camera.mode ~= "fly" then return self.camera_control:follow() end
   if new.written_pose and not (old.written_pose and camera.same_pose(old.written_pose, new.written_pose)) then
-    self.pilot:place(new.written_pose.position, new.written_pose.target)
-  elseif not self.pilot.pose and old.camera.mode == "fly" and old.journal ~= new.journal then
-    self.pilot:place(old.camera.position, old.camera.target)
+    self.camera_control:place(new.written_pose.position, new.written_pose.target)
+  elseif not self.camera_control.pose and old.camera.mode == "fly" and old.journal ~= new.journal then
+    self.camera_control:place(old.camera.position, old.camera.target)
   end
 end
 
 ---@return carom.Camera
 function Viewer:camera()
-  return not self.pilot.pose and self.drawn_camera or self.pilot:camera(self.session.run)
+  return not self.camera_control.pose and self.drawn_camera or self.camera_control:camera(self.session.run)
 end
 
 ---@return boolean
 function Viewer:is_first_person()
-  return self.session.run.camera.mode == "look" and not self.pilot.pose
+  return self.session.run.camera.mode == "look" and not self.camera_control.pose
 end
 
 ---@return boolean
@@ -148,7 +149,7 @@ end
 ---@param title string
 ---@return boolean open
 function Viewer:toggle_panel(title)
-  local panel = self.desk.named[title]
+  local panel = self.layout.named[title]
   panel.open, panel.folded = not (panel.open and self:panels_visible()), false
   if panel.open and not self:panels_visible() then self.shows_panels = true end
   return panel.open
@@ -158,12 +159,12 @@ end
 function Viewer:is_over_panel()
   local surface = Surface.new(self.draw)
   local x, y = self.mouse.x / surface.scale, self.mouse.y / surface.scale
-  return self:panels_visible() and (self.desk:panel_at(x, y) ~= nil or rect.holds(hud.layout(surface), x, y))
+  return self:panels_visible() and (self.layout:panel_at(x, y) ~= nil or rect.holds(hud.layout(surface), x, y))
 end
 
 ---@param id integer a bullet's
 function Viewer:explain(id)
-  self.explanation, self.desk.named.Shot.open = Explanation.new(id), true
+  self.explanation, self.layout.named.Shot.open = Explanation.new(id), true
 end
 
 function Viewer:pick_shot()
@@ -178,7 +179,7 @@ function Viewer:change(control, value)
   local session, kind = self.session, control.kind
   if kind and not (self.preview and self.preview.kind == kind) then
     local made, preview = session:call(2, function()
-      return Preview.new(session.run.world, kind, self:camera(), self:is_first_person())
+      return ArcPreview.new(session.run.world, kind, self:camera(), self:is_first_person())
     end)
     self.preview = made and preview or nil
   end
@@ -199,16 +200,16 @@ function Viewer:tick()
     self.pause_at = nil
     self:notify(("you took over at tick %d, and what was recorded after it is gone"):format(run.world.tick))
   end
-  if run.camera.mode ~= "fly" then self.pilot.pose = nil end
+  if run.camera.mode ~= "fly" then self.camera_control.pose = nil end
   if not session:in_the_past() then
     self.feed:report(run, add)
-    local steered = self.pilot:take_event(run)
+    local steered = self.camera_control:take_event(run)
     if steered then add(steered) end
   end
-  self.feed.presses, self.pilot.turn = {}, nil
+  self.feed.presses, self.camera_control.turn = {}, nil
   local moves = run.camera_moves
   session:step()
-  if run.camera_moves ~= moves then self.pilot:follow() end
+  if run.camera_moves ~= moves then self.camera_control:follow() end
   if run.world.tick == self.pause_at then self.paused, self.pause_at = true, nil end
 end
 
@@ -232,7 +233,7 @@ function Viewer:update(seconds)
   live.width, live.height = self.draw.width, self.draw.height
   local aims_by_cursor = self.mouse.x >= 0 and (session.run.camera.mode ~= "look" or self.paused)
   live.cursor = aims_by_cursor and self.mouse or nil
-  steering.fly(self, math.min(seconds, 0.1))
+  input_routing.fly(self, math.min(seconds, 0.1))
   if self:is_playing() and not session.catch_up then self:run_due_ticks(seconds) end
   session:update()
   if self.last_tick and (session.run.world.tick >= self.last_tick or session.halted) then self.closing = true end
@@ -273,7 +274,7 @@ end
 ---What the viewer adds to the scene may call a script's strategy, and so fail.
 function Viewer:draw_aids()
   local session, run = self.session, self.session.run
-  if not self.desk.named.Shot.open then self.explanation = nil end
+  if not self.layout.named.Shot.open then self.explanation = nil end
   if self.now > self.preview_until and not self.ui.held then self.preview = nil end
   local finished, problem = session:call(session.patience, function()
     if self.explanation then self.explanation:update(run.world, self.paused) end
@@ -283,7 +284,7 @@ function Viewer:draw_aids()
     end
   end)
   if finished then return end
-  self.desk.named.Shot.open, self.preview, self.scene.overlays.cells = false, nil, false
+  self.layout.named.Shot.open, self.preview, self.scene.overlays.cells = false, nil, false
   self:say(problem, "bad")
 end
 
@@ -294,8 +295,8 @@ function Viewer:paint_interface()
   if self:is_first_person() then hud.crosshair(surface) end
   if self:panels_visible() then
     hud.timeline(ui, self, timeline)
-    self.desk:show(ui, area, self)
-    area = self.desk:between_columns(area)
+    self.layout:show(ui, area, self)
+    area = self.layout:between_columns(area)
   end
   hud.messages(surface, area, self)
   ui:end_frame()

@@ -2,7 +2,7 @@
 local Journal = require "carom.scenario.journal"
 local Session = require "carom.viewer.session"
 local Viewer = require "carom.viewer.viewer"
-local steering = require "carom.viewer.steering"
+local input_routing = require "carom.viewer.input_routing"
 
 local Driver = {}
 Driver.__index = Driver
@@ -39,7 +39,7 @@ function Driver:ticks(count)
 end
 
 function Driver:send(kind, text, x, y, dx, dy)
-  steering.handle(self.viewer, { kind = kind, text = text, x = x, y = y, dx = dx or 0, dy = dy or 0 })
+  input_routing.handle(self.viewer, { kind = kind, text = text, x = x, y = y, dx = dx or 0, dy = dy or 0 })
 end
 
 function Driver:key(name)

@@ -1,5 +1,5 @@
 -- The panel of the Lua console.
-local Editor = require "carom.ui.editor"
+local LineEditor = require "carom.ui.line_editor"
 local text = require "carom.text"
 local theme = require "carom.ui.theme"
 
@@ -30,7 +30,7 @@ end
 ---@param state carom.ConsoleState
 ---@return carom.Typing
 local function begin_typing(ui, viewer, state)
-  local typing, width = { id = "console", editor = Editor.new(""), stays = true }, ui.free.width
+  local typing, width = { id = "console", editor = LineEditor.new(""), stays = true }, ui.free.width
   function typing.accept(line)
     if not line:find("%S") then return end
     if state.history[#state.history] ~= line then table.insert(state.history, line) end
@@ -43,7 +43,7 @@ local function begin_typing(ui, viewer, state)
     local step = ({ up = -1, down = 1 })[key]
     if not step then return false end
     state.recalled = math.max(1, math.min(#state.history + 1, state.recalled + step))
-    typing.editor = Editor.new(state.history[state.recalled] or "")
+    typing.editor = LineEditor.new(state.history[state.recalled] or "")
     return true
   end
   return typing

@@ -1,5 +1,5 @@
 -- The panel with a control for each tweak, and for each rule of each projectile.
-local Editor = require "carom.ui.editor"
+local LineEditor = require "carom.ui.line_editor"
 local native = require "carom.native"
 local rect = require "carom.ui.rect"
 local scale = require "carom.viewer.slider_scale"
@@ -30,7 +30,7 @@ local function field(ui, viewer, control, place, value)
   if not ui:field(id, place, shown(value), style) then return end
   ui.typing = {
     id = id,
-    editor = Editor.new(type(value) == "number" and text.number(value) or tostring(value), true),
+    editor = LineEditor.new(type(value) == "number" and text.number(value) or tostring(value), true),
     accept = function(typed) viewer:change(control, typed:match("^%s*(.-)%s*$")) end,
   }
 end

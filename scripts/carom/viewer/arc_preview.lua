@@ -5,14 +5,14 @@ local canvas = require "carom.ui.canvas"
 local theme = require "carom.ui.theme"
 local trails = require "carom.viewer.trails"
 
----@class carom.Preview
+---@class carom.ArcPreview
 ---@field world carom.World
 ---@field kind string
 ---@field shot table as `world:predict` takes it
 ---@field before carom.Prediction
 ---@field after carom.Prediction
-local Preview = {}
-Preview.__index = Preview
+local ArcPreview = {}
+ArcPreview.__index = ArcPreview
 
 ---@param world carom.World
 ---@param kind string
@@ -44,19 +44,19 @@ end
 ---@param kind string
 ---@param view carom.Camera
 ---@param first_person boolean
----@return carom.Preview
-function Preview.new(world, kind, view, first_person)
+---@return carom.ArcPreview
+function ArcPreview.new(world, kind, view, first_person)
   local shot = not first_person and latest_shot(world, kind) or shot_from_camera(world, view)
   local before = world:predict(kind, shot)
-  return setmetatable({ world = world, kind = kind, shot = shot, before = before, after = before }, Preview)
+  return setmetatable({ world = world, kind = kind, shot = shot, before = before, after = before }, ArcPreview)
 end
 
-function Preview:refresh()
+function ArcPreview:refresh()
   self.after = self.world:predict(self.kind, self.shot)
 end
 
 ---@param draw carom.Draw
-function Preview:draw(draw)
+function ArcPreview:draw(draw)
   local width = Scene.line_width(draw)
   for _, arc in ipairs { { self.before, Scene.GHOST_COLOR }, { self.after, theme.changed } } do
     local flight, color = arc[1], arc[2]
@@ -72,4 +72,4 @@ function Preview:draw(draw)
   draw:label(flight.position, ("%.1f m, %.2f s"):format(range, flight.time), theme.changed)
 end
 
-return Preview
+return ArcPreview

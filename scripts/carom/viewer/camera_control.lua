@@ -5,18 +5,18 @@ local native = require "carom.native"
 
 local vec3, direction = native.new_vec3, native.direction
 
----@class carom.Pilot
+---@class carom.CameraControl
 ---@field pose? carom.Pose its own; nil while it follows the run
 ---@field turn? { x: number, y: number } pixels of a captured mouse that the run has yet to hear of
 ---@field goal? carom.Pose where it is gliding to
-local Pilot = {}
-Pilot.__index = Pilot
+local CameraControl = {}
+CameraControl.__index = CameraControl
 
 local DEGREES_PER_PIXEL = 0.16
 
----@return carom.Pilot
-function Pilot.new()
-  return setmetatable({}, Pilot)
+---@return carom.CameraControl
+function CameraControl.new()
+  return setmetatable({}, CameraControl)
 end
 
 ---@param gaze carom.Vec3
@@ -31,7 +31,7 @@ end
 
 ---@param run carom.Run
 ---@return carom.Camera camera to draw with
-function Pilot:camera(run)
+function CameraControl:camera(run)
   local view = camera.copy(run.camera, self.pose)
   if self.turn then view.target = view.position + turned(view.target - view.position, self.turn.x, self.turn.y) end
   return view
@@ -39,7 +39,7 @@ end
 
 ---@param position carom.Vec3
 ---@param target carom.Vec3
-function Pilot:place(position, target)
+function CameraControl:place(position, target)
   if position:length() < 1e9 and target:length() < 1e9 then
     self.pose, self.goal = { position = position, target = target }, nil
   end
@@ -47,7 +47,7 @@ end
 
 ---@param dx number
 ---@param dy number
-function Pilot:turn_player(dx, dy)
+function CameraControl:turn_player(dx, dy)
   local turn = self.turn or { x = 0, y = 0 }
   self.turn = { x = turn.x + dx, y = turn.y + dy }
 end
@@ -55,7 +55,7 @@ end
 ---@param view carom.Camera
 ---@param dx number
 ---@param dy number
-function Pilot:look_around(view, dx, dy)
+function CameraControl:look_around(view, dx, dy)
   self:place(view.position, view.position + turned(view.target - view.position, dx, dy))
 end
 
@@ -63,14 +63,14 @@ end
 ---@param depth number of the point ahead that stays in place
 ---@param dx number
 ---@param dy number
-function Pilot:orbit(view, depth, dx, dy)
+function CameraControl:orbit(view, depth, dx, dy)
   local gaze = camera.axes(view) * depth
   self:place(view.position + gaze - turned(gaze, 2 * dx, 2 * dy), view.position + gaze)
 end
 
 ---@param view carom.Camera
 ---@param offset carom.Vec3 in metres to the right, up and ahead
-function Pilot:slide(view, offset)
+function CameraControl:slide(view, offset)
   local forward, right, up = camera.axes(view)
   local shift = right * offset.x + up * offset.y + forward * offset.z
   self:place(view.position + shift, view.target + shift)
@@ -80,7 +80,7 @@ end
 ---@param view carom.Camera
 ---@param point carom.Vec3
 ---@param factor number
-function Pilot:zoom(view, point, factor)
+function CameraControl:zoom(view, point, factor)
   local gaze = view.target - view.position
   if view.ortho and gaze:length() * factor < 1e-3 then return end
   local position = point:lerp(view.position, factor)
@@ -89,12 +89,12 @@ end
 
 ---@param view carom.Camera
 ---@param goal carom.Pose
-function Pilot:glide_to(view, goal)
+function CameraControl:glide_to(view, goal)
   self.pose, self.goal = { position = view.position, target = view.target }, goal
 end
 
 ---@param seconds number
-function Pilot:glide(seconds)
+function CameraControl:glide(seconds)
   local pose, goal = self.pose, self.goal
   if not (pose and goal) then return end
   local share = 1 - math.exp(-9 * seconds)
@@ -105,14 +105,14 @@ function Pilot:glide(seconds)
 end
 
 ---Hands the camera back to the run.
-function Pilot:follow()
+function CameraControl:follow()
   self.pose, self.goal, self.turn = nil, nil, nil
 end
 
 ---What the run must hear before its next tick.
 ---@param run carom.Run
 ---@return carom.Event?
-function Pilot:take_event(run)
+function CameraControl:take_event(run)
   local view = self:camera(run)
   self.turn = nil
   if camera.same_pose(view, run.camera) then return nil end
@@ -120,12 +120,12 @@ function Pilot:take_event(run)
 end
 
 ---The keys that fly, and their directions. The letters count only where they are not the script's.
-Pilot.ARROWS = {
+CameraControl.ARROWS = {
   up = vec3(0, 0, 1), down = vec3(0, 0, -1), left = vec3(-1, 0, 0), right = vec3(1, 0, 0),
   pageup = vec3(0, 1, 0), pagedown = vec3(0, -1, 0),
 }
-Pilot.LETTERS = {
+CameraControl.LETTERS = {
   w = vec3(0, 0, 1), s = vec3(0, 0, -1), a = vec3(-1, 0, 0), d = vec3(1, 0, 0), e = vec3(0, 1, 0), q = vec3(0, -1, 0),
 }
 
-return Pilot
+return CameraControl

@@ -21,17 +21,17 @@ local theme = require "carom.ui.theme"
 ---@field scroll number
 ---@field grip? { x: number, y: number, moved: boolean? } where its header is held
 
----@class carom.Desk
+---@class carom.PanelLayout
 ---@field panels carom.Panel[] in the columns' order
 ---@field stack carom.Panel[] from the back to the front
 ---@field named table<string, carom.Panel> by title
-local Desk = {}
-Desk.__index = Desk
+local PanelLayout = {}
+PanelLayout.__index = PanelLayout
 
 ---@param kinds carom.PanelKind[]
----@return carom.Desk
-function Desk.new(kinds)
-  local self = setmetatable({ panels = {}, stack = {}, named = {} }, Desk)
+---@return carom.PanelLayout
+function PanelLayout.new(kinds)
+  local self = setmetatable({ panels = {}, stack = {}, named = {} }, PanelLayout)
   for number, kind in ipairs(kinds) do
     local panel = {
       kind = kind, open = not kind.closable, folded = kind.folded or false, floating = false,
@@ -68,7 +68,7 @@ end
 
 ---@param side string
 ---@param area carom.Rect
-function Desk:arrange_column(side, area)
+function PanelLayout:arrange_column(side, area)
   local column = {}
   for _, panel in ipairs(self.panels) do
     if panel.open and not panel.floating and panel.kind.side == side then column[#column + 1] = panel end
@@ -84,7 +84,7 @@ function Desk:arrange_column(side, area)
 end
 
 ---@param area carom.Rect where panels may be
-function Desk:arrange(area)
+function PanelLayout:arrange(area)
   self:arrange_column("left", area)
   self:arrange_column("right", area)
   for _, panel in ipairs(self.panels) do
@@ -101,7 +101,7 @@ end
 ---@param y number
 ---@return carom.Panel? panel the frontmost there
 ---@return integer? depth its place in the stack
-function Desk:panel_at(x, y)
+function PanelLayout:panel_at(x, y)
   for depth = #self.stack, 1, -1 do
     local panel = self.stack[depth]
     if panel.open and rect.holds(panel.place, x, y) then return panel, depth end
@@ -111,7 +111,7 @@ end
 ---What the columns leave of the area.
 ---@param area carom.Rect
 ---@return carom.Rect
-function Desk:between_columns(area)
+function PanelLayout:between_columns(area)
   local taken = { left = 0, right = 0 }
   for _, panel in ipairs(self.panels) do
     local side = panel.kind.side
@@ -184,7 +184,7 @@ end
 ---@param ui carom.Ui
 ---@param area carom.Rect where panels may be
 ---@param viewer carom.Viewer
-function Desk:show(ui, area, viewer)
+function PanelLayout:show(ui, area, viewer)
   self:arrange(area)
   local pointed, depth = self:panel_at(ui.x, ui.y)
   if pointed and ui.clicked then table.insert(self.stack, table.remove(self.stack, depth)) end
@@ -200,4 +200,4 @@ function Desk:show(ui, area, viewer)
   end
 end
 
-return Desk
+return PanelLayout
