@@ -36,6 +36,13 @@ function text.line(bytes)
   return (text.block(bytes):gsub("[\n\t]", { ["\n"] = "\\n", ["\t"] = "\\t" }))
 end
 
+---Like `block`, as the text of an XML or HTML element, or of an attribute in double quotes.
+---@param bytes string
+---@return string
+function text.xml(bytes)
+  return (text.block(bytes):gsub('[&<>"]', { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }))
+end
+
 ---@param lines string
 ---@param prefix string put before each line
 ---@return string

@@ -2,6 +2,8 @@
 local json = require "carom.json"
 local text = require "carom.text"
 
+local xml = text.xml
+
 ---@class carom.Totals
 ---@field passed integer
 ---@field failed integer
@@ -81,13 +83,6 @@ end
 
 function reports.tap.finish(results)
   print("1.." .. #results)
-end
-
----@param value string
----@return string
-local function xml(value)
-  local entities = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
-  return (text.block(value):gsub('[&<>"]', entities))
 end
 
 ---@param results carom.SpecResult[]
