@@ -26,7 +26,7 @@ static inline int fuzz_format(const char *path, const uint8_t *data, size_t size
     Source source = {.path = path};
     Model model = {0};
     Error error = {""};
-    require(bytes_append(&source.bytes, (Span){(const char *)data, size}, &error));
+    require(bytes_append(&source.bytes, (Slice){(const char *)data, size}, &error));
     if (format_read(format_of_path(path), &source, &model, &error)) {
         check_references(&model);
         if (check) check(&model);

@@ -5,18 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool span_is(Span span, const char *lower_case_word) {
-    for (size_t i = 0; i < span.length; i++) {
-        char c = span.start[i], wanted = lower_case_word[i];
-        if (!wanted || (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != wanted) return false;
-    }
-    return !lower_case_word[span.length];
-}
-
-bool bytes_append(Bytes *bytes, Span span, Error *error) {
-    if (!ARRAY_RESERVE(bytes, bytes->count + span.length + 1)) return fail_memory(error);
-    if (span.length) memcpy(bytes->items + bytes->count, span.start, span.length);
-    bytes->count += span.length;
+bool bytes_append(Bytes *bytes, Slice slice, Error *error) {
+    if (!ARRAY_RESERVE(bytes, bytes->count + slice.length + 1)) return fail_memory(error);
+    if (slice.length) memcpy(bytes->items + bytes->count, slice.start, slice.length);
+    bytes->count += slice.length;
     bytes->items[bytes->count] = 0;
     return true;
 }

@@ -1,43 +1,27 @@
-/* Runs of bytes: those that a file holds, and pieces of them. */
+/* The bytes that a file holds. */
 #pragma once
 
 #include <stdint.h>
-#include <string.h>
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/slice.h"
 
 /* Owned. Once anything has been put in, a zero byte follows the last item. */
 typedef ARRAY(char) Bytes;
 
-/* Borrowed, and not followed by a zero byte. */
-typedef struct {
-    const char *start;
-    size_t length;
-} Span;
-
-static inline Span span_of(const char *text) {
-    return (Span){text, strlen(text)};
+static inline Slice bytes_slice(const Bytes *bytes) {
+    return (Slice){bytes->items, bytes->count};
 }
 
-static inline Span span_between(const char *start, const char *end) {
-    return (Span){start, end - start};
-}
-
-static inline Span bytes_span(const Bytes *bytes) {
-    return (Span){bytes->items, bytes->count};
-}
-
-static inline bool span_starts_with(Span span, const char *prefix) {
-    return span.length >= strlen(prefix) && !memcmp(span.start, prefix, strlen(prefix));
-}
-
-/* Whether it is that word in any letter case. */
-bool span_is(Span span, const char *lower_case_word);
-
-static inline Span span_after(Span span, size_t count) {
-    return (Span){span.start + count, span.length - count};
-}
+/* Former names, until the last reader has moved to base/slice.h. */
+typedef Slice Span;
+#define span_of slice_of
+#define span_between slice_between
+#define span_starts_with slice_starts_with
+#define span_is slice_is
+#define span_after slice_after
+#define bytes_span bytes_slice
 
 /* An unsigned number of `size` <= 4 bytes, the lowest first. */
 static inline uint32_t little_endian(const char *bytes, int size) {
@@ -46,10 +30,25 @@ static inline uint32_t little_endian(const char *bytes, int size) {
     return value;
 }
 
-/* For printf's "%.*s": enough of a span to recognise it by. */
-#define EXCERPT(span) (int)((span).length < 40 ? (span).length : 40), (span).start
+static inline uint64_t little_endian_64(const char *bytes) {
+    return (uint64_t)little_endian(bytes + 4, 4) << 32 | little_endian(bytes, 4);
+}
 
-bool bytes_append(Bytes *bytes, Span span, Error *error);
+static inline double little_endian_float(const char *bytes) {
+    uint32_t bits = little_endian(bytes, 4);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline double little_endian_double(const char *bytes) {
+    uint64_t bits = little_endian_64(bytes);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+bool bytes_append(Bytes *bytes, Slice slice, Error *error);
 
 /* Refuses devices, pipes and folders, which could block or never end. The error omits the path. */
 bool bytes_read_file(Bytes *bytes, const char *path, size_t size_limit, Error *error);

@@ -19,7 +19,7 @@ static size_t utf8_length(const unsigned char *text, size_t available) {
     return code >= smallest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
 }
 
-static bool is_utf8(Span text) {
+static bool is_utf8(Slice text) {
     for (size_t at = 0, length; at < text.length; at += length) {
         length = utf8_length((const unsigned char *)text.start + at, text.length - at);
         if (!length) return false;
@@ -29,7 +29,7 @@ static bool is_utf8(Span text) {
 
 /* Most Shift-JIS characters begin with a byte that is no letter in Windows-1252, and Western words
  * seldom have three accents in a row. */
-static bool looks_japanese(Span text) {
+static bool looks_japanese(Slice text) {
     int run = 0;
     for (size_t i = 0; i < text.length; i++) {
         unsigned char byte = text.start[i];
@@ -39,12 +39,12 @@ static bool looks_japanese(Span text) {
     return false;
 }
 
-static const char *guess_encoding(Span text) {
+static const char *guess_encoding(Slice text) {
     return is_utf8(text) ? "UTF-8" : looks_japanese(text) ? "CP932" : "CP1252";
 }
 
 /* What cannot be converted becomes '?'. */
-static bool convert_with(iconv_t converter, Span text, Bytes *utf8, Error *error) {
+static bool convert_with(iconv_t converter, Slice text, Bytes *utf8, Error *error) {
     char *from = (char *)text.start;
     while (text.length > 0) {
         char piece[1024], *to = piece;
@@ -54,13 +54,13 @@ static bool convert_with(iconv_t converter, Span text, Bytes *utf8, Error *error
             from++;
             text.length--;
         }
-        if (!bytes_append(utf8, span_between(piece, to), error)) return false;
+        if (!bytes_append(utf8, slice_between(piece, to), error)) return false;
     }
-    return bytes_append(utf8, span_of(""), error);
+    return bytes_append(utf8, slice_of(""), error);
 }
 
 /* An encoding that this system lacks leaves the bytes as they are. */
-static bool convert(Span text, const char *encoding, Bytes *utf8, Error *error) {
+static bool convert(Slice text, const char *encoding, Bytes *utf8, Error *error) {
     if (!strcmp(encoding, "UTF-8")) return bytes_append(utf8, text, error);
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) return bytes_append(utf8, text, error);
@@ -72,7 +72,7 @@ static bool convert(Span text, const char *encoding, Bytes *utf8, Error *error) 
 static bool convert_in_place(Bytes *text, size_t skipped, const char *encoding, Error *error) {
     Bytes utf8 = {0};
     bool done =
-        convert((Span){text->items + skipped, text->count - skipped}, encoding, &utf8, error);
+        convert((Slice){text->items + skipped, text->count - skipped}, encoding, &utf8, error);
     free(done ? text->items : utf8.items);
     if (done) *text = utf8;
     return done;
@@ -80,7 +80,7 @@ static bool convert_in_place(Bytes *text, size_t skipped, const char *encoding, 
 
 bool undo_byte_order_mark(Bytes *text, Error *error) {
     static const struct {
-        Span bytes;
+        Slice bytes;
         const char *encoding;
     } marks[] = {
         {{"\xef\xbb\xbf", 3}, "UTF-8"},    {{"\xff\xfe\0\0", 4}, "UTF-32LE"},
@@ -88,7 +88,7 @@ bool undo_byte_order_mark(Bytes *text, Error *error) {
         {{"\xfe\xff", 2}, "UTF-16BE"},
     };
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        Span mark = marks[i].bytes;
+        Slice mark = marks[i].bytes;
         if (text->count >= mark.length && !memcmp(text->items, mark.start, mark.length))
             return convert_in_place(text, mark.length, marks[i].encoding, error);
     }
@@ -97,11 +97,11 @@ bool undo_byte_order_mark(Bytes *text, Error *error) {
 
 bool convert_to_utf8(Bytes *text, Error *error) {
     if (!undo_byte_order_mark(text, error)) return false;
-    Span whole = bytes_span(text);
+    Slice whole = bytes_slice(text);
     return is_utf8(whole) || convert_in_place(text, 0, guess_encoding(whole), error);
 }
 
-char *decode_name(Span name, const char *encoding, Error *error) {
+char *decode_name(Slice name, const char *encoding, Error *error) {
     if (!encoding || is_utf8(name)) encoding = guess_encoding(name);
     if (name.length > NAME_LIMIT) name.length = NAME_LIMIT;
     Bytes utf8 = {0};

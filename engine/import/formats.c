@@ -29,7 +29,7 @@ const Format FORMATS[] = {
 const Format *format_of_path(const char *path) {
     const char *dot = strrchr(path, '.');
     for (const Format *format = FORMATS; dot && format->extension; format++)
-        if (span_is(span_of(dot + 1), format->extension)) return format;
+        if (slice_is(slice_of(dot + 1), format->extension)) return format;
     return NULL;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 
 /* For most formats stb_image makes up whatever a short file lacks, so its reads are watched. */
 typedef struct {
-    Span rest;
+    Slice rest;
     int buffer_size; /* That of its first read. Reading ahead into its buffer may fall short. */
     bool ran_out;
 } Stream;
@@ -28,7 +28,7 @@ typedef struct {
 static void stream_skip(void *context, int count) {
     Stream *stream = context;
     size_t step = (size_t)count < stream->rest.length ? (size_t)count : stream->rest.length;
-    stream->rest = span_after(stream->rest, step);
+    stream->rest = slice_after(stream->rest, step);
 }
 
 static int stream_read(void *context, char *buffer, int wanted) {
@@ -65,7 +65,7 @@ static bool fail_decoding(Error *error) {
                 reason && *reason ? reason : "no reason given");
 }
 
-static bool admit(Span file, Error *error) {
+static bool admit(Slice file, Error *error) {
     Image image;
     if (file.length > INT_MAX) return fail(error, "an image may be at most 2 GB");
     if (!stbi_info_from_memory((const stbi_uc *)file.start, (int)file.length, &image.columns,
@@ -82,14 +82,14 @@ static bool admit(Span file, Error *error) {
     return true;
 }
 
-static bool load_image(Span file, Image *image, Error *error) {
+static bool load_image(Slice file, Image *image, Error *error) {
     static const stbi_io_callbacks callbacks = {stream_read, stream_skip, stream_is_done};
     Stream stream = {.rest = file};
     image->values = stbi_load_16_from_callbacks(&callbacks, &stream, &image->columns, &image->rows,
                                                 &image->channels, 0);
     if (stream.ran_out) return fail(error, "the image is cut short, at byte %zu", file.length);
     if (!image->values) return fail_decoding(error);
-    if (span_starts_with(file, "P") && swaps_pgm_bytes())
+    if (slice_starts_with(file, "P") && swaps_pgm_bytes())
         for (size_t i = 0; i < pixel_count(image) * image->channels; i++)
             image->values[i] = (uint16_t)(image->values[i] << 8 | image->values[i] >> 8);
     return true;
@@ -122,7 +122,7 @@ static uint16_t luminance(const uint16_t *rgb) {
 }
 
 static bool decode(void *context, Bytes *result, Error *error) {
-    Span file = bytes_span(context);
+    Slice file = bytes_slice(context);
     Image image;
     if (!admit(file, error) || !load_image(file, &image, error)) return false;
     int channel = height_channel(&image);
@@ -131,8 +131,8 @@ static bool decode(void *context, Bytes *result, Error *error) {
         image.values[i] = channel < 0 ? luminance(pixel) : pixel[channel];
     }
     Extent extent = {image.columns, image.rows};
-    Span levels = {(const char *)image.values, pixel_count(&image) * sizeof *image.values};
-    return bytes_append(result, (Span){(const char *)&extent, sizeof extent}, error) &&
+    Slice levels = {(const char *)image.values, pixel_count(&image) * sizeof *image.values};
+    return bytes_append(result, (Slice){(const char *)&extent, sizeof extent}, error) &&
            bytes_append(result, levels, error);
 }
 
@@ -150,7 +150,7 @@ static double height_at(const void *context, uint32_t column, uint32_t row) {
     return level * samples->height / WHITE;
 }
 
-static bool build(const Source *source, Span decoded, Model *model, Error *error) {
+static bool build(const Source *source, Slice decoded, Model *model, Error *error) {
     Extent extent = {0};
     if (decoded.length >= sizeof extent) memcpy(&extent, decoded.start, sizeof extent);
     if (extent.columns < 2 || extent.rows < 2 ||
@@ -168,7 +168,7 @@ bool read_heightmap(Source *source, Model *model, Error *error) {
     ChildJob job = {"the image decoder", decode, &source->bytes};
     Bytes decoded = {0};
     bool done =
-        run_in_child(&job, &decoded, error) && build(source, bytes_span(&decoded), model, error);
+        run_in_child(&job, &decoded, error) && build(source, bytes_slice(&decoded), model, error);
     ARRAY_FREE(&decoded);
     return done;
 }

@@ -11,11 +11,11 @@ enum { MIRROR_NONE, MIRROR_APART, MIRROR_BRIDGED };
 enum { MIRROR_IN_LOCAL_AXES = 8 };
 
 typedef struct {
-    Span name;
+    Slice name;
     bool has_color;
     Vec3 color;
     uint32_t node, surface; /* The last object that used it, and the surface that it had there. */
-} Material;
+} MqoMaterial;
 
 typedef struct {
     uint32_t node;
@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
     Scanner *text;
     Model *model;
-    ARRAY(Material) materials;
-    Material no_material;
+    ARRAY(MqoMaterial) materials;
+    MqoMaterial no_material;
     Object object;
     ARRAY(uint32_t) corners;
     char code_page[16];
@@ -64,7 +64,7 @@ static bool read_counted_chunk(Mqo *mqo, LineReader *read_line, const char *what
 }
 
 /* Takes the raw bytes that follow the line, whose end is "[size]". */
-static bool read_raw_bytes(Scanner *text, Span line, Span *raw, Error *error) {
+static bool read_raw_bytes(Scanner *text, Slice line, Slice *raw, Error *error) {
     Scanner size_text = {line.start + line.length, text->end, text->line};
     while (size_text.at > line.start && size_text.at[-1] != '[') size_text.at--;
     long long size;
@@ -74,7 +74,7 @@ static bool read_raw_bytes(Scanner *text, Span line, Span *raw, Error *error) {
     if (size > text->end - text->at)
         return fail(error, "the file ends within %lld bytes of data: it may have been cut short",
                     size);
-    *raw = (Span){text->at, size};
+    *raw = (Slice){text->at, size};
     text->at += size;
     return true;
 }
@@ -82,7 +82,7 @@ static bool read_raw_bytes(Scanner *text, Span line, Span *raw, Error *error) {
 /* Skips the rest of the line, and the chunk that it opens. */
 static bool skip_line(Mqo *mqo, Error *error) {
     for (int depth = 0;;) {
-        Span line = scan_rest_of_line(mqo->text), raw;
+        Slice line = scan_rest_of_line(mqo->text), raw;
         char last = line.length ? line.start[line.length - 1] : 0;
         if (last == ']' && !read_raw_bytes(mqo->text, line, &raw, error)) return false;
         depth += (last == '{') - (depth > 0 && line.length && line.start[0] == '}');
@@ -93,9 +93,9 @@ static bool skip_line(Mqo *mqo, Error *error) {
     }
 }
 
-static bool read_name(Scanner *text, Span *name, Error *error) {
+static bool read_name(Scanner *text, Slice *name, Error *error) {
     if (!scan_character(text, '"')) return scan_fail_expected(text, "a name in quotes", error);
-    *name = (Span){text->at, strcspn(text->at, "\"\r\n")};
+    *name = (Slice){text->at, strcspn(text->at, "\"\r\n")};
     text->at += name->length;
     return scan_character(text, '"') || scan_fail_expected(text, "a closing quote", error);
 }
@@ -103,10 +103,10 @@ static bool read_name(Scanner *text, Span *name, Error *error) {
 /* Finds `key(` among the fields in the rest of the line, and returns a scanner just past it. */
 static bool find_field(Scanner text, const char *key, Scanner *field) {
     for (;;) {
-        Span name = scan_word(&text, "(");
+        Slice name = scan_word(&text, "(");
         if (!scan_character(&text, '(')) return false;
         *field = text;
-        if (span_is(name, key)) return true;
+        if (slice_is(name, key)) return true;
         Error ignored;
         if (scan_blanks(&text) == '"') read_name(&text, &name, &ignored);
         text.at += strcspn(text.at, ")\r\n");
@@ -115,7 +115,7 @@ static bool find_field(Scanner text, const char *key, Scanner *field) {
 }
 
 static bool read_material(Mqo *mqo, Error *error) {
-    Material material = {0};
+    MqoMaterial material = {0};
     Scanner field;
     if (!read_name(mqo->text, &material.name, error)) return false;
     material.has_color = find_field(*mqo->text, "col", &field);
@@ -129,18 +129,11 @@ static bool read_vertex(Mqo *mqo, Error *error) {
            mesh_add_vertex(mqo->model->mesh, position, error);
 }
 
-static double little_endian_float(const char *bytes) {
-    uint32_t bits = little_endian(bytes, 4);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static bool read_binary_vertices(Mqo *mqo, Error *error) {
     enum { VERTEX_SIZE = 12 };
-    if (!span_is(scan_word(mqo->text, ""), "vector")) return skip_line(mqo, error);
+    if (!slice_is(scan_word(mqo->text, ""), "vector")) return skip_line(mqo, error);
     long long count;
-    Span raw = {0};
+    Slice raw = {0};
     if (!scan_integer(mqo->text, &count)) return scan_fail_expected(mqo->text, "a count", error);
     if (!read_raw_bytes(mqo->text, scan_rest_of_line(mqo->text), &raw, error)) return false;
     if (raw.length % VERTEX_SIZE || count != (long long)(raw.length / VERTEX_SIZE))
@@ -173,7 +166,7 @@ static bool read_corners(Mqo *mqo, Error *error) {
 }
 
 /* Metasequoia itself shows a face whose material does not exist as having none. */
-static Material *material_of_face(Mqo *mqo) {
+static MqoMaterial *material_of_face(Mqo *mqo) {
     Scanner field;
     long long number;
     bool exists = find_field(*mqo->text, "m", &field) && scan_integer(&field, &number) &&
@@ -181,7 +174,7 @@ static Material *material_of_face(Mqo *mqo) {
     return exists ? &mqo->materials.items[number] : &mqo->no_material;
 }
 
-static bool use_material(Mqo *mqo, Material *material, Error *error) {
+static bool use_material(Mqo *mqo, MqoMaterial *material, Error *error) {
     Model *model = mqo->model;
     if (material->node == mqo->object.node) return true;
     if (!model_add_surface(model, mqo->object.node, material->name, error)) return false;
@@ -195,37 +188,37 @@ static bool use_material(Mqo *mqo, Material *material, Error *error) {
 static bool read_face(Mqo *mqo, Error *error) {
     if (!read_corners(mqo, error)) return false;
     if (mqo->corners.count < 3) return true; /* A point or an edge. */
-    Material *material = material_of_face(mqo);
+    MqoMaterial *material = material_of_face(mqo);
     reverse_polygon(mqo->corners.items, mqo->corners.count);
     return use_material(mqo, material, error) &&
            mesh_add_polygon(mqo->model->mesh, mqo->corners.items, mqo->corners.count,
                             material->surface, error);
 }
 
-static double *setting_named(Object *object, Span name) {
-    if (span_is(name, "visible")) return &object->visible;
-    if (span_is(name, "mirror")) return &object->mirror;
-    if (span_is(name, "mirror_axis")) return &object->mirror_axis;
-    if (span_is(name, "mirror_dis")) return &object->mirror_dis;
-    if (span_is(name, "patch")) return &object->patch;
-    return span_is(name, "lathe") ? &object->lathe : NULL;
+static double *setting_named(Object *object, Slice name) {
+    if (slice_is(name, "visible")) return &object->visible;
+    if (slice_is(name, "mirror")) return &object->mirror;
+    if (slice_is(name, "mirror_axis")) return &object->mirror_axis;
+    if (slice_is(name, "mirror_dis")) return &object->mirror_dis;
+    if (slice_is(name, "patch")) return &object->patch;
+    return slice_is(name, "lathe") ? &object->lathe : NULL;
 }
 
 /* An object's translation and rotation only place its local axes: vertices are stored in the
  * world's. The first of the three angles is the heading. */
 static bool read_object_line(Mqo *mqo, Error *error) {
     Node *node = &mqo->model->nodes.items[mqo->object.node];
-    Span name = scan_word(mqo->text, "{");
+    Slice name = scan_word(mqo->text, "{");
     size_t lines;
-    if (span_is(name, "vertex")) return read_counted_chunk(mqo, read_vertex, "vertices", error);
-    if (span_is(name, "bvertex")) return read_chunk(mqo, read_binary_vertices, &lines, error);
-    if (span_is(name, "face")) return read_counted_chunk(mqo, read_face, "faces", error);
-    if (span_is(name, "translation"))
+    if (slice_is(name, "vertex")) return read_counted_chunk(mqo, read_vertex, "vertices", error);
+    if (slice_is(name, "bvertex")) return read_chunk(mqo, read_binary_vertices, &lines, error);
+    if (slice_is(name, "face")) return read_counted_chunk(mqo, read_face, "faces", error);
+    if (slice_is(name, "translation"))
         return scan_expect_vec3(mqo->text, &node->position, error) &&
                (vec3_within_limit(node->position) ||
                 fail(error, "the translation lies beyond %g m", COORDINATE_LIMIT));
     double heading;
-    if (span_is(name, "rotation") && scan_number(mqo->text, &heading))
+    if (slice_is(name, "rotation") && scan_number(mqo->text, &heading))
         node->right = direction_from_angles(heading - 90, 0);
     double *setting = setting_named(&mqo->object, name);
     return setting ? scan_expect_number(mqo->text, setting, error) : skip_line(mqo, error);
@@ -266,7 +259,7 @@ static bool finish_object(Mqo *mqo, Error *error) {
 
 static bool read_object(Mqo *mqo, Error *error) {
     Model *model = mqo->model;
-    Span name = {0};
+    Slice name = {0};
     if (!read_name(mqo->text, &name, error) ||
         !model_add_node(model, name, (Node){.line = mqo->text->line, .right = {{1, 0, 0}}}, error))
         return false;
@@ -288,14 +281,14 @@ static void read_code_page(Mqo *mqo) {
 }
 
 static bool read_top_line(Mqo *mqo, Error *error) {
-    Span name = scan_word(mqo->text, "{\"");
-    mqo->is_finished = span_is(name, "eof");
-    if (span_is(name, "object")) return read_object(mqo, error);
-    if (span_is(name, "material"))
+    Slice name = scan_word(mqo->text, "{\"");
+    mqo->is_finished = slice_is(name, "eof");
+    if (slice_is(name, "object")) return read_object(mqo, error);
+    if (slice_is(name, "material"))
         return read_counted_chunk(mqo, read_material, "materials", error);
-    if (span_is(name, "trialnoise"))
+    if (slice_is(name, "trialnoise"))
         return fail(error, "a trial version of Metasequoia saved this, with noise in its vertices");
-    if (span_is(name, "codepage")) read_code_page(mqo);
+    if (slice_is(name, "codepage")) read_code_page(mqo);
     return skip_line(mqo, error);
 }
 
@@ -303,8 +296,8 @@ static bool expect_words(Scanner *text, const char *first, const char *second, c
                          Error *error) {
     if (ends_line(scan_blanks(text)) && !next_line(text, what, error)) return false;
     Scanner words = *text;
-    Span line = scan_rest_of_line(text);
-    return (span_is(scan_word(&words, ""), first) && span_is(scan_word(&words, ""), second)) ||
+    Slice line = scan_rest_of_line(text);
+    return (slice_is(scan_word(&words, ""), first) && slice_is(scan_word(&words, ""), second)) ||
            fail(error, "expected %s, found '%.*s'", what, EXCERPT(line));
 }
 

@@ -5,5 +5,5 @@
 
 /* `libraries` are the texts of the file's mtllib statements. One that cannot be read is a warning.
  */
-bool mtl_color_surfaces(Model *model, const char *obj_path, const Span *libraries, size_t count,
+bool mtl_color_surfaces(Model *model, const char *obj_path, const Slice *libraries, size_t count,
                         Error *error);

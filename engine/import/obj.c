@@ -1,8 +1,8 @@
 /* Wavefront OBJ. */
+#include "base/table.h"
 #include "geometry/triangulate.h"
 #include "import/formats.h"
 #include "import/mtl.h"
-#include "import/name_table.h"
 
 enum { LINES_PER_PROGRESS_REPORT = 1 << 16, LIBRARY_LIMIT = 64 };
 
@@ -10,10 +10,10 @@ typedef struct {
     Source *source;
     Scanner *text;
     Model *model;
-    NameTable nodes, surfaces;
-    ARRAY(Span) libraries;
+    HashTable nodes, surfaces;
+    ARRAY(Slice) libraries;
     ARRAY(uint32_t) corners;
-    Span object, material;
+    Slice object, material;
     uint32_t surface; /* 0 until a face needs one for this object and material. */
     bool has_objects; /* Once `o` has named one, `g` only divides it. */
     bool warned_of_unknown;
@@ -36,7 +36,7 @@ static void skip_statement(Scanner *text) {
 }
 
 /* Names are taken to the end of their line: in Shift-JIS, a last byte of backslash is no join. */
-static Span scan_name(Scanner *text) {
+static Slice scan_name(Scanner *text) {
     if (scan_blanks(text) == '\\') has_more(text);
     return scan_rest_of_line(text);
 }
@@ -69,10 +69,10 @@ static bool read_corner(Obj *obj, Error *error) {
 /* An object or material that comes up again is the same one. */
 static bool find_surface(Obj *obj, Error *error) {
     Model *model = obj->model;
-    uint32_t *node = name_table_number(&obj->nodes, 0, obj->object, error);
+    uint32_t *node = table_number_of_name(&obj->nodes, 0, obj->object, error);
     if (!node || (!*node && !model_add_node(model, obj->object, (Node){0}, error))) return false;
     if (!*node) *node = model_last_node(model);
-    uint32_t *surface = name_table_number(&obj->surfaces, *node, obj->material, error);
+    uint32_t *surface = table_number_of_name(&obj->surfaces, *node, obj->material, error);
     if (!surface || (!*surface && !model_add_surface(model, *node, obj->material, error)))
         return false;
     if (!*surface) *surface = model_last_surface(model);
@@ -101,7 +101,7 @@ static bool read_object(Obj *obj, Error *error) {
 
 static bool read_group(Obj *obj, Error *error) {
     (void)error;
-    Span name = scan_name(obj->text);
+    Slice name = scan_name(obj->text);
     if (!obj->has_objects) obj->object = name;
     obj->surface = 0;
     return true;
@@ -110,27 +110,27 @@ static bool read_group(Obj *obj, Error *error) {
 static bool read_material(Obj *obj, Error *error) {
     (void)error;
     obj->material = scan_name(obj->text);
-    if (span_is(obj->material, "(null)")) obj->material.length = 0; /* Blender's word for none. */
+    if (slice_is(obj->material, "(null)")) obj->material.length = 0; /* Blender's word for none. */
     obj->surface = 0;
     return true;
 }
 
 static bool read_library(Obj *obj, Error *error) {
-    Span name = scan_name(obj->text);
+    Slice name = scan_name(obj->text);
     if (!name.length || obj->libraries.count == LIBRARY_LIMIT) return true;
     return ARRAY_PUSH(&obj->libraries, name) || fail_memory(error);
 }
 
-static bool has_no_triangles(Span keyword) {
+static bool has_no_triangles(Slice keyword) {
     static const char *const keywords[] = {
         "vt",  "vn",    "s",      "l",      "p",        "vp",       "vc",         "mg",
         "lod", "bevel", "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (span_is(keyword, keywords[i])) return true;
+        if (slice_is(keyword, keywords[i])) return true;
     return false;
 }
 
-static bool skip_other(Obj *obj, Span keyword, Error *error) {
+static bool skip_other(Obj *obj, Slice keyword, Error *error) {
     size_t line = obj->text->line;
     skip_statement(obj->text);
     if (obj->warned_of_unknown || has_no_triangles(keyword)) return true;
@@ -147,9 +147,9 @@ static bool read_statement(Obj *obj, Error *error) {
         bool (*read)(Obj *obj, Error *error);
     } statements[] = {{"v", read_vertex}, {"f", read_face},          {"o", read_object},
                       {"g", read_group},  {"usemtl", read_material}, {"mtllib", read_library}};
-    Span keyword = scan_word(obj->text, "");
+    Slice keyword = scan_word(obj->text, "");
     for (size_t i = 0; i < COUNT_OF(statements); i++)
-        if (span_is(keyword, statements[i].keyword)) return statements[i].read(obj, error);
+        if (slice_is(keyword, statements[i].keyword)) return statements[i].read(obj, error);
     return skip_other(obj, keyword, error);
 }
 
@@ -175,8 +175,8 @@ bool read_obj(Source *source, Model *model, Error *error) {
     bool done =
         read_lines(&obj, error) &&
         mtl_color_surfaces(model, source->path, obj.libraries.items, obj.libraries.count, error);
-    name_table_free(&obj.nodes);
-    name_table_free(&obj.surfaces);
+    table_free(&obj.nodes);
+    table_free(&obj.surfaces);
     ARRAY_FREE(&obj.libraries);
     ARRAY_FREE(&obj.corners);
     return done;

@@ -12,20 +12,20 @@ bool scan_character(Scanner *text, char wanted) {
     return true;
 }
 
-Span scan_word(Scanner *text, const char *stops) {
+Slice scan_word(Scanner *text, const char *stops) {
     scan_blanks(text);
     const char *start = text->at, *end = start;
     while (!is_blank(*end) && !ends_line(*end) && !(*stops && strchr(stops, *end))) end++;
     text->at = end;
-    return span_between(start, end);
+    return slice_between(start, end);
 }
 
-Span scan_rest_of_line(Scanner *text) {
+Slice scan_rest_of_line(Scanner *text) {
     scan_blanks(text);
     const char *start = text->at, *end = start + strcspn(start, "\r\n");
     text->at = end;
     while (end > start && is_blank(end[-1])) end--;
-    return span_between(start, end);
+    return slice_between(start, end);
 }
 
 void scan_next_line(Scanner *text) {
@@ -115,7 +115,7 @@ bool scan_integer(Scanner *text, long long *number) {
 
 bool scan_fail_expected(const Scanner *text, const char *what, Error *error) {
     Scanner ahead = *text;
-    Span found = scan_word(&ahead, "");
+    Slice found = scan_word(&ahead, "");
     if (found.length) return fail(error, "expected %s, found '%.*s'", what, EXCERPT(found));
     if (scan_is_done(&ahead))
         return fail(error, "expected %s, but the file ends: it may have been cut short", what);

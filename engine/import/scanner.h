@@ -39,8 +39,8 @@ static inline char scan_blanks(Scanner *text) {
 
 /* Each of these skips blanks first, and stays on its line. */
 bool scan_character(Scanner *text, char wanted);
-Span scan_word(Scanner *text, const char *stops); /* Up to a blank or one of `stops`. */
-Span scan_rest_of_line(Scanner *text);            /* Less the blanks at its end. */
+Slice scan_word(Scanner *text, const char *stops); /* Up to a blank or one of `stops`. */
+Slice scan_rest_of_line(Scanner *text);            /* Less the blanks at its end. */
 
 void scan_next_line(Scanner *text);
 

@@ -10,7 +10,7 @@ static bool count_up(void *context, Bytes *result, Error *error) {
     *(int *)context = 1;
     bool done = true;
     for (int i = 0; done && i < LARGER_THAN_A_PIPE; i++)
-        done = bytes_append(result, (Span){&(char){(char)i}, 1}, error);
+        done = bytes_append(result, (Slice){&(char){(char)i}, 1}, error);
     return done;
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     bool (*prepare)(Bytes *file, Error *error);
     /* Gives the designer's name for one of Assimp's, or nothing for one that Assimp made up. It may
      * change the text in place. May be NULL. */
-    Span (*real_name)(char *name);
+    Slice (*real_name)(char *name);
     bool root_is_designers; /* Otherwise the root node stands for the whole scene. */
     bool has_linear_colors;
     bool has_fbx_settings; /* Axes and units that Assimp only reports, and 3ds Max's properties. */

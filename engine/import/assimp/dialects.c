@@ -8,11 +8,11 @@ bool read_directx(Source *source, Model *model, Error *error) {
     return read_with_assimp(&directx, source, model, error);
 }
 
-static Span gltf_name(char *name) {
-    Span text = span_of(name);
+static Slice gltf_name(char *name) {
+    Slice text = slice_of(name);
     bool is_numbered =
-        span_starts_with(text, "nodes") && name[5] && strchr("[_", name[5]) && is_digit(name[6]);
-    return is_numbered || !strcmp(name, "ROOT") ? span_of("") : text;
+        slice_starts_with(text, "nodes") && name[5] && strchr("[_", name[5]) && is_digit(name[6]);
+    return is_numbered || !strcmp(name, "ROOT") ? slice_of("") : text;
 }
 
 bool read_gltf(Source *source, Model *model, Error *error) {
@@ -22,8 +22,8 @@ bool read_gltf(Source *source, Model *model, Error *error) {
 }
 
 /* Assimp adds a chain of nodes above each one that has pivots. */
-static Span fbx_name(char *name) {
-    return span_of(strstr(name, "$AssimpFbx$") ? "" : name);
+static Slice fbx_name(char *name) {
+    return slice_of(strstr(name, "$AssimpFbx$") ? "" : name);
 }
 
 bool read_fbx(Source *source, Model *model, Error *error) {
@@ -31,8 +31,8 @@ bool read_fbx(Source *source, Model *model, Error *error) {
     return read_with_assimp(&fbx, source, model, error);
 }
 
-static Span collada_name(char *name) {
-    return span_of(strstr(name, "$ColladaAutoName$") ? "" : name);
+static Slice collada_name(char *name) {
+    return slice_of(strstr(name, "$ColladaAutoName$") ? "" : name);
 }
 
 bool read_collada(Source *source, Model *model, Error *error) {
@@ -41,8 +41,8 @@ bool read_collada(Source *source, Model *model, Error *error) {
 }
 
 /* Returns the first word of the last line that has one. */
-static Span last_keyword(const Bytes *file) {
-    Span last = {0};
+static Slice last_keyword(const Bytes *file) {
+    Slice last = {0};
     for (Scanner text = scanner_of(file); !scan_is_done(&text); scan_next_line(&text))
         if (!ends_line(scan_blanks(&text))) last = scan_word(&text, "");
     return last;
@@ -53,11 +53,11 @@ enum { STL_BLANK = '\x1f' };
 
 static void join_solid_names(Bytes *file) {
     for (Scanner text = scanner_of(file); !scan_is_done(&text); scan_next_line(&text)) {
-        if (!span_is(scan_word(&text, ""), "solid")) continue;
-        for (Span word = scan_word(&text, ""); word.length && !ends_line(scan_blanks(&text));) {
+        if (!slice_is(scan_word(&text, ""), "solid")) continue;
+        for (Slice word = scan_word(&text, ""); word.length && !ends_line(scan_blanks(&text));) {
             char *gap = file->items + (word.start - file->items) + word.length;
             word = scan_word(&text, "");
-            if (span_is(word, "facet")) break;
+            if (slice_is(word, "facet")) break;
             memset(gap, STL_BLANK, word.start - gap);
         }
     }
@@ -75,13 +75,13 @@ static bool prepare_stl(Bytes *file, Error *error) {
         return fail(error, "its header declares %zu triangles, in %zu bytes, but the file has %zu",
                     declared, binary_size, file->count);
     join_solid_names(file);
-    return span_is(last_keyword(file), "endsolid") ||
+    return slice_is(last_keyword(file), "endsolid") ||
            fail(error, "expected 'endsolid' on the last line: the file may have been cut short");
 }
 
-static Span stl_name(char *name) {
+static Slice stl_name(char *name) {
     for (char *blank; (blank = strchr(name, STL_BLANK));) *blank = ' ';
-    return span_of(span_starts_with(span_of(name), "<STL_") ? "" : name);
+    return slice_of(slice_starts_with(slice_of(name), "<STL_") ? "" : name);
 }
 
 bool read_stl(Source *source, Model *model, Error *error) {
@@ -92,12 +92,12 @@ bool read_stl(Source *source, Model *model, Error *error) {
 /* Leaves `text` on the line after the header. */
 static bool read_ply_header(Scanner *text, double *elements, bool *is_text) {
     for (; !scan_is_done(text); scan_next_line(text)) {
-        Span keyword = scan_word(text, ""), operand = scan_word(text, "");
+        Slice keyword = scan_word(text, ""), operand = scan_word(text, "");
         long long count;
-        if (span_is(keyword, "format")) *is_text = span_is(operand, "ascii");
-        if (span_is(keyword, "element") && scan_integer(text, &count))
+        if (slice_is(keyword, "format")) *is_text = slice_is(operand, "ascii");
+        if (slice_is(keyword, "element") && scan_integer(text, &count))
             *elements += fabs((double)count);
-        if (span_is(keyword, "end_header")) {
+        if (slice_is(keyword, "end_header")) {
             scan_next_line(text);
             return true;
         }
@@ -109,7 +109,7 @@ static bool read_ply_header(Scanner *text, double *elements, bool *is_text) {
  * header is made to end in CRLF. */
 static bool end_header_in_crlf(Bytes *file, size_t header_size, Error *error) {
     if (file->items[header_size - 1] != '\n' || file->items[header_size - 2] == '\r') return true;
-    if (!bytes_append(file, span_of(" "), error)) return false;
+    if (!bytes_append(file, slice_of(" "), error)) return false;
     char *last = file->items + header_size - 1;
     memmove(last + 1, last, file->count - header_size);
     *last = '\r';

@@ -8,4 +8,4 @@
 bool directx_mend(Bytes *file, Error *error);
 
 /* Decodes a mended name in place. Any other is one that Assimp made up, and gives nothing. */
-Span directx_real_name(char *name);
+Slice directx_real_name(char *name);

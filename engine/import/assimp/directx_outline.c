@@ -8,7 +8,7 @@ typedef enum { WORD, OPEN, CLOSE, DATA, END } TokenKind;
 typedef struct {
     TokenKind kind;
     const char *start;
-    Span word;
+    Slice word;
 } Token;
 
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
     XOutline *outline;
     uint32_t open; /* The innermost object that has not been closed. */
     int depth;
-    Token first_word;   /* Of the run of words just read. Its kind is DATA when there is none. */
-    Span further_words; /* A name may have spaces. */
+    Token first_word;    /* Of the run of words just read. Its kind is DATA when there is none. */
+    Slice further_words; /* A name may have spaces. */
     const char *after_words;
 } Parser;
 
@@ -64,10 +64,10 @@ static void add_word(Parser *parser, Token token) {
     if (parser->first_word.kind == WORD) {
         const char *start =
             (parser->further_words.length ? parser->further_words : token.word).start;
-        parser->further_words = span_between(start, token.word.start + token.word.length);
+        parser->further_words = slice_between(start, token.word.start + token.word.length);
     } else if (is_in_reference || !is_number) {
         parser->first_word = token;
-        parser->further_words = span_of("");
+        parser->further_words = slice_of("");
     }
     parser->after_words = parser->text.at;
 }
@@ -75,7 +75,7 @@ static void add_word(Parser *parser, Token token) {
 static bool open_object(Parser *parser, Token brace, Error *error) {
     if (++parser->depth > NESTING_LIMIT)
         return fail(error, "objects nest deeper than the limit of %d", NESTING_LIMIT);
-    XObject object = {.name = span_of(""),
+    XObject object = {.name = slice_of(""),
                       .whole = {brace.start, 0},
                       .opener = brace.start,
                       .parent = parser->open};
@@ -93,12 +93,12 @@ static bool open_object(Parser *parser, Token brace, Error *error) {
 static void name_reference(Parser *parser) {
     XObject *object = &parser->outline->items[parser->open];
     if (parser->open && !object->type.length && parser->first_word.kind == WORD)
-        object->name = span_between(parser->first_word.word.start, parser->after_words);
+        object->name = slice_between(parser->first_word.word.start, parser->after_words);
 }
 
 static void close_object(Parser *parser) {
     XObject *object = &parser->outline->items[parser->open];
-    object->whole = span_between(object->whole.start, parser->text.at);
+    object->whole = slice_between(object->whole.start, parser->text.at);
     object->next = parser->outline->count;
     parser->open = object->parent;
     parser->depth--;

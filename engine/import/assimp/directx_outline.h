@@ -7,8 +7,8 @@ enum { DIRECTX_HEADER_SIZE = 16 };
 
 /* `Type name { ... }`, or a reference to one: `{ name }`. */
 typedef struct {
-    Span type, name;    /* A reference has no type. */
-    Span whole;         /* From its first token to just past its closing brace. */
+    Slice type, name;   /* A reference has no type. */
+    Slice whole;        /* From its first token to just past its closing brace. */
     const char *opener; /* What follows the name in an object: perhaps blanks, then the brace. */
     uint32_t parent;    /* Object 0 is the file. */
     uint32_t next;      /* The first object that is not within this one. */

@@ -7,27 +7,27 @@
 enum { TOTAL_SIZE = 4, BLOCK_HEADER_SIZE = 6, HISTORY_SIZE = 32768, BLOCK_LIMIT = 65535 };
 
 /* `packed` is a block's stream. The first `skipped` bytes of `unpacked` are no history. */
-static bool unpack_block(Span packed, size_t size, Bytes *unpacked, size_t skipped, Error *error) {
+static bool unpack_block(Slice packed, size_t size, Bytes *unpacked, size_t skipped, Error *error) {
     size_t known =
         unpacked->count - skipped < HISTORY_SIZE ? unpacked->count - skipped : HISTORY_SIZE;
     char piece_header[] = {0, (char)known, (char)(known >> 8), (char)~known, (char)(~known >> 8)};
     char padding[8] = {0}, output[HISTORY_SIZE + BLOCK_LIMIT];
     Bytes stream = {0};
     bool built =
-        bytes_append(&stream, (Span){piece_header, sizeof piece_header}, error) &&
-        bytes_append(&stream, span_after(bytes_span(unpacked), unpacked->count - known), error) &&
+        bytes_append(&stream, (Slice){piece_header, sizeof piece_header}, error) &&
+        bytes_append(&stream, slice_after(bytes_slice(unpacked), unpacked->count - known), error) &&
         bytes_append(&stream, packed, error) &&
-        bytes_append(&stream, (Span){padding, sizeof padding}, error);
+        bytes_append(&stream, (Slice){padding, sizeof padding}, error);
     int length = built ? stbi_zlib_decode_noheader_buffer(output, sizeof output, stream.items,
                                                           (int)stream.count)
                        : 0;
     ARRAY_FREE(&stream);
     if (!built) return false;
     if (length != (int)(known + size)) return fail(error, "its compressed data is damaged");
-    return bytes_append(unpacked, (Span){output + known, size}, error);
+    return bytes_append(unpacked, (Slice){output + known, size}, error);
 }
 
-bool mszip_unpack(Span packed, Bytes *unpacked, Error *error) {
+bool mszip_unpack(Slice packed, Bytes *unpacked, Error *error) {
     size_t skipped = unpacked->count;
     for (size_t at = TOTAL_SIZE; at != packed.length;) {
         bool has_header = at + BLOCK_HEADER_SIZE <= packed.length;
@@ -36,7 +36,7 @@ bool mszip_unpack(Span packed, Bytes *unpacked, Error *error) {
         if (end > packed.length || end < at + BLOCK_HEADER_SIZE || memcmp(header + 4, "CK", 2) != 0)
             return fail(error, "its compressed data is damaged or cut short, near byte %zu",
                         skipped + at);
-        Span stream = span_between(header + BLOCK_HEADER_SIZE, packed.start + end);
+        Slice stream = slice_between(header + BLOCK_HEADER_SIZE, packed.start + end);
         if (!unpack_block(stream, little_endian(header, 2), unpacked, skipped, error)) return false;
         at = end;
     }

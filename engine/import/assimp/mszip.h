@@ -4,4 +4,4 @@
 #include "import/bytes.h"
 
 /* `packed` is what follows the file's header. Appends to `unpacked`. */
-bool mszip_unpack(Span packed, Bytes *unpacked, Error *error);
+bool mszip_unpack(Slice packed, Bytes *unpacked, Error *error);

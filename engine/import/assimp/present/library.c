@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     struct aiFile callbacks;
     Bytes own_bytes;
-    Span bytes;
+    Slice bytes;
     size_t position;
 } OpenFile;
 
@@ -105,7 +105,7 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *path, const
         close_file(system, &file->callbacks);
         return NULL;
     }
-    file->bytes = bytes_span(is_main ? &folder->source->bytes : &file->own_bytes);
+    file->bytes = bytes_slice(is_main ? &folder->source->bytes : &file->own_bytes);
     file->callbacks = (struct aiFile){
         .ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek};
     return &file->callbacks;

@@ -35,60 +35,60 @@ static bool read_number(const struct aiMetadataEntry *entry, Property *property)
     return true;
 }
 
-static bool add(Model *model, Span key, Span text, Property property, uint32_t depth,
+static bool add(Model *model, Slice key, Slice text, Property property, uint32_t depth,
                 Error *error) {
     property.node = model_last_node(model);
     property.depth = depth;
     return model_add_property(model, key, text, property, error);
 }
 
-static bool add_entry(Model *model, Span key, const struct aiMetadataEntry *entry, uint32_t depth,
+static bool add_entry(Model *model, Slice key, const struct aiMetadataEntry *entry, uint32_t depth,
                       Error *error);
 
 /* The members of a list come without keys, or all with that of the list. */
-static bool add_table(Model *model, Span key, const struct aiMetadata *table, uint32_t depth,
+static bool add_table(Model *model, Slice key, const struct aiMetadata *table, uint32_t depth,
                       Error *error) {
-    if (!add(model, key, span_of(""), (Property){.kind = VALUE_TABLE}, depth, error)) return false;
+    if (!add(model, key, slice_of(""), (Property){.kind = VALUE_TABLE}, depth, error)) return false;
     for (unsigned i = 0; i < table->mNumProperties; i++) {
-        Span inner = span_of_assimp(&table->mKeys[i]);
+        Slice inner = slice_of_assimp(&table->mKeys[i]);
         if (!strcmp(inner.start, key.start)) inner.length = 0;
         if (!add_entry(model, inner, &table->mValues[i], depth + 1, error)) return false;
     }
     return true;
 }
 
-static bool add_vector(Model *model, Span key, const struct aiVector3D *vector, uint32_t depth,
+static bool add_vector(Model *model, Slice key, const struct aiVector3D *vector, uint32_t depth,
                        Error *error) {
     const double parts[] = {vector->x, vector->y, vector->z};
-    bool done = add(model, key, span_of(""), (Property){.kind = VALUE_TABLE}, depth, error);
+    bool done = add(model, key, slice_of(""), (Property){.kind = VALUE_TABLE}, depth, error);
     for (size_t i = 0; done && i < COUNT_OF(parts); i++)
-        done = add(model, span_of(""), span_of(""),
+        done = add(model, slice_of(""), slice_of(""),
                    (Property){.kind = VALUE_REAL, .number = parts[i]}, depth + 1, error);
     return done;
 }
 
-static bool add_entry(Model *model, Span key, const struct aiMetadataEntry *entry, uint32_t depth,
+static bool add_entry(Model *model, Slice key, const struct aiMetadataEntry *entry, uint32_t depth,
                       Error *error) {
     if (depth + 1 >= NESTING_LIMIT)
         return fail(error, "properties nest deeper than the limit of %d", NESTING_LIMIT);
     Property number = {0};
-    if (read_number(entry, &number)) return add(model, key, span_of(""), number, depth, error);
+    if (read_number(entry, &number)) return add(model, key, slice_of(""), number, depth, error);
     if (!entry->mData) return true;
     if (entry->mType == AI_AIMETADATA) return add_table(model, key, entry->mData, depth, error);
     if (entry->mType == AI_AIVECTOR3D) return add_vector(model, key, entry->mData, depth, error);
-    return entry->mType != AI_AISTRING || add(model, key, span_of_assimp(entry->mData),
+    return entry->mType != AI_AISTRING || add(model, key, slice_of_assimp(entry->mData),
                                               (Property){.kind = VALUE_TEXT}, depth, error);
 }
 
 /* 3ds Max keeps an object's properties in one text, as lines of `key = value`. A text FBX spells
  * their ends out. */
 static bool add_max_properties(Model *model, struct aiString lines, Error *error) {
-    Span all = span_of_assimp(&lines);
+    Slice all = slice_of_assimp(&lines);
     for (char *at = lines.data; (at = strstr(at, "&cr;"));) memset(at, '\n', 4);
     for (char *at = lines.data; (at = strstr(at, "&lf;"));) memset(at, '\n', 4);
     Scanner text = {all.start, all.start + all.length, 1};
     for (; !scan_is_done(&text); scan_next_line(&text)) {
-        Span key = scan_word(&text, "=");
+        Slice key = scan_word(&text, "=");
         if (key.length && scan_character(&text, '=') &&
             !add(model, key, scan_rest_of_line(&text), (Property){.kind = VALUE_TEXT}, 0, error))
             return false;
@@ -96,12 +96,12 @@ static bool add_max_properties(Model *model, struct aiString lines, Error *error
     return true;
 }
 
-static bool is_fbx_bookkeeping(Span key) {
+static bool is_fbx_bookkeeping(Slice key) {
     static const char *const keys[] = {
         "isnull",       "defaultattributeindex", "inherittype", "rotationactive",      "scalingmax",
         "currentuvset", "filmboxtypeid",         "maxhandle",   "lockinfluenceweights"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (span_is(key, keys[i])) return true;
+        if (slice_is(key, keys[i])) return true;
     return false;
 }
 
@@ -109,11 +109,11 @@ bool add_custom_properties(Model *model, const struct aiMetadata *metadata, bool
                            Error *error) {
     bool done = true;
     for (unsigned i = 0; done && metadata && i < metadata->mNumProperties; i++) {
-        Span key = span_of_assimp(&metadata->mKeys[i]);
+        Slice key = slice_of_assimp(&metadata->mKeys[i]);
         const struct aiMetadataEntry *entry = &metadata->mValues[i];
-        if (is_fbx && span_is(key, "userproperties") && entry->mType == AI_AISTRING)
+        if (is_fbx && slice_is(key, "userproperties") && entry->mType == AI_AISTRING)
             done = add_max_properties(model, *(const struct aiString *)entry->mData, error);
-        else if (key.length && !span_starts_with(key, "Collada_") &&
+        else if (key.length && !slice_starts_with(key, "Collada_") &&
                  !(is_fbx && is_fbx_bookkeeping(key)))
             done = add_entry(model, key, entry, 0, error);
     }

@@ -13,6 +13,6 @@ bool add_custom_properties(Model *model, const struct aiMetadata *metadata, bool
 /* From the file's axes and units to Carom's. */
 Affine fbx_conversion(const struct aiScene *scene);
 
-static inline Span span_of_assimp(const struct aiString *text) {
-    return (Span){text->data, strnlen(text->data, sizeof text->data)};
+static inline Slice slice_of_assimp(const struct aiString *text) {
+    return (Slice){text->data, strnlen(text->data, sizeof text->data)};
 }

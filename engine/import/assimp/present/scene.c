@@ -1,13 +1,13 @@
 /* Turns Assimp's scene into a model. */
 #include <assimp/material.h>
 
+#include "base/table.h"
 #include "geometry/triangulate.h"
 #include "import/assimp/dialect.h"
-#include "import/assimp/parcel.h"
 #include "import/assimp/present/library.h"
 #include "import/assimp/present/metadata.h"
+#include "import/assimp/serialize.h"
 #include "import/child.h"
-#include "import/name_table.h"
 
 enum { PREPARATION_COPIES = 8, BYTES_ALLOWED_PER_ITEM = 100, ITEMS_PER_SECOND_ALLOWED = 200000 };
 
@@ -16,34 +16,34 @@ typedef struct {
     Source *source;
     const struct aiScene *scene;
     Model *model;
-    NameTable fixtures; /* The names of cameras, lights and bones, which are no empties. */
+    HashTable fixtures; /* The names of cameras, lights and bones, which are no empties. */
     ARRAY(uint32_t) corners;
     double triangle_count, vertex_count;
     Error *error;
 } Walk;
 
 /* `copy` holds the result. */
-static Span real_name(const Walk *walk, Span name, struct aiString *copy) {
+static Slice real_name(const Walk *walk, Slice name, struct aiString *copy) {
     *copy = (struct aiString){0};
     memcpy(copy->data, name.start,
            name.length < sizeof copy->data ? name.length : sizeof copy->data - 1);
-    return walk->dialect->real_name ? walk->dialect->real_name(copy->data) : span_of(copy->data);
+    return walk->dialect->real_name ? walk->dialect->real_name(copy->data) : slice_of(copy->data);
 }
 
-static Span material_value(const struct aiMaterial *material, const char *key) {
+static Slice material_value(const struct aiMaterial *material, const char *key) {
     for (unsigned i = 0; i < material->mNumProperties; i++) {
         const struct aiMaterialProperty *property = material->mProperties[i];
         if (!strcmp(property->mKey.data, key))
-            return (Span){property->mData, property->mDataLength};
+            return (Slice){property->mData, property->mDataLength};
     }
-    return span_of("");
+    return slice_of("");
 }
 
 static double srgb_from_linear(double value) {
     return value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
 }
 
-static void set_color(const Walk *walk, Span diffuse) {
+static void set_color(const Walk *walk, Slice diffuse) {
     float rgb[3];
     if (diffuse.length < sizeof rgb) return;
     memcpy(rgb, diffuse.start, sizeof rgb);
@@ -54,10 +54,10 @@ static void set_color(const Walk *walk, Span diffuse) {
 }
 
 /* A stored string is its length, its characters and a zero. */
-static Span material_name(const struct aiMaterial *material) {
-    Span stored = material_value(material, "?mat.name");
-    if (stored.length <= sizeof(uint32_t)) return span_of("");
-    return (Span){stored.start + sizeof(uint32_t), stored.length - sizeof(uint32_t) - 1};
+static Slice material_name(const struct aiMaterial *material) {
+    Slice stored = material_value(material, "?mat.name");
+    if (stored.length <= sizeof(uint32_t)) return slice_of("");
+    return (Slice){stored.start + sizeof(uint32_t), stored.length - sizeof(uint32_t) - 1};
 }
 
 /* Where the file gives no material Assimp appends one, which is nameless or has its default name.
@@ -66,11 +66,11 @@ static bool add_surface(Walk *walk, unsigned number) {
     Model *model = walk->model;
     bool exists = number < walk->scene->mNumMaterials;
     const struct aiMaterial *material = exists ? walk->scene->mMaterials[number] : NULL;
-    Span name = material ? material_name(material) : span_of("");
-    bool is_default = !material || span_is(name, "defaultmaterial") ||
+    Slice name = material ? material_name(material) : slice_of("");
+    bool is_default = !material || slice_is(name, "defaultmaterial") ||
                       (!name.length && number + 1 == walk->scene->mNumMaterials);
     struct aiString copy;
-    name = is_default ? span_of("") : real_name(walk, name, &copy);
+    name = is_default ? slice_of("") : real_name(walk, name, &copy);
     if (!model_add_surface(model, model_last_node(model), name, walk->error)) return false;
     if (!is_default) set_color(walk, material_value(material, "$clr.diffuse"));
     return true;
@@ -118,11 +118,11 @@ static Affine placement_of(const struct aiNode *node, const Affine *parent) {
 static bool add_node(Walk *walk, const struct aiNode *from, const Affine *placement,
                      uint32_t parent) {
     struct aiString copy;
-    Span own_name = span_of_assimp(&from->mName);
+    Slice own_name = slice_of_assimp(&from->mName);
     bool is_designers = from != walk->scene->mRootNode || walk->dialect->root_is_designers;
-    Span name = is_designers ? real_name(walk, own_name, &copy) : span_of("");
+    Slice name = is_designers ? real_name(walk, own_name, &copy) : slice_of("");
     Node node = {.parent = parent,
-                 .is_empty = !from->mNumMeshes && !name_table_find(&walk->fixtures, 0, own_name),
+                 .is_empty = !from->mNumMeshes && !table_find_name(&walk->fixtures, 0, own_name),
                  .position = placement->offset,
                  .right = vec3_normalized(placement->x)};
     if (affine_mirrors(placement)) node.right = vec3_negate(node.right);
@@ -166,7 +166,8 @@ static bool measure(Walk *walk, const struct aiNode *node, int depth) {
 }
 
 static bool note_fixture(Walk *walk, const struct aiString *name) {
-    uint32_t *is_fixture = name_table_number(&walk->fixtures, 0, span_of_assimp(name), walk->error);
+    uint32_t *is_fixture =
+        table_number_of_name(&walk->fixtures, 0, slice_of_assimp(name), walk->error);
     if (is_fixture) *is_fixture = true;
     return is_fixture;
 }
@@ -191,7 +192,7 @@ static Affine placement_of_root(const Walk *walk) {
                                            : placement_of(walk->scene->mRootNode, &unmoved);
 }
 
-static bool convert(void *context, Bytes *parcel, Error *error) {
+static bool convert(void *context, Bytes *bytes, Error *error) {
     Walk *walk = context;
     walk->error = error;
     child_allow(PREPARATION_COPIES * walk->source->bytes.count, 0);
@@ -205,14 +206,14 @@ static bool convert(void *context, Bytes *parcel, Error *error) {
     child_allow(items * BYTES_ALLOWED_PER_ITEM, items / ITEMS_PER_SECOND_ALLOWED);
     Affine placement = placement_of_root(walk);
     return note_fixtures(walk) && add_node(walk, walk->scene->mRootNode, &placement, 0) &&
-           model_pack(walk->model, parcel, error);
+           model_serialize(walk->model, bytes, error);
 }
 
 bool read_with_assimp(const Dialect *dialect, Source *source, Model *model, Error *error) {
     Walk walk = {.dialect = dialect, .source = source, .model = model};
-    Bytes parcel = {0};
-    bool done = run_in_child(&(ChildJob){"Assimp", convert, &walk}, &parcel, error) &&
-                model_unpack(bytes_span(&parcel), model, error);
-    ARRAY_FREE(&parcel);
+    Bytes bytes = {0};
+    bool done = run_in_child(&(ChildJob){"Assimp", convert, &walk}, &bytes, error) &&
+                model_deserialize(bytes_slice(&bytes), model, error);
+    ARRAY_FREE(&bytes);
     return done;
 }

@@ -3,7 +3,7 @@
 
 #include "import/model.h"
 
-bool model_pack(const Model *model, Bytes *parcel, Error *error);
+bool model_serialize(const Model *model, Bytes *bytes, Error *error);
 
 /* Adds to a model that is new. It trusts nothing: the child may have corrupted its own memory. */
-bool model_unpack(Span parcel, Model *model, Error *error);
+bool model_deserialize(Slice bytes, Model *model, Error *error);
