@@ -64,6 +64,9 @@ function files.write(path, text)
   return nil, ("%s: %s"):format(path, cause)
 end
 
+---Like `write`, for a file that is meant to be read and written again.
+files.rewrite = files.write
+
 ---Like `write`, but fails where anything has that name already.
 ---@param path string
 ---@param text string

@@ -14,12 +14,18 @@ describe("a recording", function()
     assert.are.same({ event }, recording.decode(recording.encode(journal), "r").events[2])
   end)
 
-  it("survives a byte order mark and CRLF", function()
-    assert.are.equal(SAMPLE, recording.encode(recording.decode("\xEF\xBB\xBF" .. SAMPLE:gsub("\n", "\r\n"), "r")))
+  it("survives what editors do to its marks, line ends and spaces", function()
+    local forms = { "\xEF\xBB\xBF" .. SAMPLE, "\n" .. SAMPLE, SAMPLE:sub(1, -2), (SAMPLE:gsub("\n(%a+) ", "\n%1\t")) }
+    for _, line_end in ipairs { "\r\n", "\r", "\r\r\n", " \t\n", " \r\n", "\n\n", "\n  " } do
+      forms[#forms + 1] = SAMPLE:gsub("\n", line_end)
+    end
+    for _, form in ipairs(forms) do
+      assert.are.equal(SAMPLE, recording.encode(assert(recording.decode(form, "r"))))
+    end
   end)
 
   it("is refused, with its line, wherever it is cut short", function()
-    for length = 0, #SAMPLE - 1 do
+    for length = 0, #SAMPLE - 2 do
       local journal, problem = recording.decode(SAMPLE:sub(1, length), "r")
       assert.is_nil(journal)
       assert.matches("^r:%d+: ", problem)
@@ -28,7 +34,7 @@ describe("a recording", function()
 
   it("is refused for a later version, a wrong value or ticks out of order", function()
     for content, expected in pairs {
-      ["carom-recording 2\nend 0\n"] = "r:1: this is a recording of version 2",
+      ["carom-recording 3\nend 0\n"] = "r:1: this is a recording of version 3",
       ["carom-recording 1\ntick 0\nsize 0 10\nend 1\n"] = "r:3: 'size' needs a size",
       ["carom-recording 1\ntick 0\nlook 1e999 0 0\nend 1\n"] = "r:3: 'look' needs a number",
       ["carom-recording 1\ntick 5\ntick 4\nend 9\n"] = "r:3: the ticks are out of order",

@@ -100,6 +100,8 @@ local function start(session, run, launch, options)
   end
   local news = scenarios.add_settings(run, launch)
   if news then session.say(news) end
+  news = run.journal:drop_foreign_hashes()
+  if news then session.say(news) end
   if not options.replay_console and run.journal:drop_console_lines() then
     session.say("the recording's console lines are left out; --replay-console runs them")
   end

@@ -1,5 +1,6 @@
 -- All that reached a run from outside its files, by tick. Running the same files from the same journal gives the
 -- same run, which is how reload, rewind and replay all work.
+local REVISION = require "carom.revision"
 local copy = require "carom.copy"
 
 ---Its kind, then its values:
@@ -18,6 +19,7 @@ local copy = require "carom.copy"
 ---@field settings table<string, carom.Setting> in force from before `setup`
 ---@field events table<integer, carom.Event[]> each list happens when so many ticks are done
 ---@field hashes table<integer, string> as each tick left the world, where known
+---@field revision? integer of the simulation that made the hashes; nil for this one
 ---@field length integer how many ticks it covers
 local Journal = {}
 Journal.__index = Journal
@@ -73,6 +75,17 @@ function Journal:drop_console_lines()
     any = remove_from(events, function(event) return event[1] == "console" end) or any
   end
   return any
+end
+
+---Another revision's hashes say nothing about this one's.
+---@return string? news if any were dropped
+function Journal:drop_foreign_hashes()
+  local revision, any = self.revision or REVISION, next(self.hashes)
+  self.revision = nil
+  if revision == REVISION or not any then return nil end
+  self.hashes = {}
+  return ("the recording is from revision %d of the simulation and this is %d, so its hashes are not compared")
+    :format(revision, REVISION)
 end
 
 ---Drops what was to happen after `tick`: all of it, or only the events that `doomed` picks. Either way the hashes

@@ -1,6 +1,7 @@
 -- A journal as a file. It is data, a line for each fact, and is never executed:
 --
---   carom-recording 1
+--   carom-recording 2
+--   revision 2                 of the simulation that made the hashes; version 1 has none, and means 1
 --   seed 7                     the head: seed, index, scale, up, argument, setting
 --   setting "grenade.speed" 20
 --   tick 0                     then, in rising order, the ticks at which anything is known
@@ -9,12 +10,13 @@
 --   hash "5c1f..."
 --   end 600                    the length, whose absence shows that the file was cut short
 local Journal = require "carom.scenario.journal"
+local REVISION = require "carom.revision"
 local canvas = require "carom.ui.canvas"
 local text = require "carom.text"
 
 local recording = {}
 
-local VERSION = 1
+local VERSION = 2
 local TICK_LIMIT = 100000000
 local COORDINATE_LIMIT = 1e12
 
@@ -45,6 +47,7 @@ local TYPES = {
 ---The types of the values on each kind of line.
 local HEAD = {
   seed = "i", index = "s", scale = "n", up = "s", argument = "s", setting = "sv", tick = "t", ["end"] = "t",
+  revision = "i",
 }
 local BODY = {
   tick = "t", hash = "s", ["end"] = "t", down = "s", up = "s", mouse = "nn", centre = "", size = "pp", view = "nnnnnn",
@@ -87,6 +90,7 @@ function recording.encode(journal)
     lines[#lines + 1] = table.concat(words, " ")
   end
 
+  add("revision", journal.revision or REVISION)
   for _, key in ipairs { "seed", "index", "scale", "up" } do
     if journal[key] then add(key, journal[key]) end
   end
@@ -112,9 +116,9 @@ end
 ---@return carom.Setting? value
 ---@return integer? next
 local function read_value(line, at)
-  local quoted, after = line:match('^ +"([^"]*)"()', at)
+  local quoted, after = line:match('^%s+"([^"]*)"()', at)
   if quoted then return quoted:gsub("\\(%x%x)", function(code) return string.char(tonumber(code, 16)) end), after end
-  local word, next_at = line:match("^ +([^ ]+)()", at)
+  local word, next_at = line:match("^%s+(%S+)()", at)
   if word == "true" or word == "false" then return word == "true", next_at end
   local number = word and tonumber(word)
   return between(number, -1.7e308, 1.7e308) and number or nil, next_at
@@ -125,7 +129,7 @@ end
 ---@return carom.Event? fact
 ---@return string? problem
 local function read_line(line, kinds)
-  local kind, at = line:match("^([^ ]*)()")
+  local kind, at = line:match("^%s*(%S*)()")
   if not kinds[kind] then return nil, ("unexpected '%s'"):format(text.line(kind:sub(1, 40))) end
   local fact = { kind }
   for letter in kinds[kind]:gmatch(".") do
@@ -134,7 +138,7 @@ local function read_line(line, kinds)
     if not TYPES[letter].holds(value) then return nil, ("'%s' needs %s"):format(kind, TYPES[letter].what) end
     fact[#fact + 1] = value
   end
-  if not line:find("^ *$", at) then return nil, ("'%s' has too many values"):format(kind) end
+  if not line:find("^%s*$", at) then return nil, ("'%s' has too many values"):format(kind) end
   return fact
 end
 
@@ -150,14 +154,16 @@ local function note_head(journal, fact)
   end
 end
 
----@param content string
+---@param line string the first that is not empty
+---@param journal carom.Journal
 ---@return string? problem
-local function check_version(content)
-  local version = content:match("^carom%-recording (%d%d?%d?%d?)[\r\n]")
+local function note_version(line, journal)
+  local version = tonumber(line:match("^%s*carom%-recording%s+([1-9]%d?%d?%d?)%s*$"))
   if not version then return "not a Carom recording" end
-  if tonumber(version) ~= VERSION then
-    return ("this is a recording of version %s, and this Carom reads version %d"):format(version, VERSION)
+  if version > VERSION then
+    return ("this is a recording of version %d, and this Carom reads up to version %d"):format(version, VERSION)
   end
+  journal.revision = version == 1 and 1 or REVISION
 end
 
 ---@param journal carom.Journal whose length so far is the tick that is being read
@@ -179,20 +185,24 @@ end
 ---@return carom.Journal? journal
 ---@return string? problem
 function recording.decode(content, path)
-  content = content:gsub("^\xEF\xBB\xBF", "")
-  local journal, number, in_body, problem = Journal.new {}, 1, false, check_version(content)
-  for line in content:gmatch("\n([^\n]*)") do
-    if problem then break end
-    local fact
+  content = content:gsub("^\xEF\xBB\xBF", ""):gsub("\r\r?\n", "\n"):gsub("\r", "\n")
+  local journal, number, kinds = Journal.new {}, 0, nil
+  for line in content:gmatch("[^\n]*") do
+    local fact, problem
     number = number + 1
-    if line:find("%S") then fact, problem = read_line(line:gsub("\r$", ""), in_body and BODY or HEAD) end
-    if fact then
-      in_body = in_body or fact[1] == "tick" or fact[1] == "end"
-      problem = (in_body and note_body or note_head)(journal, fact)
-      if fact[1] == "end" and not problem and content:sub(-1) == "\n" then return journal end
+    if kinds and line:find("%S") then
+      fact, problem = read_line(line, kinds)
+    elseif line:find("%S") then
+      kinds, problem = HEAD, note_version(line, journal)
     end
+    if fact then
+      if fact[1] == "tick" or fact[1] == "end" then kinds = BODY end
+      problem = (kinds == BODY and note_body or note_head)(journal, fact)
+    end
+    if problem then return nil, ("%s:%d: %s"):format(path, number, problem) end
+    if fact and fact[1] == "end" then return journal end
   end
-  return nil, ("%s:%d: %s"):format(path, number, problem or "the recording is cut short")
+  return nil, ("%s:%d: %s"):format(path, number, kinds and "the recording is cut short" or "not a Carom recording")
 end
 
 return recording
