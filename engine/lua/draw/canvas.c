@@ -1,5 +1,5 @@
 /* native.canvas: what the viewer does with a `draw` and a scenario does not.
- * scripts/carom/viewer/canvas.lua describes each function. */
+ * scripts/carom/ui/canvas.lua describes each function. */
 #include "lua/draw/color.h"
 #include "lua/draw/draw.h"
 #include "lua/geometry/mesh.h"
@@ -140,6 +140,18 @@ static int faces(lua_State *L) {
     return 0;
 }
 
+static int materials_of(lua_State *L) {
+    const Mesh *mesh = check_mesh((Call){L, "canvas.materials_of"}, 1, "mesh");
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (size_t i = 0; i < mesh->surfaces.count; i++) {
+        if (!mesh->surfaces.items[i].material) continue;
+        lua_pushstring(L, mesh->surfaces.items[i].material);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
 static int project(lua_State *L) {
     Call call = {L, "canvas.project"};
     const Draw *draw = check_draw(call);
@@ -191,11 +203,22 @@ static int save_png(lua_State *L) {
 
 void open_canvas(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"new", new_draw},     {"resize", resize},    {"begin_frame", begin_frame},
-        {"set_pen", set_pen},  {"clip", clip},        {"rounded_rect", rounded_rect},
-        {"line", screen_line}, {"disc", disc},        {"capsule", solid_capsule},
-        {"faces", faces},      {"project", project},  {"sight_line", sight_line},
-        {"color", read_color}, {"pixel", read_pixel}, {"save_png", save_png},
+        {"new", new_draw},
+        {"resize", resize},
+        {"begin_frame", begin_frame},
+        {"set_pen", set_pen},
+        {"clip", clip},
+        {"rounded_rect", rounded_rect},
+        {"line", screen_line},
+        {"disc", disc},
+        {"capsule", solid_capsule},
+        {"faces", faces},
+        {"project", project},
+        {"sight_line", sight_line},
+        {"color", read_color},
+        {"pixel", read_pixel},
+        {"save_png", save_png},
+        {"materials_of", materials_of},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

@@ -1,6 +1,6 @@
 -- A line typed into the viewer's console.
 local failure = require "carom.failure"
-local show = require "carom.testing.show"
+local table_text = require "carom.scenario.table_text"
 
 local console = {}
 
@@ -13,7 +13,7 @@ function console.run(run, line)
   local function say(...)
     local words = table.pack(...)
     for number = 1, words.n do
-      words[number] = type(words[number]) == "table" and show(words[number]) or tostring(words[number])
+      words[number] = type(words[number]) == "table" and table_text(words[number]) or tostring(words[number])
     end
     output[#output + 1] = table.concat(words, "  ")
   end

@@ -1,6 +1,8 @@
--- The values of a run that can be changed from outside: its tweaks ("rate") and its projectiles' rules
--- ("grenade.speed", "grenade.data.damage"). Sliders, `--set` and saved values all come through here.
+-- The values of a run that can be changed from outside: its tweaks ("rate"), its projectiles' rules ("grenade.speed",
+-- "grenade.data.damage"), its materials' numbers ("material.wood.hardness") and the wind ("wind.x"). Sliders, `--set`
+-- and saved values all come through here.
 local args = require "carom.args"
+local arithmetic = require "carom.scenario.arithmetic"
 local copy = require "carom.copy"
 local native = require "carom.native"
 local text = require "carom.text"
@@ -14,6 +16,11 @@ local worlds = require "carom.world"
 ---@field label string a tweak's name, or a rule's
 ---@field kind? string the projectile whose rule it is
 ---@field datum? string the key in that projectile's `data`, for a control that is one of those
+---@field material? string the material whose number it is
+---@field axis? "x"|"y"|"z" for a control of the wind
+---@field group? string the heading that a rule stands under
+---@field unit? string
+---@field help? string
 ---@field type "number"|"integer"|"boolean"|"string"
 ---@field min? number
 ---@field max? number
@@ -26,20 +33,44 @@ local worlds = require "carom.world"
 ---@field world carom.World
 ---@field tweaks table<string, carom.Control>
 ---@field changed table<string, carom.Setting>
+---@field own_wind table<string, number> by axis: the scenario's wind, where a control replaces it
 local Controls = {}
 Controls.__index = Controls
 
 local PLAIN_TYPES = { number = true, boolean = true, string = true }
 
----What every projectile has, as controls without a name of their own.
-local RULES = {}
-for number, field in ipairs(native.rule_fields) do
-  RULES[number] = { name = field.name, type = field.type, optional = field.default == nil }
-  if field.type ~= "boolean" then RULES[number].min, RULES[number].max = field.min, field.max end
+---@param fields table[] rows of one of the engine's lists
+---@return table[] rules as controls without a name of their own
+local function rules_from(fields)
+  local rules = {}
+  for number, field in ipairs(fields) do
+    local rule = copy(field)
+    rule.optional, rule.default = field.default == nil, nil
+    if field.type == "boolean" then rule.min, rule.max = nil, nil end
+    rules[number] = rule
+  end
+  return rules
 end
-table.insert(RULES, { name = "detection", type = "string", choices = { "countdown", "every_tick", "once" } })
-table.insert(RULES, { name = "layer", type = "string" })
-table.insert(RULES, { name = "color", type = "string", optional = true })
+
+local MATERIAL_RULES, RULES = rules_from(native.material_fields or {}), rules_from(native.rule_fields)
+for _, rule in ipairs {
+  { name = "detection", group = "Engine", choices = { "countdown", "every_tick", "once" },
+    help = "How contacts are looked for." },
+  { name = "layer", group = "Engine", help = "The layers that it meets, with commas between them." },
+  { name = "color", group = "Engine", optional = true, help = "Its colour in the viewer: a name, or #rrggbb." },
+} do
+  rule.type = "string"
+  table.insert(RULES, rule)
+end
+
+---@type carom.Control[]
+Controls.WIND = {}
+for number, axis in ipairs { "x", "y", "z" } do
+  Controls.WIND[number] = {
+    name = "wind." .. axis, label = "wind." .. axis, axis = axis, type = "number", min = -1000, max = 1000,
+    unit = "m/s", help = ("How fast the air moves towards +%s. It acts only through drag."):format(axis:upper()),
+  }
+end
 
 ---@param control carom.Control
 ---@param value carom.Setting
@@ -54,7 +85,7 @@ end
 ---@param value carom.Setting
 ---@return number? value
 local function convert_number(control, value)
-  local number = tonumber(value) or type(value) == "string" and tonumber((value:gsub(",", ".")))
+  local number = tonumber(value) or type(value) == "string" and arithmetic(value)
   if not (number and math.abs(number) < math.huge) then return nil end
   if number < (control.min or number) or number > (control.max or number) then return nil end
   if control.type == "integer" then return math.tointeger(number) end
@@ -132,7 +163,7 @@ end
 ---@param entries table<string, any> a scenario's `tweaks`
 ---@return carom.Controls
 function Controls.new(caller, world, entries)
-  local self = setmetatable({ world = world, tweaks = {}, changed = {} }, Controls)
+  local self = setmetatable({ world = world, tweaks = {}, changed = {}, own_wind = {} }, Controls)
   for name, entry in pairs(entries) do
     self.tweaks[name] = check_tweak(caller, args.typed(caller, "a tweak's name", name, "string"), entry)
     world.tweaks[name] = self.tweaks[name].default
@@ -162,32 +193,66 @@ function Controls:rules_of(kind)
     controls[number] = rule_control(kind, rule)
   end
   for _, key in ipairs(text.sorted_keys(data)) do
-    local datum = { name = "data." .. key, datum = key, type = type(data[key]), default = data[key] }
+    local datum = { name = "data." .. key, datum = key, type = type(data[key]), default = data[key], group = "Data" }
     controls[#controls + 1] = PLAIN_TYPES[datum.type] and rule_control(kind, datum) or nil
   end
   return controls
 end
 
----Those of the projectiles that are defined by now, and the tweaks.
+---The materials that are described by now, and those that a body has.
+---@return string[]
+function Controls:materials()
+  local names = copy(worlds.state(self.world).materials)
+  for _, body in ipairs(native.world_bodies(self.world)) do
+    for _, name in ipairs(body.material and { body.material } or native.canvas.materials_of(body.mesh)) do
+      names[name] = true
+    end
+  end
+  return text.sorted_keys(names)
+end
+
+---@param material string
+---@return carom.Control[]
+function Controls.numbers_of(material)
+  local controls = {}
+  for number, rule in ipairs(MATERIAL_RULES) do
+    local control = { name = ("material.%s.%s"):format(material, rule.name), label = rule.name, material = material }
+    controls[number] = setmetatable(control, { __index = rule })
+  end
+  return controls
+end
+
+---The tweaks, the wind, and the controls of the projectiles and materials that there are by now.
 ---@return string[]
 function Controls:names()
   local names = text.sorted_keys(self.tweaks)
-  for _, kind in ipairs(self:kinds()) do
-    for _, control in ipairs(self:rules_of(kind)) do
+  local function add(controls)
+    for _, control in ipairs(controls) do
       names[#names + 1] = control.name
     end
   end
+  for _, kind in ipairs(self:kinds()) do
+    add(self:rules_of(kind))
+  end
+  for _, material in ipairs(self:materials()) do
+    add(Controls.numbers_of(material))
+  end
+  add(Controls.WIND)
   return names
 end
 
----A rule is found even before its projectile is defined, since `setup` may yet do that.
+---A control is found even before its projectile or material exists, since `setup` may yet make that.
 ---@param name string
 ---@return carom.Control?
 function Controls:find(name)
   if self.tweaks[name] then return self.tweaks[name] end
   local kind = name:match("^(.+)%.data%.[^.]+$") or name:match("^(.+)%.[^.]+$")
-  for _, control in ipairs(kind and self:rules_of(kind) or {}) do
-    if control.name == name then return control end
+  local material = name:match("^material%.(.+)%.[^.]+$")
+  local lists = { material and Controls.numbers_of(material) or Controls.WIND, kind and self:rules_of(kind) }
+  for _, controls in ipairs(lists) do
+    for _, control in ipairs(controls) do
+      if control.name == name then return control end
+    end
   end
 end
 
@@ -198,8 +263,7 @@ function Controls:check_name(name)
   for _, known in ipairs(names) do
     if known == name then return nil end
   end
-  local hint = names[1] and ("did you mean '%s'?"):format(args.nearest(name, names)) or "the scenario has none"
-  return ("there is no tweak or rule '%s' (%s)"):format(text.line(name), hint)
+  return ("there is no tweak or rule '%s' (did you mean '%s'?)"):format(text.line(name), args.nearest(name, names))
 end
 
 ---@param rule string
@@ -210,16 +274,31 @@ local function setting_of(rule, value)
     local red, green, blue = native.canvas.color("color", value)
     return ("#%02x%02x%02x"):format(red * 255.5 // 1, green * 255.5 // 1, blue * 255.5 // 1)
   end
-  if type(value) == "table" then return table.concat(value, ",") end
+  if type(value) == "table" then return rule == "layer" and table.concat(value, ",") or "custom" end
   if value == nil then return "none" end
+  return value
+end
+
+---@param control carom.Control
+---@param properties? table its material's
+---@return carom.Setting? value nil where the material leaves it to the projectile
+local function material_value(control, properties)
+  local value = (properties or {})[control.label]
+  if value == false and control.optional then return "none" end
+  if value == nil and control.label == "hardness" then return 1 end
   return value
 end
 
 ---The value in force.
 ---@param control carom.Control
 ---@param rules? table its projectile's, where the caller has them
----@return carom.Setting
+---@return carom.Setting? value nil for a rule that a material leaves to the projectile
 function Controls:value(control, rules)
+  if control.axis then return self.world.wind[control.axis] end
+  if control.material then
+    if self.changed[control.name] ~= nil then return self.changed[control.name] end
+    return material_value(control, worlds.state(self.world).materials[control.material])
+  end
   if not control.kind then return self.world.tweaks[control.name] end
   rules = rules or self.world:rules(control.kind)
   if control.datum then return (rules.data or {})[control.datum] end
@@ -239,6 +318,14 @@ function Controls:written()
       values[control.name] = self:value(control, rules)
     end
   end
+  for material, properties in pairs(worlds.state(self.world).materials) do
+    for _, control in ipairs(Controls.numbers_of(material)) do
+      values[control.name] = material_value(control, properties)
+    end
+  end
+  for _, control in ipairs(Controls.WIND) do
+    values[control.name] = self.own_wind[control.axis] or self.world.wind and self:value(control)
+  end
   return values
 end
 
@@ -255,9 +342,34 @@ local function rule_of(control, value)
   return layers
 end
 
+---@param axis "x"|"y"|"z"
+---@param speed? number nil for the scenario's own
+function Controls:set_wind(axis, speed)
+  local wind, own = self.world.wind, self.own_wind[axis] or self.world.wind[axis]
+  local parts = { x = wind.x, y = wind.y, z = wind.z }
+  parts[axis], self.own_wind[axis] = speed or own, speed and own
+  self.world.wind = { parts.x, parts.y, parts.z }
+end
+
+---Puts a changed wind back, after a callback that may have written its own.
+function Controls:hold_wind()
+  if not next(self.own_wind) then return end
+  for _, control in ipairs(Controls.WIND) do
+    local speed, present = self.changed[control.name], self.world.wind[control.axis]
+    if speed and speed ~= present then
+      self.own_wind[control.axis] = present
+      self:set_wind(control.axis, speed --[[@as number]])
+    end
+  end
+end
+
 ---@param control carom.Control
 ---@param value? carom.Setting
 function Controls:override(control, value)
+  if control.axis then return self:set_wind(control.axis, value --[[@as number?]]) end
+  if control.material then
+    return worlds.override_material(self.world, control.material, control.label, rule_of(control, value))
+  end
   if not control.datum then return worlds.override(self.world, control.kind, control.label, rule_of(control, value)) end
   local data = copy(self.world:rules(control.kind).data)
   if value == nil then value = control.default end
@@ -274,7 +386,7 @@ function Controls:set(name, given)
   local value, problem
   if given ~= nil then value, problem = Controls.convert(control, given) end
   if problem then return problem end
-  if control.kind then
+  if not self.tweaks[name] then
     local done, refusal = pcall(self.override, self, control, value)
     if not done then return ("'%s': %s"):format(name, (tostring(refusal):gsub("^.-world:%a+: ", ""))) end
   elseif value == nil then

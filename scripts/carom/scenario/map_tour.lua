@@ -8,6 +8,9 @@ local vec3, direction = native.new_vec3, native.direction
 local tour = {}
 
 local WEAPONS = { "rifle", "grenade", "ricochet" }
+
+---The actor's option that each tweak stands for.
+local PLAYER_TWEAKS = { walk_speed = "speed", jump_speed = "jump_speed" }
 local EYE = vec3(0, 1.6, 0)
 local FAR = 1e6
 
@@ -42,6 +45,32 @@ end
 ---@return carom.Vec3? feet nil while flying
 function tour.where(world)
   return world.data.player and world.data.player.position
+end
+
+---The events that bring a new run to where this one is: the player's place, and the weapon in hand.
+---@param world carom.World
+---@return carom.Event[]
+function tour.resume_events(world)
+  local feet = tour.where(world)
+  local events = { feet and { "stand", feet:unpack() } or { "fly" } }
+  for number, weapon in ipairs(WEAPONS) do
+    local key = tostring(number)
+    if weapon == world.tweaks.weapon then events[2], events[3] = { "down", key }, { "up", key } end
+  end
+  return events
+end
+
+---Makes the map's own player the default of the tweaks that describe one.
+---@param controls carom.Controls
+---@param map carom.Map
+function tour.adopt_player(controls, map)
+  for name, option in pairs(PLAYER_TWEAKS) do
+    local tweak, value = controls.tweaks[name], (map.player or {})[option]
+    if value then
+      tweak.default, tweak.min, tweak.max = value, math.min(tweak.min, value), math.max(tweak.max, value)
+      controls.world.tweaks[name] = controls.changed[name] or value
+    end
+  end
 end
 
 ---@param world carom.World

@@ -14,6 +14,7 @@
 ---@field disc fun(draw: carom.Draw, x: number, y: number, radius: number, color: carom.Color)
 ---@field capsule fun(draw: carom.Draw, feet: carom.Vector, radius: number, height: number, color: carom.Color) solid
 ---@field faces fun(draw: carom.Draw, mesh: carom.Mesh, triangles: integer[], fill: carom.Color, edge: carom.Color)
+---@field materials_of fun(mesh: carom.Mesh): string[] of its surfaces; a name may come several times
 ---@field project fun(draw: carom.Draw, point: carom.Vector): number?, number, boolean x, y and whether it is in
 ---sight; nothing for a point behind the eye
 ---@field sight_line fun(camera: table, width: integer, height: integer, x: number, y: number): carom.Vec3, carom.Vec3

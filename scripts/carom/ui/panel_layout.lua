@@ -9,6 +9,7 @@ local theme = require "carom.ui.theme"
 ---@field width number
 ---@field build fun(ui: carom.Ui, viewer: carom.Viewer) fills it, row by row
 ---@field folded? boolean at first
+---@field folded_for_map? boolean at first, when a map is viewed alone
 ---@field closable? boolean it is closed at first
 
 ---@class carom.Panel
@@ -29,12 +30,15 @@ local PanelLayout = {}
 PanelLayout.__index = PanelLayout
 
 ---@param kinds carom.PanelKind[]
+---@param is_map boolean
 ---@return carom.PanelLayout
-function PanelLayout.new(kinds)
+function PanelLayout.new(kinds, is_map)
   local self = setmetatable({ panels = {}, stack = {}, named = {} }, PanelLayout)
   for number, kind in ipairs(kinds) do
+    local folded = kind.folded or false
+    if is_map and kind.folded_for_map ~= nil then folded = kind.folded_for_map end
     local panel = {
-      kind = kind, open = not kind.closable, folded = kind.folded or false, floating = false,
+      kind = kind, open = not kind.closable, folded = folded, floating = false,
       place = rect.new(0, 0, kind.width, 0), content_height = 0, scroll = 0,
     }
     self.panels[number], self.stack[number], self.named[kind.title] = panel, panel, panel

@@ -57,6 +57,21 @@ function Surface:stroke(points, color, width)
   end
 end
 
+---Fills what lies between two lines, a column of pixels at a time.
+---@param columns number[] x, top and bottom in turn, from left to right
+---@param color carom.Color
+function Surface:band(columns, color)
+  local scale = self.scale
+  for i = 4, #columns, 3 do
+    local x1, top1, bottom1, x2, top2, bottom2 = table.unpack(columns, i - 3, i + 2)
+    for pixel = math.ceil(x1 * scale), math.ceil(x2 * scale) - 1 do
+      local share = (pixel / scale - x1) / (x2 - x1)
+      local top, bottom = top1 + (top2 - top1) * share, bottom1 + (bottom2 - bottom1) * share
+      canvas.rounded_rect(self.draw, pixel, top * scale, 1, (bottom - top) * scale, 0, color)
+    end
+  end
+end
+
 ---@param x number
 ---@param y number
 ---@param radius number

@@ -11,6 +11,12 @@ local theme = require "carom.ui.theme"
 ---@field on_key? fun(key: string): boolean? true for a key that it has dealt with
 ---@field stays? boolean it keeps the keyboard after Enter
 
+---@class carom.Tooltip
+---@field beside carom.Rect
+---@field title string
+---@field body? string
+---@field footer? string
+
 ---@class carom.Ui
 ---@field surface carom.Surface
 ---@field x number the mouse, in units
@@ -18,6 +24,11 @@ local theme = require "carom.ui.theme"
 ---@field down boolean the left button
 ---@field clicked boolean it went down since the last frame
 ---@field wheel number
+---@field shift? boolean it is held
+---@field steps integer presses of the right arrow, less those of the left, since the last frame
+---@field wants_steps? boolean the mouse is over a control that takes them
+---@field drag? { x: number, fine: boolean, moved: boolean, start: any } where the held slider's drag began
+---@field tooltip? carom.Tooltip for the control under the mouse
 ---@field reach? carom.Rect the part of the present panel that the mouse can reach; nil if it is over another
 ---@field held? string the control on which the button went down
 ---@field typing? carom.Typing
@@ -28,21 +39,44 @@ Ui.__index = Ui
 
 ---@return carom.Ui
 function Ui.new()
-  return setmetatable({ x = -1, y = -1, down = false, clicked = false, wheel = 0, places = {} }, Ui)
+  return setmetatable({ x = -1, y = -1, down = false, clicked = false, wheel = 0, steps = 0, places = {} }, Ui)
 end
 
 ---@param surface carom.Surface
 ---@param mouse { x: number, y: number } in pixels
 function Ui:begin_frame(surface, mouse)
-  self.surface, self.places = surface, {}
+  self.surface, self.places, self.tooltip, self.wants_steps = surface, {}, nil, false
   self.x, self.y = mouse.x / surface.scale, mouse.y / surface.scale
+end
+
+---It stands beside the control's panel, on the side with more room, and so covers no control of that panel.
+---@param tooltip carom.Tooltip
+function Ui:paint_tooltip(tooltip)
+  local surface, beside, width, lines = self.surface, tooltip.beside, 270, {}
+  local parts = {
+    { tooltip.title, { font = "bold" } }, { tooltip.body, {} }, { tooltip.footer, { color = theme.dim } },
+  }
+  for _, part in ipairs(parts) do
+    for _, line in ipairs(surface:wrap(part[1] or "", width - 2 * theme.padding, part[2].font)) do
+      lines[#lines + 1] = { line, part[2] }
+    end
+  end
+  local height, margin = #lines * theme.line + 12, theme.padding + theme.gap
+  local x = beside.x > surface.width / 2 and beside.x - margin - width or beside.x + beside.width + margin
+  local box = rect.new(math.max(x, 0), math.min(beside.y - 4, surface.height - height - theme.gap), width, height)
+  surface:fill(box, theme.header, theme.corner)
+  self.free = rect.inset(box, theme.padding, 6)
+  for _, line in ipairs(lines) do
+    surface:text(self:row(theme.line), line[1], line[2])
+  end
 end
 
 function Ui:end_frame()
   local field = self.typing and self.places[self.typing.id]
   if not field or self.clicked and not rect.holds(field, self.x, self.y) then self.typing = nil end
-  self.clicked, self.wheel = false, 0
-  if not self.down then self.held = nil end
+  if self.tooltip and not (self.held or self.typing) then self:paint_tooltip(self.tooltip) end
+  self.clicked, self.wheel, self.steps = false, 0, 0
+  if not self.down then self.held, self.drag = nil, nil end
 end
 
 ---Hands a key to the field that is being typed in.
@@ -69,13 +103,19 @@ function Ui:row(height)
   return row
 end
 
+---@param place carom.Rect
+---@return boolean
+function Ui:is_over(place)
+  return self.reach and rect.holds(self.reach, self.x, self.y) and rect.holds(place, self.x, self.y) or false
+end
+
 ---@param id string
 ---@param place carom.Rect
 ---@return boolean hovered
 ---@return boolean clicked
 function Ui:sense(id, place)
   self.places[id] = place
-  local over = self.reach and rect.holds(self.reach, self.x, self.y) and rect.holds(place, self.x, self.y) or false
+  local over = self:is_over(place)
   if over and self.clicked then self.held = id end
   return self.held == id or over and not self.held, over and self.clicked
 end
@@ -87,6 +127,14 @@ function Ui:paragraph(text, style)
   for _, line in ipairs(self.surface:wrap(text, self.free.width, style and style.font)) do
     self.surface:text(self:row(theme.line), line, style)
   end
+end
+
+---A dim caption with a rule after it, above rows that belong together.
+---@param caption string
+function Ui:heading(caption)
+  local left, right = rect.split(self:row(theme.line), self.surface:measure(caption) + 7)
+  self.surface:text(left, caption, { color = theme.dim })
+  self.surface:fill(rect.inset(right, 0, (right.height - 1) / 2), theme.control, 0)
 end
 
 ---A name on the left and its value on the right.
@@ -127,7 +175,7 @@ end
 ---Buttons that fill as many rows as they need.
 ---@param id string
 ---@param labels string[]
----@param chosen? string
+---@param chosen? string|table<string, boolean> the one that is lit, or a set of them
 ---@return string? clicked
 function Ui:buttons(id, labels, chosen)
   local first, clicked = 1, nil
@@ -142,7 +190,8 @@ function Ui:buttons(id, labels, chosen)
     for _, width in ipairs(widths) do
       local label, place, after = labels[first], rect.split(rest, width + spare / #widths)
       place.width, first, rest = place.width - 3, first + 1, after
-      if self:button(id .. ":" .. label, place, label, label == chosen) then clicked = label end
+      local lit = label == chosen or type(chosen) == "table" and chosen[label]
+      if self:button(id .. ":" .. label, place, label, lit) then clicked = label end
     end
   end
   return clicked
@@ -163,20 +212,30 @@ function Ui:checkbox(id, place, label, on, color)
   return on ~= clicked
 end
 
+---A press on the knob changes nothing until the mouse moves. Once Shift has been held, the rest of the drag is fine.
 ---@param id string
 ---@param place carom.Rect
 ---@param share number from 0 to 1
 ---@param color carom.Color
+---@param takes_fine? boolean whether the caller has a use for a fine drag
 ---@return number? share while it is being dragged
-function Ui:slider(id, place, share, color)
-  local hovered = self:sense(id, place)
-  local track = rect.inset(place, 6, place.height / 2 - 2)
-  local dragged = self.held == id and math.max(0, math.min(1, (self.x - track.x) / track.width)) or nil
+---@return number? units that the mouse has moved, in place of that, in a fine drag
+function Ui:slider(id, place, share, color, takes_fine)
+  local hovered, clicked = self:sense(id, place)
+  local track, dragged, units = rect.inset(place, 6, place.height / 2 - 2), nil, nil
+  if self.held == id then
+    local knob = track.x + track.width * math.max(0, math.min(1, share))
+    if clicked or not self.drag then self.drag = { x = self.x, fine = false, moved = math.abs(self.x - knob) > 6 } end
+    if takes_fine and self.shift and not self.drag.fine then self.drag = { x = self.x, fine = true, moved = true } end
+    local drag = self.drag --[[@as table]]
+    drag.moved, units = drag.moved or self.x ~= drag.x, drag.fine and self.x - drag.x or nil
+    dragged = drag.moved and not drag.fine and math.max(0, math.min(1, (self.x - track.x) / track.width)) or nil
+  end
   local filled = rect.split(track, track.width * math.max(0, math.min(1, dragged or share)))
   self.surface:fill(track, theme.control, 2)
   self.surface:fill(filled, color, 2)
   self.surface:disc(track.x + filled.width, track.y + 2, hovered and 6 or 5, hovered and "white" or theme.text)
-  return dragged
+  return dragged, units
 end
 
 ---@param place carom.Rect

@@ -9,28 +9,32 @@ local Draw = native.draw
 
 local drawing = {}
 
-local FONT_SIZE, LINE_HEIGHT, PLATE = 13, 20, "#10141cc8"
+local FONT_SIZE, LINE_HEIGHT, MOST_LIFT, PLATE = 13, 20, 3, "#10141cc8"
 local CELL, TESTED, TESTED_EDGE = "#2f7bf5a0", "#6b727ca8", "#454b54b0"
 
+---Text, ready to be painted.
+---@class carom.Caption
+---@field x number the pixel that it belongs to
+---@field y number
+---@field lines string[]
+---@field width number
+---@field ink number[]
+
 ---What is on the screen waits until the shapes in the world are drawn, so that none is drawn over it.
----@type table<carom.Draw, function[]>
+---@class carom.Postponed
+---@field paints function[]
+---@field labels carom.Caption[]
+---@field minor_labels carom.Caption[] shown only where there is room
+---@field taken table<integer, number[][]> by row of text: the left, top, right and bottom of what is written there
+
+---@type table<carom.Draw, carom.Postponed>
 local waiting = setmetatable({}, { __mode = "k" })
 
 ---@param draw carom.Draw
----@param paint function
-local function postpone(draw, paint)
-  waiting[draw] = waiting[draw] or {}
-  table.insert(waiting[draw], paint)
-end
-
----Paints the text and the rectangles that were asked for since the last call.
----@param draw carom.Draw
-function drawing.finish(draw)
-  local paints = waiting[draw] or {}
-  waiting[draw] = nil
-  for _, paint in ipairs(paints) do
-    paint()
-  end
+---@return carom.Postponed
+local function postponed(draw)
+  waiting[draw] = waiting[draw] or { paints = {}, labels = {}, minor_labels = {}, taken = {} }
+  return waiting[draw]
 end
 
 ---@param caller string
@@ -45,25 +49,100 @@ local function lines_of(caller, content)
   return lines
 end
 
----Each line stands on a dark plate, so that it reads against any scene. Dark text gets a pale one.
 ---@param caller string
----@param draw carom.Draw
 ---@param x number
 ---@param y number
----@param lines string[]
----@param align number the share of each line that lies left of `x`
+---@param content any
 ---@param color? carom.Color
-local function write(caller, draw, x, y, lines, align, color)
-  local font, ink = fonts.get("regular", FONT_SIZE), { canvas.color(caller, color) }
+---@return carom.Caption
+local function new_caption(caller, x, y, content, color)
+  local caption = { x = x, y = y, lines = lines_of(caller, content), width = 0, ink = { canvas.color(caller, color) } }
+  for _, line in ipairs(caption.lines) do
+    caption.width = math.max(caption.width, fonts.get("regular", FONT_SIZE):width(line))
+  end
+  return caption
+end
+
+---Each line stands on a dark plate, so that it reads against any scene. Dark text gets a pale one.
+---@param draw carom.Draw
+---@param caption carom.Caption
+---@param y number of its top
+---@param align number the share of each line that lies left of the caption's `x`
+local function write(draw, caption, y, align)
+  local font, ink = fonts.get("regular", FONT_SIZE), caption.ink
   local plate = math.max(ink[1], ink[2], ink[3]) < 0.4 and "#f2f4f8d0" or PLATE
-  postpone(draw, function()
-    for number, line in ipairs(lines) do
-      local width, top = font:width(line), y + (number - 1) * LINE_HEIGHT
-      local left = x - width * align
-      if line ~= "" then canvas.rounded_rect(draw, left - 5, top - 2, width + 10, LINE_HEIGHT, 4, plate) end
-      font:paint(draw, left, top + FONT_SIZE, line, ink)
+  for number, line in ipairs(caption.lines) do
+    local width, top = font:width(line), y + (number - 1) * LINE_HEIGHT
+    local left = caption.x - width * align
+    if line ~= "" then canvas.rounded_rect(draw, left - 5, top - 2, width + 10, LINE_HEIGHT, 4, plate) end
+    font:paint(draw, left, top + FONT_SIZE, line, ink)
+  end
+end
+
+---Notes that a caption takes some room on the screen.
+---@param draw carom.Draw
+---@param caption carom.Caption
+---@param left number
+---@param top number
+---@param only_if_free? boolean
+---@return boolean taken
+local function take_room(draw, caption, left, top, only_if_free)
+  local taken = postponed(draw).taken
+  local right, bottom = left + caption.width + 11, top + #caption.lines * LINE_HEIGHT
+  local first, last = math.max(top, 0) // LINE_HEIGHT, math.min(bottom, draw.height) // LINE_HEIGHT
+  if right < 0 or left > draw.width or first > last then return false end
+  for row = first, only_if_free and last or -1 do
+    for _, other in ipairs(taken[row] or {}) do
+      if left < other[3] and other[1] < right and top < other[4] and other[2] < bottom then return false end
     end
-  end)
+  end
+  for row = first, last do
+    taken[row] = taken[row] or {}
+    table.insert(taken[row], { left, top, right, bottom })
+  end
+  return true
+end
+
+---A label stands above its point. If another is there, it moves up and is tied to the point by a line.
+---@param draw carom.Draw
+---@param label carom.Caption
+---@param most_lift integer how many lines it may move before it is left out
+local function place_label(draw, label, most_lift)
+  for lift = 0, most_lift do
+    local bottom = label.y - 5 - lift * (LINE_HEIGHT + 1)
+    local top = bottom - #label.lines * LINE_HEIGHT
+    if take_room(draw, label, label.x - label.width / 2, top, true) then
+      if lift > 0 then canvas.line(draw, label.x, label.y, label.x, bottom - 2, PLATE) end
+      return table.insert(postponed(draw).paints, 1, function() write(draw, label, top, 0.5) end)
+    end
+  end
+end
+
+---Paints the labels, the text and the rectangles that were asked for since the last call.
+---@param draw carom.Draw
+function drawing.finish(draw)
+  local all = postponed(draw)
+  canvas.set_pen(draw, 1)
+  for _, label in ipairs(all.labels) do
+    place_label(draw, label, MOST_LIFT)
+  end
+  for _, label in ipairs(all.minor_labels) do
+    place_label(draw, label, 0)
+  end
+  waiting[draw] = nil
+  for _, paint in ipairs(all.paints) do
+    paint()
+  end
+end
+
+---Like `draw:label`, but it gives way to every other label.
+---@param draw carom.Draw
+---@param point carom.Vec3
+---@param content string
+---@param color carom.Color
+function drawing.minor_label(draw, point, content, color)
+  local x, y = canvas.project(draw, point)
+  if x then table.insert(postponed(draw).minor_labels, new_caption("label", x, y, content, color)) end
 end
 
 function Draw:rect(x, y, width, height, color)
@@ -72,20 +151,22 @@ function Draw:rect(x, y, width, height, color)
   x, y = args.number(name, "x", x), args.number(name, "y", y)
   width, height = args.number(name, "width", width), args.number(name, "height", height)
   local fill = { canvas.color(name, color) }
-  postpone(self, function() canvas.rounded_rect(self, x, y, width, height, 0, fill) end)
+  table.insert(postponed(self).paints, function() canvas.rounded_rect(self, x, y, width, height, 0, fill) end)
 end
 
 function Draw:text(x, y, content, color)
   local name = "draw:text"
   args.typed(name, "self", self, "draw")
-  write(name, self, args.number(name, "x", x), args.number(name, "y", y), lines_of(name, content), 0, color)
+  local caption = new_caption(name, args.number(name, "x", x), args.number(name, "y", y), content, color)
+  take_room(self, caption, caption.x, caption.y)
+  table.insert(postponed(self).paints, function() write(self, caption, caption.y, 0) end)
 end
 
 function Draw:label(point, content, color)
   local name = "draw:label"
   local x, y = canvas.project(args.typed(name, "self", self, "draw"), args.vec3(name, "p", point))
-  local lines = lines_of(name, content)
-  if x then write(name, self, x, y - #lines * LINE_HEIGHT - 5, lines, 0.5, color) end
+  local label = new_caption(name, x or 0, y or 0, content, color)
+  if x then table.insert(postponed(self).labels, label) end
 end
 
 ---Each index's leaves, as their corners in turn: asking anew would list every triangle on each frame.

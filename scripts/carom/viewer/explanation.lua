@@ -109,6 +109,23 @@ function Explanation:update(world, paused)
   if lag >= TICKS_BETWEEN_SEARCHES or lag > 0 and (paused or was_over) then self:search() end
 end
 
+---Contacts that follow each other closely on the screen share one label, such as "4-9".
+---@param draw carom.Draw
+---@param contacts carom.Contact[]
+local function label_contacts(draw, contacts)
+  local first = 1
+  while contacts[first] do
+    local last, x, y = first, canvas.project(draw, contacts[first].point)
+    while x and contacts[last + 1] do
+      local next_x, next_y = canvas.project(draw, contacts[last + 1].point)
+      if not next_x or math.abs(next_x - x) > 44 or math.abs(next_y - y) > 22 then break end
+      last = last + 1
+    end
+    draw:label(contacts[first].point, last > first and first .. "-" .. last or first, "white")
+    first = last + 1
+  end
+end
+
 ---@param draw carom.Draw
 function Explanation:draw(draw)
   if not self.shot then return end
@@ -130,10 +147,10 @@ function Explanation:draw(draw)
   canvas.set_pen(draw, width * 1.8)
   draw:path(self.path, "magenta")
   canvas.set_pen(draw, width)
-  for number, contact in ipairs(self.shot.contacts) do
+  for _, contact in ipairs(self.shot.contacts) do
     draw:point(contact.point, "magenta")
-    if number <= 9 then draw:label(contact.point, number, "white") end
   end
+  label_contacts(draw, self.shot.contacts)
 end
 
 ---@param contact carom.Contact

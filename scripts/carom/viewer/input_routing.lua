@@ -9,6 +9,8 @@ local vec3 = native.new_vec3
 
 local input_routing = {}
 
+local STEPS = { left = -1, right = 1 }
+
 ---@class carom.WindowEvent
 ---@field kind "quit"|"down"|"up"|"text"|"motion"|"wheel"
 ---@field text string what was typed, or the name of a key or a button
@@ -115,7 +117,12 @@ local function press(viewer, event)
   local key, is_button = event.text, event.text:find("^mouse_")
   if key == "mouse_left" then return click(viewer) end
   if run_command(viewer, event) or is_button and over_panel(viewer) then return end
+  if key:find(" shift$") then viewer.keys[key] = true end
   if viewer.ui.typing and not is_button then return viewer.ui:press(key) end
+  if STEPS[key] and viewer.ui.wants_steps then
+    viewer.ui.steps = viewer.ui.steps + STEPS[key]
+    return
+  end
   if event.repeated then return end
   viewer.keys[key] = true
   if key == "mouse_middle" or key == "mouse_right" then viewer.pivot_depth = select(2, point_at(viewer)) end
@@ -176,6 +183,8 @@ local HANDLERS = {
 ---@param event carom.WindowEvent
 function input_routing.handle(viewer, event)
   HANDLERS[event.kind](viewer, event)
+  -- Shift may be released again before the frame in which a step is taken.
+  if viewer.ui.steps == 0 then viewer.ui.shift = holds(viewer, "shift") end
 end
 
 ---Moves the camera by the keys that are held: the faster, the further away what it looks at.

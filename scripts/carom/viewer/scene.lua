@@ -1,8 +1,8 @@
 -- The picture of a world: its bodies, actors and bullets, and the overlays that the user has chosen.
 local canvas = require "carom.ui.canvas"
+local drawing = require "carom.viewer.draw"
 local native = require "carom.native"
 local trails = require "carom.viewer.trails"
-require "carom.viewer.draw"
 
 local vec3 = native.new_vec3
 
@@ -18,7 +18,7 @@ Scene.GHOST_COLOR = "#7c8798b0"
 
 local LAYER_COLORS = { ground = "#8fd19e", wall = "#8fb4f0", shot = "#f0a08f", render = "#dfe3ea" }
 local OTHER_LAYER_COLOR, ACTOR_COLOR, MARKER_COLOR = "#d3a6f0", "#6fb1f5", "#1fb894"
-local MOST_TRIANGLES_FOR_CELLS, MOST_LABELS = 200000, 40
+local MOST_TRIANGLES_FOR_CELLS = 200000
 
 ---@return carom.Scene
 function Scene.new()
@@ -90,36 +90,21 @@ local function draw_cells(draw, world)
   native.scene.draw_within(draw, nil)
 end
 
----@param taken number[][] the labels so far
----@param x number
----@param y number
----@param width number
----@return boolean free whether a label there covers none of them
-local function claim_room(taken, x, y, width)
-  if #taken == MOST_LABELS then return false end
-  for _, other in ipairs(taken) do
-    if math.abs(other[1] - x) < (other[3] + width) / 2 and math.abs(other[2] - y) < 22 then return false end
-  end
-  taken[#taken + 1] = { x, y, width }
-  return true
-end
-
 ---A Quake map's lights are markers too, but hundreds of them would hide the rest.
 ---@param draw carom.Draw
 ---@param map carom.Map
 local function draw_markers(draw, map)
-  local taken = {}
   for _, region in ipairs(map.regions) do
     draw:box(region.min, region.max, MARKER_COLOR)
   end
   for _, marker in ipairs(map.markers) do
     local head = marker.position + vec3(0, 1, 0)
-    local x, y, in_sight = canvas.project(draw, head)
+    local _, _, in_sight = canvas.project(draw, head)
     if in_sight and not marker.name:find("^light") then
       draw:line(marker.position, head, MARKER_COLOR)
       draw:point(marker.position, MARKER_COLOR)
       draw:arrow(head, head + native.direction(marker.yaw_deg, 0) * 0.7, MARKER_COLOR)
-      if claim_room(taken, x, y, 8 * #marker.name + 10) then draw:label(head, marker.name, "#8ff0d4") end
+      drawing.minor_label(draw, head, marker.name, "#8ff0d4")
     end
   end
 end

@@ -15,17 +15,23 @@ local RULES = {
   speed = { 1000, 3 }, radius = { 2, 3 }, gravity_scale = { 4, 1 }, drag = { 1, 4 }, decay_distance = { 500, 3 },
   lifetime = { 60, 2 }, max_distance = { 2000, 3 }, bounciness = { 1, 1 }, friction = { 1, 1 }, max_bounces = { 20, 1 },
   ricochet_deg = { 90, 1 }, rest_speed = { 5, 2 }, penetration = { 10, 3 }, homing = { 1000, 3 },
-  spread_deg = { 45, 2 }, pellets = { 64, 2 },
+  spread_deg = { 45, 2 }, pellets = { 64, 2 }, ballistic_coefficient = { 1.2, 1 }, thrust = { 500, 3 },
+  burn_time = { 10, 2 }, max_speed = { 1000, 3 }, inherit_velocity = { 1, 1 }, stop_speed = { 10, 2 },
+  damage = { 300, 2 }, speed_kept = { 1, 1 }, damage_kept = { 1, 1 }, proximity = { 10, 2 }, blast_radius = { 30, 2 },
+  blast_damage = { 300, 2 }, blast_push = { 40, 2 }, hardness = { 50, 3 },
 }
 
-local NONE_SHARE = 0.06
+local NONE_SHARE, STRONG_WIND = 0.06, 20
 
 ---@param control carom.Control
 ---@param written? carom.Setting its value in the scenario, which the range always holds
 ---@return carom.SliderRange
 function scale.of(control, written)
   local usual = tonumber(written) or 0
-  if not control.kind or control.datum then
+  if control.axis then
+    local most = math.min(math.max(STRONG_WIND, 2 * math.abs(usual)), control.max)
+    return { min = -most, max = most, power = 1 }
+  elseif control.datum or not (control.kind or control.material) then
     local span = usual == 0 and 1 or 4 * math.abs(usual)
     local min = control.min or math.min(usual < 0 and -span or 0, (control.max or math.huge) - span)
     local max = control.max or math.max(span, min + span)
@@ -34,7 +40,7 @@ function scale.of(control, written)
   end
   local useful = RULES[control.label] or { 100, 2 }
   return {
-    min = math.min(math.max(control.min or 0, 0), usual < 0 and 2 * usual or math.huge),
+    min = math.max(control.min, usual < 0 and 2 * usual or 0),
     max = math.min(usual > useful[1] and 2 * usual or useful[1], control.max),
     power = useful[2], step = control.type == "integer" and 1 or nil, optional = control.optional,
   }
@@ -64,6 +70,24 @@ function scale.value(range, share)
   if step then above = math.floor(above / step + 0.5) * step end
   local value = tonumber((step and "%.12g" or "%.3g"):format(range.min + above))
   return math.max(range.min, math.min(range.max, value))
+end
+
+---The value so many fine steps on. A fine step is the control's own if it has one, and otherwise a power of ten that
+---is at most 0.3% of the value.
+---@param control carom.Control
+---@param range carom.SliderRange
+---@param value? carom.Setting
+---@param steps integer
+---@return carom.Setting?
+function scale.nudged(control, range, value, steps)
+  if steps == 0 then return value end
+  if type(value) ~= "number" then return steps > 0 and range.min or value end
+  local least, most = control.min or -math.huge, control.max or math.huge
+  if range.optional and steps < 0 and value <= least then return "none" end
+  local span = math.max(range.max - range.min, 1e-9)
+  local size = math.max(math.abs(value), span / 10 ^ (2 * range.power - 1))
+  local step = range.step or 10 ^ math.floor(math.log(size * 0.003, 10))
+  return math.max(least, math.min(most, tonumber(("%.12g"):format(value + steps * step))))
 end
 
 return scale

@@ -2,12 +2,14 @@
 local ArcPreview = require "carom.viewer.arc_preview"
 local COMMANDS = require "carom.viewer.commands"
 local CameraControl = require "carom.viewer.camera_control"
+local Controls = require "carom.scenario.controls"
 local Explanation = require "carom.viewer.explanation"
 local Feed = require "carom.viewer.feed"
 local PanelLayout = require "carom.ui.panel_layout"
 local Scene = require "carom.viewer.scene"
 local Surface = require "carom.ui.surface"
 local Ui = require "carom.ui.widgets"
+local WeaponChoice = require "carom.viewer.weapon_choice"
 local camera = require "carom.scenario.camera"
 local canvas = require "carom.ui.canvas"
 local drawing = require "carom.viewer.draw"
@@ -18,11 +20,10 @@ local system = require "carom.system"
 local text = require "carom.text"
 local trails = require "carom.viewer.trails"
 
-local PANELS = {
-  require "carom.viewer.panels.counters", require "carom.viewer.panels.places", require "carom.viewer.panels.tweaks",
-  require "carom.viewer.panels.methods", require "carom.viewer.panels.overlays", require "carom.viewer.panels.console",
-  require "carom.viewer.panels.shot", (require "carom.viewer.panels.keys"),
-}
+local PANELS = {}
+for name in ("counters places tweaks materials methods overlays console shot keys"):gmatch("%S+") do
+  table.insert(PANELS, (require("carom.viewer.panels." .. name)))
+end
 
 ---@class carom.Viewer
 ---@field session carom.Session
@@ -32,6 +33,7 @@ local PANELS = {
 ---@field layout carom.PanelLayout
 ---@field camera_control carom.CameraControl
 ---@field feed carom.Feed
+---@field weapon carom.WeaponChoice
 ---@field keys table<string, true> held, whoever they are for
 ---@field mouse { x: number, y: number } in pixels; negative until it first moves
 ---@field now number seconds that it has been open
@@ -68,8 +70,8 @@ local PREVIEW_SECONDS, NOTICES_KEPT = 5, 4
 function Viewer.new(session, width, height)
   local self = setmetatable({
     session = session, report = session.say, draw = canvas.new(width, height), scene = Scene.new(), ui = Ui.new(),
-    layout = PanelLayout.new(PANELS), camera_control = CameraControl.new(), feed = Feed.new(),
-    keys = {}, mouse = { x = -1, y = -1 },
+    layout = PanelLayout.new(PANELS, session.run.is_map), camera_control = CameraControl.new(), feed = Feed.new(),
+    weapon = WeaponChoice.new(), keys = {}, mouse = { x = -1, y = -1 },
     now = 0, paused = false, speed = 1, owed = 0.5, pivot_depth = 1, panel_state = {}, notices = {}, preview_until = 0,
   }, Viewer)
   self.scene.overlays.markers = session.run.is_map
@@ -183,7 +185,9 @@ function Viewer:change(control, value)
     end)
     self.preview = made and preview or nil
   end
-  local problem = session:edit { value == nil and "unset" or "set", control.name, value }
+  local problem
+  if value ~= nil then value, problem = Controls.convert(control, value) end
+  problem = problem or session:edit { value == nil and "unset" or "set", control.name, value }
   if problem then self:notify(problem, "bad") end
   self.preview_until = self.now + PREVIEW_SECONDS
   if self.preview then session:call(2, function() self.preview:refresh() end) end
@@ -206,9 +210,10 @@ function Viewer:tick()
     local steered = self.camera_control:take_event(run)
     if steered then add(steered) end
   end
+  local pressed, moves, latest = self.feed:takes_over(run), run.camera_moves, trails.recent(run.world, 1)[1]
   self.feed.presses, self.camera_control.turn = {}, nil
-  local moves = run.camera_moves
   session:step()
+  self.weapon:follow(run, latest or 0, pressed, self:is_over_panel() and not self.captured)
   if run.camera_moves ~= moves then self.camera_control:follow() end
   if run.world.tick == self.pause_at then self.paused, self.pause_at = true, nil end
 end

@@ -3,7 +3,8 @@ local LineEditor = require "carom.ui.line_editor"
 local text = require "carom.text"
 local theme = require "carom.ui.theme"
 
-local LINES_KEPT, LINES_SHOWN = 200, 8
+local LINES_KEPT, LINES_SHOWN = 10000, 8
+local MOST_LINES_SHOWN, LONGEST_LINE = 20, 2000
 local GREETING = { text = "Lua, with world, map and carom in scope.", color = theme.dim }
 
 ---@class carom.ConsoleState
@@ -18,11 +19,16 @@ local GREETING = { text = "Lua, with world, map and carom in scope.", color = th
 ---@param output string
 ---@param color carom.Color
 local function append(ui, state, width, output, color)
-  for _, line in ipairs(ui.surface:wrap(text.block(output:sub(1, 4000)), width, "mono")) do
-    if #state.lines == LINES_KEPT then table.remove(state.lines, 1) end
-    table.insert(state.lines, { text = line, color = color })
+  local lines, before = state.lines, #state.lines
+  for whole in text.block(output):gmatch("[^\n]+") do
+    local cut = #whole > LONGEST_LINE and text.valid(whole:sub(1, LONGEST_LINE)) .. "..." or whole
+    for _, line in ipairs(ui.surface:wrap(cut, width, "mono")) do
+      lines[#lines + 1] = { text = line, color = color }
+    end
   end
-  state.back = 0
+  -- Long output is shown from its beginning, under the line that asked for it.
+  state.back = math.max(0, #lines - before + 1 - MOST_LINES_SHOWN)
+  state.lines = table.move(lines, math.max(1, #lines - LINES_KEPT + 1), #lines, 1, {})
 end
 
 ---@param ui carom.Ui
@@ -40,6 +46,7 @@ local function begin_typing(ui, viewer, state)
     append(ui, state, width, output, ("\n" .. output):find("\nerror: ") and theme.bad or theme.text)
   end
   function typing.on_key(key)
+    state.back = state.back + (MOST_LINES_SHOWN - 2) * (({ pageup = 1, pagedown = -1 })[key] or 0)
     local step = ({ up = -1, down = 1 })[key]
     if not step then return false end
     state.recalled = math.max(1, math.min(#state.history + 1, state.recalled + step))
@@ -58,12 +65,14 @@ return {
   build = function(ui, viewer)
     local state = viewer.panel_state.Console or { lines = { GREETING }, history = {}, recalled = 1, back = 0 }
     viewer.panel_state.Console = state
-    state.back = math.max(0, math.min(state.back + (ui.reach and ui.wheel or 0), #state.lines - LINES_SHOWN))
-    local first = math.max(1, #state.lines - state.back - LINES_SHOWN + 1)
-    for number = first, first + LINES_SHOWN - 1 do
+    local shown = math.max(LINES_SHOWN, math.min(#state.lines, MOST_LINES_SHOWN))
+    state.back = math.max(0, math.min(state.back + (ui.reach and 3 * ui.wheel or 0), #state.lines - shown))
+    local first = math.max(1, #state.lines - state.back - shown + 1)
+    for number = first, first + shown - 1 do
       local row, line = ui:row(theme.line - 1), state.lines[number]
       if line then ui.surface:text(row, line.text, { font = "mono", color = line.color }) end
     end
+    if state.back > 0 then ui:heading(("%d more lines: Page Down, or the wheel"):format(state.back)) end
     ui:row(4)
     local wanted = ui:field("console", ui:row(theme.row + 3), "Click to type", { color = theme.dim, font = "mono" })
     if wanted or viewer.wants_console then ui.typing, viewer.wants_console = begin_typing(ui, viewer, state), false end

@@ -45,6 +45,7 @@ return {
   title = "Counters",
   side = "right",
   width = 292,
+  folded_for_map = true,
   build = function(ui, viewer)
     local meter, stats = viewer.session.meter, viewer.session.run.world:stats()
     local fps = viewer.frame_seconds and ("%.0f"):format(1 / viewer.frame_seconds) or "-"

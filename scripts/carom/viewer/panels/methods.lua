@@ -22,6 +22,7 @@ return {
   title = "Index and detection",
   side = "right",
   width = 292,
+  folded_for_map = true,
   build = function(ui, viewer)
     local session = viewer.session
     local chosen = ui:buttons("index", strategies.names(), worlds.state(session.run.world).index_name)
