@@ -1,5 +1,6 @@
-local files = require "carom.files"
 local shell = require "support.shell"
+
+local files = require "carom.files"
 local system = require "carom.system"
 
 -- A project as that release stored it. Its spec is kept as text, so that it is run here and nowhere else.

@@ -73,7 +73,7 @@ describe("carom run", function()
     folder:write("later", (folder:read "r":gsub("\nrevision %d+", "\nrevision 999")))
     result = folder:carom("range.lua", "--headless", "--replay", "later")
     assert.are.same({ 0, "50" }, { result.status, result.out:match "^ticks: (%d+)" })
-    assert.matches("^[^\n]*hashes are not compared\n$", result.err)
+    assert.are.equal(1, select(2, result.err:gsub("hashes are not compared", "")))
   end)
 
   it("runs a recording's console lines only when asked", function()

@@ -1,7 +1,7 @@
 -- The viewer in a window.
 local canvas = require "carom.ui.canvas"
 local native = require "carom.native"
-local steering = require "carom.viewer.steering"
+local input_routing = require "carom.viewer.input_routing"
 local system = require "carom.system"
 
 ---@class carom.Window
@@ -31,7 +31,7 @@ end
 ---@param viewer carom.Viewer
 local function take_events(opened, viewer)
   for event in opened.next_event, opened do
-    steering.handle(viewer, event)
+    input_routing.handle(viewer, event)
     if event.text == "mouse_left" or viewer.wants_console then return end
   end
 end
