@@ -5,24 +5,11 @@ local flags = require "carom.flags"
 local reports = require "carom.testing.reports"
 local supervisor = require "carom.testing.supervisor"
 local system = require "carom.system"
-
----@param text string
----@return integer?, integer?
-local function two_integers(text)
-  local first, second = text:match "^(%d+)/(%d+)$"
-  return math.tointeger(tonumber(first)), math.tointeger(tonumber(second))
-end
-
----@type carom.FlagParser
-local function parse_shard(text)
-  local number, count = two_integers(text)
-  if number and count and number >= 1 and number <= count then return { number = number, count = count } end
-  return nil, "I/N, with I from 1 to N"
-end
+local workers = require "carom.workers"
 
 ---@type carom.FlagParser
 local function parse_worker(text)
-  local before, done = two_integers(text)
+  local before, done = workers.two_integers(text)
   return before and done and { before = before, done = done }, "two counts"
 end
 
@@ -59,12 +46,17 @@ local function supervise(invocation)
   local paths = #invocation.operands > 0 and invocation.operands or { "." }
   local spec_files = find_spec_files(paths)
   local report, results, status = reports[invocation.options.output], {}, 0
-  local selected = supervisor.run(invocation, spec_files, function(result)
+  local listener = {}
+  function listener.result(result)
     results[#results + 1] = result
     if result.status == "failed" then status = 1 end
     if report.result then report.result(result, results) end
     io.stdout:flush()
-  end)
+  end
+  function listener.output(printed)
+    if results[1] then report.output(printed, results[#results]) end
+  end
+  local selected = supervisor.run(invocation, spec_files, listener)
   report.finish(results)
   if selected == 0 and status == 0 then
     local cause = #spec_files == 0 and "no file there is named *_spec.lua" or "none is declared, or passes the filters"
@@ -85,7 +77,7 @@ return {
     { name = "exclude-tags", value = "A,B", repeatable = true, help = "no spec with one of these #tags" },
     { name = "index", value = "NAME", help = "the index of worlds that name none" },
     { name = "every-index", help = "run each spec once on every index" },
-    { name = "shard", value = "I/N", parse = parse_shard, help = "run only the Ith of every N specs" },
+    { name = "shard", value = "I/N", parse = workers.parse_shard, help = "run only the Ith of every N specs" },
     { name = "seed", value = "N", parse = flags.integer(0), default = 1,
       help = "for math.random, and worlds that name none" },
     { name = "timeout", value = "SECONDS", parse = flags.integer(1, 1000000), default = 30,

@@ -11,6 +11,7 @@ local xml = text.xml
 
 ---@class carom.Report
 ---@field result? fun(result: carom.SpecResult, results: carom.SpecResult[]) `results` ends with this one
+---@field output? fun(printed: string, latest: carom.SpecResult) what was printed after that result
 ---@field finish? fun(results: carom.SpecResult[])
 
 ---@type table<string, carom.Report>
@@ -41,10 +42,18 @@ local function details_of(result)
   return text.block(table.concat(lines, "\n"))
 end
 
----@param result carom.SpecResult
 ---@param prefix string
-local function print_output(result, prefix)
-  if result.output ~= "" then print(text.indent(text.block(result.output), prefix)) end
+---@return fun(printed: string)
+local function output_printer(prefix)
+  return function(printed)
+    if printed ~= "" then print(text.indent(text.block(printed), prefix)) end
+  end
+end
+
+reports.plain.output, reports.tap.output = output_printer "       | ", output_printer "# "
+
+function reports.junit.output(printed, latest)
+  latest.output = latest.output .. printed
 end
 
 function reports.plain.result(result, results)
@@ -53,7 +62,7 @@ function reports.plain.result(result, results)
   local label = ({ passed = "ok  ", failed = "FAIL", skipped = "skip" })[result.status]
   local reason = result.status == "skipped" and result.message and " (" .. text.line(result.message) .. ")" or ""
   print(("  %s %s%s"):format(label, title_of(result), reason))
-  print_output(result, "       | ")
+  reports.plain.output(result.output, result)
 end
 
 function reports.plain.finish(results)
@@ -69,7 +78,7 @@ end
 
 function reports.tap.result(result, results)
   if #results == 1 then print "TAP version 13" end
-  print_output(result, "# ")
+  reports.tap.output(result.output, result)
   local title = title_of(result):gsub("[\\#]", "\\%0")
   local directive = result.status == "skipped" and " # SKIP " .. text.line(result.message or "pending") or ""
   print(("%s %d - %s%s"):format(result.status == "failed" and "not ok" or "ok", #results, title, directive))

@@ -1,4 +1,5 @@
 -- Values as a failed assertion shows them.
+local failure = require "carom.failure"
 local text = require "carom.text"
 
 local MAX_DEPTH, MAX_ITEMS, MAX_STRING = 3, 12, 2000
@@ -12,7 +13,7 @@ local function show(value, depth)
   if type(value) == "string" then
     return '"' .. text.line(value:sub(1, MAX_STRING)) .. (#value > MAX_STRING and '"...' or '"')
   end
-  if type(value) ~= "table" then return tostring(value) end
+  if type(value) ~= "table" or (debug.getmetatable(value) or {}).__tostring then return failure.describe(value) end
   if next(value) == nil then return "{}" end
   if depth == MAX_DEPTH then return "{ ... }" end
 

@@ -1,7 +1,7 @@
 -- Runs each spec file in a process of its own. A spec that hangs, crashes or exits fails alone: a new worker
 -- takes up the file after it.
-local events = require "carom.testing.events"
 local system = require "carom.system"
+local workers = require "carom.workers"
 
 ---@class carom.SpecResult: carom.Outcome
 ---@field file string
@@ -15,6 +15,10 @@ local system = require "carom.system"
 ---@field picture? string a PNG of its world
 ---@field command? string runs it alone
 
+---@class carom.SpecListener
+---@field result fun(result: carom.SpecResult)
+---@field output fun(printed: string) what a file printed after its last result, as in a `teardown`
+
 ---One file on one index.
 ---@class carom.SpecJob
 ---@field invocation carom.Invocation
@@ -24,19 +28,9 @@ local system = require "carom.system"
 ---@field count integer how many of its own are known
 ---@field index_names string[] the strategies that existed once the file was loaded
 
-local OUTPUT_LIMIT = 1 << 20
-local SIGNALLED, SIGINT, SIGALRM = 128, 2, 14
+local add_flags = workers.add_flags
 
 local supervisor = {}
-
----@param words string[]
----@param flag string
----@param values any[]
-local function add_flags(words, flag, values)
-  for _, value in ipairs(values) do
-    table.move({ flag, tostring(value) }, 1, 2, #words + 1, words)
-  end
-end
 
 ---@param job carom.SpecJob
 ---@return string[] words that run the file as this job does
@@ -81,46 +75,28 @@ end
 ---@param status integer the worker's exit status
 ---@return table
 local function result_of_death(job, spec, status)
-  local cause = ("the process exited with status %d"):format(status)
-  if status == SIGNALLED + SIGALRM then
-    cause = ("timed out after %g s (--timeout sets the limit)"):format(job.invocation.options.timeout)
-  elseif status > SIGNALLED then
-    cause = ("the process was ended by signal %d"):format(status - SIGNALLED)
-  end
+  local cause = workers.cause_of_exit(status, job.invocation.options.timeout)
   local result = spec or { name = job.file, line = 0, is_block = true }
   result.status, result.seconds = "failed", spec and system.clock() - spec.started or 0
   result.message = ("%s: %s"):format(spec and job.file .. ":" .. spec.line or job.file, cause)
   return result
 end
 
----@param pipe file*
----@return table event
----@return string printed before it
-local function next_event(pipe)
-  local lines, size = {}, 0
-  for line in pipe:lines "L" do
-    local printed, event = events.receive(line)
-    if size < OUTPUT_LIMIT then lines[#lines + 1], size = printed, size + #printed end
-    if event then return event, table.concat(lines) end
-  end
-  return { kind = "exit", status = SIGNALLED + SIGINT }, table.concat(lines)
-end
-
 ---@param job carom.SpecJob
----@param report fun(result: carom.SpecResult)
+---@param report carom.SpecListener
 ---@return boolean finished false if the worker died within a spec
 local function run_worker(job, report)
-  local pipe <close> = system.spawn(events.with_exit(worker_command(job)))
+  local worker <close> = workers.start(worker_command(job))
   local output, running, ended = "", nil, false
   local function deliver(result)
     result.file, result.index, result.output, output = job.file, job.index, output, ""
     if result.status == "failed" then
       result.seed, result.command = result.seed or job.invocation.options.seed, command_for(job, result)
     end
-    report(result)
+    report.result(result)
   end
   while true do
-    local event, printed = next_event(pipe)
+    local event, printed = workers.receive(worker)
     output = output .. printed
     if event.kind == "begin" then
       running, job.count, event.started = event, event.count, system.clock()
@@ -133,6 +109,7 @@ local function run_worker(job, report)
       ended, job.count = true, event.count
     else
       if not ended or event.status ~= 0 then deliver(result_of_death(job, running, event.status)) end
+      report.output(output)
       return not running
     end
   end
@@ -140,7 +117,7 @@ end
 
 ---@param invocation carom.Invocation
 ---@param files string[]
----@param report fun(result: carom.SpecResult)
+---@param report carom.SpecListener
 ---@return integer selected how many specs the filters chose, in all shards together
 function supervisor.run(invocation, files, report)
   local selected = 0

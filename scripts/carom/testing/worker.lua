@@ -1,9 +1,9 @@
 -- The process that runs one spec file, and tells its supervisor as each spec begins and ends.
-local events = require "carom.testing.events"
 local run_suite = require "carom.testing.suite"
 local script = require "carom.script"
 local strategies = require "carom.strategies"
 local system = require "carom.system"
+local workers = require "carom.workers"
 local worlds = require "carom.testing.worlds"
 
 ---@param name string
@@ -57,12 +57,16 @@ return function(path, options)
   end
 
   local listener = {}
+  function listener.enters(block)
+    restart_clock()
+    return not meets_any(block.name, options.exclude_tags, has_tag)
+  end
   function listener.wants(spec)
     if not is_selected(spec.name, options) then return false end
     count = count + 1
     local in_shard = (options.worker.before + count - 1) % options.shard.count + 1 == options.shard.number
     if count <= options.worker.done or not in_shard then return false end
-    events.send { kind = "begin", name = spec.name, line = spec.line, count = count }
+    workers.send { kind = "begin", name = spec.name, line = spec.line, count = count }
     mark = worlds.mark()
     restart_clock()
     return true
@@ -71,28 +75,29 @@ return function(path, options)
     return worlds.newest(mark)
   end
   function listener.finished(node, outcome)
+    if count < options.worker.done then return end -- The earlier worker has reported this block.
     local event = { kind = "result", name = node.name, line = node.line, is_block = node.children ~= nil }
     event.status, event.message, event.seconds = outcome.status, outcome.message, system.clock() - started
     if outcome.evidence then
       local failed = { file = path, line = node.line, number = count, name = node.name, message = outcome.message }
       event.seed, event.picture = worlds.explain(outcome.evidence, failed, options)
     end
-    events.send(event)
+    workers.send(event)
     restart_clock()
   end
 
   io.stdout:setvbuf "line"
   worlds.watch { index = options.index, seed = options.seed }
   restart_clock()
-  run_suite(path, function()
+  run_suite(path, function(environment)
     for _, required in ipairs(options.require) do
       script.load(required)()
     end
-    script.load(path)()
+    script.load(path, environment)()
     if options.index then strategies.check("--index", options.index) end
     for _, name in ipairs(strategies.names()) do
-      events.send { kind = "index", name = name }
+      workers.send { kind = "index", name = name }
     end
   end, listener)
-  events.send { kind = "end", count = count }
+  workers.send { kind = "end", count = count }
 end
