@@ -69,6 +69,27 @@ double overlay_share_of_picture(const Pen *pen, const Triangle *triangle) {
     return fabs(twice_area) / 2 / pen->canvas->width / pen->canvas->height;
 }
 
+void overlay_section(const Pen *pen, const Solid *solid, double height) {
+    const Mesh *mesh = solid->mesh;
+    const View view = view_within(pen->view, &solid->rotation, solid->position);
+    Pen within = *pen;
+    within.view = &view;
+    Vec3 up = unrotate(&solid->rotation, vec3(0, 1, 0));
+    double level = height - solid->position.y;
+    for (size_t number = 0; number < mesh->faces.count; number++) {
+        Triangle face = mesh_triangle(mesh, (uint32_t)number);
+        Vec3 corners[4] = {face.a, face.b, face.c, face.a}, ends[3];
+        int count = 0;
+        for (int i = 0; i < 3; i++) {
+            double here = vec3_dot(corners[i], up) - level;
+            double next = vec3_dot(corners[i + 1], up) - level;
+            if ((here > 0) != (next > 0))
+                ends[count++] = vec3_lerp(corners[i], corners[i + 1], here / (here - next));
+        }
+        if (count == 2) overlay_line(&within, ends[0], ends[1]);
+    }
+}
+
 /* Each bit of `number` chooses the upper side on one axis. */
 static Vec3 corner_of(Box box, int number) {
     return vec3((number & 1 ? box.max : box.min).x, (number & 2 ? box.max : box.min).y,

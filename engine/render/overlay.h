@@ -3,7 +3,7 @@
 
 #include "geometry/triangle.h"
 #include "render/camera.h"
-#include "render/canvas.h"
+#include "render/solid.h"
 
 typedef struct {
     Canvas *canvas;
@@ -21,6 +21,10 @@ void overlay_wire_triangle(const Pen *pen, const Triangle *triangle);
 
 /* Roughly how much of the picture it takes: 1 if it reaches behind the camera. */
 double overlay_share_of_picture(const Pen *pen, const Triangle *triangle);
+
+/* The lines in which the level plane at that height cuts the solid. In a plan they are its walls,
+ * which cover no pixel when seen from straight above. */
+void overlay_section(const Pen *pen, const Solid *solid, double height);
 
 void overlay_wire_box(const Pen *pen, Box box);
 

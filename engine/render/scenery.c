@@ -44,7 +44,7 @@ Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *
 static uint64_t fingerprint_of(const Scenery *scenery, const View *view, SceneryStyle style) {
     uint64_t hash = hash_vec3(hash_vec3(style.grid + 2 * style.backs + 4 * view->ortho, view->eye),
                               view->forward);
-    hash = hash_double(hash, view->focal);
+    hash = hash_double(hash_double(hash, view->focal), view->near);
     for (size_t i = 0; i < scenery->solids.count; i++) {
         const Solid *solid = &scenery->solids.items[i];
         hash = hash_vec3(hash_integer(hash, (uintptr_t)solid->mesh), solid->position);

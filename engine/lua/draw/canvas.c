@@ -51,8 +51,10 @@ static int begin_frame(lua_State *L) {
         view_from_camera(&camera, draw->canvas.width, draw->canvas.height);
     draw->canvas.clip = canvas_area(&draw->canvas);
     SceneryStyle style = {.grid = lua_toboolean(L, 3), .backs = lua_toboolean(L, 4)};
+    View view = draw->view;
+    if (!lua_isnoneornil(L, 5)) view.near = check_range(call, 5, "near", view.near, view.far);
     Error error;
-    if (!scenery_draw(&draw->scenery, &draw->view, style, &draw->canvas, &error))
+    if (!scenery_draw(&draw->scenery, &view, style, &draw->canvas, &error))
         call_fail(call, "%s", error.message);
     lua_pushboolean(L, draw->scenery.samples == SCENERY_SAMPLES);
     return 1;
@@ -140,6 +142,16 @@ static int faces(lua_State *L) {
     return 0;
 }
 
+static int section(lua_State *L) {
+    Call call = {L, "canvas.section"};
+    Draw *draw = check_draw(call);
+    Pen pen = draw_pen(draw, check_color(call, 3, 0));
+    double height = check_number(call, 2, "height");
+    const Solids *solids = &draw->scenery.shown;
+    for (size_t i = 0; i < solids->count; i++) overlay_section(&pen, &solids->items[i], height);
+    return 0;
+}
+
 static int materials_of(lua_State *L) {
     const Mesh *mesh = check_mesh((Call){L, "canvas.materials_of"}, 1, "mesh");
     lua_newtable(L);
@@ -219,6 +231,7 @@ void open_canvas(lua_State *L) {
         {"pixel", read_pixel},
         {"save_png", save_png},
         {"materials_of", materials_of},
+        {"section", section},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

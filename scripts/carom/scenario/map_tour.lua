@@ -16,7 +16,7 @@ local FAR = 1e6
 
 ---@param markers carom.Marker[]
 ---@return carom.Marker?
-local function find_spawn(markers)
+function tour.find_spawn(markers)
   local found
   for _, marker in ipairs(markers) do
     if marker.name == "info_player_start" then return marker end
@@ -151,7 +151,7 @@ end
 ---@param world carom.World
 ---@param map carom.Map
 local function setup(world, map)
-  local spawn = find_spawn(map.markers)
+  local spawn = tour.find_spawn(map.markers)
   world.data.abyss = (native.scene.bounds(world) or vec3()).y - 50
   if not spawn then return frame_detail(world, map) end
   world.camera.target = world.camera.position + direction(spawn.yaw_deg or 0, 0)

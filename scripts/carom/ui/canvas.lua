@@ -4,8 +4,10 @@
 ---@field size_limit integer the most pixels on a side
 ---@field new fun(width: integer, height: integer): carom.Draw
 ---@field resize fun(draw: carom.Draw, width: integer, height: integer)
----@field begin_frame fun(draw: carom.Draw, camera: table, grid: boolean, backs: boolean): boolean draws the sky and
----the bodies added since the last frame; true once they are smooth, which takes a few still frames
+---@field begin_frame fun(draw: carom.Draw, camera: table, grid: boolean, backs: boolean, near?: number): boolean draws
+---the sky and the bodies added since the last frame, less what is nearer than `near`; true once they are smooth, which
+---takes a few still frames
+---@field section fun(draw: carom.Draw, height: number, color: carom.Color) the lines where those bodies pass a height
 ---@field set_pen fun(draw: carom.Draw, width: number, on_top?: boolean): number for lines; `on_top` shows them
 ---through solids. Returns the width before.
 ---@field clip fun(draw: carom.Draw, x?: number, y?: number, width?: number, height?: number)

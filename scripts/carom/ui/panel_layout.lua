@@ -10,6 +10,7 @@ local theme = require "carom.ui.theme"
 ---@field build fun(ui: carom.Ui, viewer: carom.Viewer) fills it, row by row
 ---@field folded? boolean at first
 ---@field folded_for_map? boolean at first, when a map is viewed alone
+---@field applies? fun(viewer: carom.Viewer): boolean it is open just while this holds
 ---@field closable? boolean it is closed at first
 
 ---@class carom.Panel
@@ -189,6 +190,9 @@ end
 ---@param area carom.Rect where panels may be
 ---@param viewer carom.Viewer
 function PanelLayout:show(ui, area, viewer)
+  for _, panel in ipairs(self.panels) do
+    if panel.kind.applies then panel.open = panel.kind.applies(viewer) end
+  end
   self:arrange(area)
   local pointed, depth = self:panel_at(ui.x, ui.y)
   if pointed and ui.clicked then table.insert(self.stack, table.remove(self.stack, depth)) end

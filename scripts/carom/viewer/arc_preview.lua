@@ -14,18 +14,6 @@ local trails = require "carom.viewer.trails"
 local ArcPreview = {}
 ArcPreview.__index = ArcPreview
 
----@param world carom.World
----@param kind string
----@return table?
-local function latest_shot(world, kind)
-  for _, id in ipairs(trails.recent(world, 512)) do
-    local shot = assert(trails.shot(world, id, 0))
-    if shot.kind == kind and shot.velocity:length() > 0 then
-      return { position = shot.position, direction = shot.velocity, owner = shot.owner }
-    end
-  end
-end
-
 ---From beside the eye, so that the arc is not seen edge on.
 ---@param world carom.World
 ---@param view carom.Camera
@@ -46,7 +34,9 @@ end
 ---@param first_person boolean
 ---@return carom.ArcPreview
 function ArcPreview.new(world, kind, view, first_person)
-  local shot = not first_person and latest_shot(world, kind) or shot_from_camera(world, view)
+  local latest = not first_person and trails.latest(world, kind)
+  local shot = latest and { position = latest.position, direction = latest.velocity, owner = latest.owner }
+    or shot_from_camera(world, view)
   local before = world:predict(kind, shot)
   return setmetatable({ world = world, kind = kind, shot = shot, before = before, after = before }, ArcPreview)
 end

@@ -1,10 +1,13 @@
 -- The row of a panel that shows one control and changes it.
+local Controls = require "carom.scenario.controls"
 local LineEditor = require "carom.ui.line_editor"
 local native = require "carom.native"
 local rect = require "carom.ui.rect"
 local scale = require "carom.viewer.slider_scale"
 local text = require "carom.text"
 local theme = require "carom.ui.theme"
+
+local control_row = {}
 
 local LABEL_WIDTH, FIELD_WIDTH, RESET_WIDTH, UNITS_PER_OWN_STEP = 104, 60, 14, 4
 local SLIDER_HELP = "Shift drags finely. The left and right arrows step. A typed value may be a sum: 180*0.0254"
@@ -21,102 +24,130 @@ local function shown(value)
   return size < 1 and (("%.5f"):format(value):gsub("%.?0*$", "")) or ("%.5g"):format(value)
 end
 
+---A control as one row shows it.
+---@class carom.ControlRow
+---@field control carom.Control
+---@field value? carom.Setting
+---@field usual? carom.Setting what the slider's range is built around
+---@field changed? boolean
+---@field choices? carom.Setting[] to step through
+---@field change fun(value?: carom.Setting) takes a value, its text, or nil for the scenario's own
+
 ---@param ui carom.Ui
----@param viewer carom.Viewer
----@param control carom.Control
+---@param row carom.ControlRow
 ---@param place carom.Rect
----@param value? carom.Setting
-local function field(ui, viewer, control, place, value)
-  local id = control.name .. ":text"
-  local style = { align = type(value) == "number" and 1 or 0.5 }
-  if value == nil or value == "none" then style.color = theme.dim end
+local function field(ui, row, place)
+  local id, value = row.control.name .. ":text", row.value
+  local color = (value == nil or value == "none") and theme.dim or nil
+  local style = { align = type(value) == "number" and 1 or 0.5, color = color }
   if not ui:field(id, place, shown(value), style) then return end
   local written = type(value) == "number" and text.number(value) or tostring(value)
   ui.typing = {
     id = id,
     editor = LineEditor.new(value == nil and "" or written, true),
-    accept = function(typed) viewer:change(control, typed:match("^%s*(.-)%s*$")) end,
+    accept = function(typed) row.change(typed:match("^%s*(.-)%s*$")) end,
   }
 end
 
 ---@param ui carom.Ui
----@param viewer carom.Viewer
----@param control carom.Control
+---@param row carom.ControlRow
 ---@param place carom.Rect
----@param value? carom.Setting
-local function slider(ui, viewer, control, place, value)
+local function slider(ui, row, place)
+  local control, value, range = row.control, row.value, scale.of(row.control, row.usual)
   local track, box = rect.split(place, place.width - FIELD_WIDTH)
-  local run = viewer.session.run
-  local range = scale.of(control, run.written[control.name])
-  local color = run.controls.changed[control.name] == nil and theme.accent or theme.changed
   track.width = track.width - 3
+  local color = row.changed and theme.changed or theme.accent
   local share, units = ui:slider(control.name, track, scale.share(range, value), color, true)
-  local wanted = share and scale.value(range, share) or value
-  if units then
+  if share then
+    row.value = scale.value(range, share)
+  elseif units then
     ui.drag.start = ui.drag.start or value
     local steps = math.floor(units / (range.step and UNITS_PER_OWN_STEP or 1) + 0.5)
-    wanted = scale.nudged(control, range, ui.drag.start, steps)
+    row.value = scale.nudged(control, range, ui.drag.start, steps)
   elseif not ui.held and ui:is_over(rect.new(ui.free.x, place.y, ui.free.width, place.height)) then
     ui.wants_steps = true
-    wanted = scale.nudged(control, range, value, ui.steps * ((ui.shift or range.step) and 1 or 10))
+    row.value = scale.nudged(control, range, value, ui.steps * ((ui.shift or range.step) and 1 or 10))
   end
-  if wanted ~= value then viewer:change(control, wanted) end
-  field(ui, viewer, control, box, wanted)
+  if row.value ~= value then row.change(row.value) end
+  field(ui, row, box)
 end
 
 ---@param ui carom.Ui
----@param viewer carom.Viewer
----@param control carom.Control
+---@param row carom.ControlRow
 ---@param place carom.Rect
----@param value? carom.Setting
-local function chooser(ui, viewer, control, place, value)
-  local suggestions = { color = COLORS, layer = native.layer_names(viewer.session.run.world) }
-  local choices, at = control.choices or control.kind and suggestions[control.label], 0
-  if not choices then return field(ui, viewer, control, place, value) end
+local function chooser(ui, row, place)
+  local name, choices, at = row.control.name, row.choices, 0
+  if not choices then return field(ui, row, place) end
   for number, choice in ipairs(choices) do
-    if choice == value then at = number end
+    if choice == row.value then at = number end
   end
   local less, rest = rect.split(place, 20)
   local box, more = rect.split(rest, rest.width - 20)
-  if ui:button(control.name .. ":<", less, "<") then viewer:change(control, choices[(at - 2) % #choices + 1]) end
-  if ui:button(control.name .. ":>", more, ">") then viewer:change(control, choices[at % #choices + 1]) end
-  field(ui, viewer, control, rect.inset(box, 3), value)
+  if ui:button(name .. ":<", less, "<") then row.change(choices[(at - 2) % #choices + 1]) end
+  if ui:button(name .. ":>", more, ">") then row.change(choices[at % #choices + 1]) end
+  field(ui, row, rect.inset(box, 3))
 end
 
 ---@param ui carom.Ui
----@param viewer carom.Viewer
----@param control carom.Control
+---@param row carom.ControlRow
 ---@param place carom.Rect
----@param value? carom.Setting
-local function toggle(ui, viewer, control, place, value)
+local function toggle(ui, row, place)
   local switch, box = rect.split(place, place.width - FIELD_WIDTH)
-  local on = ui:checkbox(control.name, switch, "", value == true)
-  if on ~= (value == true) then viewer:change(control, on) end
-  field(ui, viewer, control, box, value)
+  local on = ui:checkbox(row.control.name, switch, "", row.value == true)
+  if on ~= (row.value == true) then row.change(on) end
+  field(ui, row, box)
 end
 
 local WIDGETS = { number = slider, integer = slider, boolean = toggle, string = chooser }
 
 ---@param ui carom.Ui
----@param viewer carom.Viewer
----@param control carom.Control
----@param value? carom.Setting
-local function control_row(ui, viewer, control, value)
-  local changed = viewer.session.run.controls.changed[control.name] ~= nil
-  local own_row = ui.surface:measure(control.label) > LABEL_WIDTH and ui:row(theme.line)
-  local row = ui:row()
-  local label, rest = rect.split(row, LABEL_WIDTH)
+---@param row carom.ControlRow
+local function build(ui, row)
+  local control = row.control
+  local own_line = ui.surface:measure(control.label) > LABEL_WIDTH and ui:row(theme.line)
+  local line = ui:row()
+  local label, rest = rect.split(line, LABEL_WIDTH)
   local place, reset = rect.split(rest, rest.width - RESET_WIDTH + 4)
-  ui.surface:text(own_row or label, text.line(control.label), { color = changed and theme.changed or nil })
-  local widget = control.choices and chooser or WIDGETS[control.type]
-  widget(ui, viewer, control, place, value)
-  if ui:is_over(row) or own_row and ui:is_over(own_row) then
+  ui.surface:text(own_line or label, text.line(control.label), { color = row.changed and theme.changed or nil })
+  local widget = row.choices and chooser or WIDGETS[control.type]
+  widget(ui, row, place)
+  if ui:is_over(line) or own_line and ui:is_over(own_line) then
     local unit = (control.unit or "") ~= "" and " (" .. control.unit .. ")" or ""
     local footer = widget == slider and SLIDER_HELP or nil
-    ui.tooltip = { beside = row, title = text.line(control.name) .. unit, body = control.help, footer = footer }
+    ui.tooltip = { beside = line, title = text.line(control.name) .. unit, body = control.help, footer = footer }
   end
   reset.width = RESET_WIDTH + 2
-  if changed and ui:cross(control.name .. ":reset", reset) then viewer:change(control, nil) end
+  if row.changed and ui:cross(control.name .. ":reset", reset) then row.change(nil) end
+end
+
+---One of the run's controls.
+---@param ui carom.Ui
+---@param viewer carom.Viewer
+---@param control carom.Control
+---@param rules? table its projectile's, where the caller has them
+function control_row.of_run(ui, viewer, control, rules)
+  local run = viewer.session.run
+  local suggested = control.label == "color" and COLORS or control.label == "layer" and native.layer_names(run.world)
+  build(ui, {
+    control = control, value = run.controls:value(control, rules), usual = run.written[control.name],
+    changed = run.controls.changed[control.name] ~= nil, choices = control.choices or control.kind and suggested or nil,
+    change = function(value) viewer:change(control, value) end,
+  })
+end
+
+---A number of the viewer's own, which the run never hears of.
+---@param ui carom.Ui
+---@param viewer carom.Viewer
+---@param control carom.Control
+---@param value number
+---@param set fun(value: number)
+function control_row.own(ui, viewer, control, value, set)
+  local function change(given)
+    local number, problem = Controls.convert(control, given)
+    if problem then return viewer:notify(problem, "bad") end
+    set(number --[[@as number]])
+  end
+  build(ui, { control = control, value = value, usual = control.default or control.min, change = change })
 end
 
 return control_row

@@ -2,7 +2,6 @@
 local COMMANDS = require "carom.viewer.commands"
 local CameraControl = require "carom.viewer.camera_control"
 local camera = require "carom.scenario.camera"
-local canvas = require "carom.ui.canvas"
 local native = require "carom.native"
 
 local vec3 = native.new_vec3
@@ -10,6 +9,7 @@ local vec3 = native.new_vec3
 local input_routing = {}
 
 local STEPS = { left = -1, right = 1 }
+local CUT_SPEED = 3 -- Metres in a second.
 
 ---@class carom.WindowEvent
 ---@field kind "quit"|"down"|"up"|"text"|"motion"|"wheel"
@@ -31,30 +31,13 @@ end
 ---@param viewer carom.Viewer
 ---@return boolean
 local function can_fly(viewer)
-  return viewer.session.run.camera.mode == "fly" or not viewer:is_playing()
+  return viewer.plan ~= nil or viewer.session.run.camera.mode == "fly" or not viewer:is_playing()
 end
 
 ---@param viewer carom.Viewer
 ---@return boolean
 local function letters_fly(viewer)
   return can_fly(viewer) and (viewer.keys.mouse_right or viewer.session.run.is_map or not viewer.session:can_rerun())
-end
-
----What lies at a pixel, or else a point as far away as the camera's target.
----@param viewer carom.Viewer
----@param pixel? { x: number, y: number } nil for the middle
----@return carom.Vec3 point
----@return number distance
-local function point_at(viewer, pixel)
-  local view, draw = viewer:camera(), viewer.draw
-  local eye, aim = canvas.sight_line(view, draw.width, draw.height, pixel and pixel.x or draw.width / 2,
-    pixel and pixel.y or draw.height / 2)
-  local world = viewer.session.run.world
-  local finished, hit = viewer.session:call(1, function()
-    return world:raycast(eye, eye + aim * 1e7, { layer = "render", actors = false })
-  end)
-  local distance = finished and hit and hit.distance or view.position:distance(view.target)
-  return eye + aim * distance, distance
 end
 
 ---@param viewer carom.Viewer
@@ -73,7 +56,10 @@ local function click(viewer)
     viewer.ui.typing = nil
   elseif viewer.captured then
     viewer.feed:set_key("mouse_left", true)
-  elseif not viewer:is_playing() or holds(viewer, "ctrl") then
+  elseif viewer.ruler then
+    local point, _, found = viewer:point_at(viewer.mouse)
+    if found or viewer.plan then viewer.ruler:click(point) end
+  elseif viewer.plan or not viewer:is_playing() or holds(viewer, "ctrl") then
     viewer:pick_shot()
   elseif run.camera.mode == "look" then
     viewer.mouse_freed = false
@@ -87,6 +73,8 @@ end
 local function escape(viewer)
   if viewer.captured then
     viewer.mouse_freed = true
+  elseif viewer.ruler then
+    viewer.ruler = nil
   else
     viewer.layout.named.Shot.open, viewer.layout.named.Keys.open = false, false
   end
@@ -94,6 +82,7 @@ end
 
 ---@param viewer carom.Viewer
 local function frame_world(viewer)
+  if viewer.plan then return viewer.plan:frame(viewer.session.run.world) end
   local view, min, max = viewer:camera(), native.scene.bounds(viewer.session.run.world)
   if min then viewer.camera_control:glide_to(view, camera.framing(min, max, view.fov_deg)) end
 end
@@ -125,8 +114,9 @@ local function press(viewer, event)
   end
   if event.repeated then return end
   viewer.keys[key] = true
-  if key == "mouse_middle" or key == "mouse_right" then viewer.pivot_depth = select(2, point_at(viewer)) end
+  if key == "mouse_middle" or key == "mouse_right" then viewer.pivot_depth = select(2, viewer:point_at()) end
   if key == "escape" then escape(viewer) end
+  if key == "m" and viewer.session.run.is_map then viewer:toggle_plan() end
   if key == "home" and can_fly(viewer) then frame_world(viewer) end
   if key == "space" and viewer.tour then viewer.tour:advance(viewer, holds(viewer, "shift") and -1 or 1) end
   if not (CameraControl.LETTERS[key] and letters_fly(viewer)) then viewer.feed:set_key(key, true) end
@@ -147,6 +137,7 @@ local function move(viewer, event)
   if viewer.captured then return camera_control:turn_player(event.dx, event.dy) end
   viewer.mouse = { x = event.x, y = event.y }
   if not (can_fly(viewer) and (keys.mouse_right or keys.mouse_middle)) then return end
+  if viewer.plan then return viewer.plan:pan(-event.dx / viewer.draw.height, -event.dy / viewer.draw.height) end
   local view = viewer:camera()
   if keys.mouse_middle and holds(viewer, "shift") or keys.mouse_right and view.ortho then
     local depth = view.ortho and view.position:distance(view.target) or viewer.pivot_depth
@@ -166,7 +157,9 @@ local function scroll(viewer, event)
     viewer.ui.wheel = viewer.ui.wheel + event.dy
   elseif can_fly(viewer) then
     local factor = 0.85 ^ math.max(-8, math.min(8, event.dy))
-    viewer.camera_control:zoom(viewer:camera(), (point_at(viewer, viewer.mouse)), factor)
+    local point = viewer:point_at(viewer.mouse)
+    if viewer.plan then return viewer.plan:zoom(point, factor) end
+    viewer.camera_control:zoom(viewer:camera(), point, factor)
   end
 end
 
@@ -197,9 +190,14 @@ function input_routing.fly(viewer, seconds)
   end
   viewer.camera_control:glide(seconds)
   if heading == vec3() or not can_fly(viewer) then return end
+  local plan, haste = viewer.plan, holds(viewer, "shift") and 4 or 1
+  if plan then
+    plan:pan(heading.x * haste * seconds / 2, -heading.z * haste * seconds / 2)
+    return plan:cut_at(plan.center.y + heading.y * haste * seconds * CUT_SPEED)
+  end
   local min, max = native.scene.bounds(viewer.session.run.world)
   local size = min and min:distance(max) or 50
-  local speed = (size / 20 + math.min(select(2, point_at(viewer)), size) / 2) * (holds(viewer, "shift") and 4 or 1)
+  local speed = (size / 20 + math.min(select(2, viewer:point_at()), size) / 2) * haste
   viewer.camera_control:slide(viewer:camera(), heading:normalized() * speed * seconds)
 end
 

@@ -9,6 +9,7 @@ local vec3 = native.new_vec3
 ---@class carom.Scene
 ---@field overlays table<string, boolean>
 ---@field layers table<string, boolean> those on show
+---@field cut? number in a plan, the height above which the bodies are left out
 local Scene = {}
 Scene.__index = Scene
 
@@ -18,6 +19,7 @@ Scene.GHOST_COLOR = "#7c8798b0"
 
 local LAYER_COLORS = { ground = "#8fd19e", wall = "#8fb4f0", shot = "#f0a08f", render = "#dfe3ea" }
 local OTHER_LAYER_COLOR, ACTOR_COLOR, MARKER_COLOR = "#d3a6f0", "#6fb1f5", "#1fb894"
+local SECTION_COLOR = "#0b0e14"
 local MOST_TRIANGLES_FOR_CELLS = 200000
 
 ---@return carom.Scene
@@ -75,7 +77,8 @@ end
 ---@return boolean smooth whether drawing the same again would improve nothing
 function Scene:draw_solids(draw, world, view)
   self:add_bodies(draw, world)
-  return canvas.begin_frame(draw, view, self.overlays.grid, self.overlays.backs)
+  local near = self.cut and view.position.y - self.cut
+  return canvas.begin_frame(draw, view, self.overlays.grid, self.overlays.backs, near)
 end
 
 ---@param draw carom.Draw
@@ -93,14 +96,15 @@ end
 ---A Quake map's lights are markers too, but hundreds of them would hide the rest.
 ---@param draw carom.Draw
 ---@param map carom.Map
-local function draw_markers(draw, map)
+---@param cut number what is above this height is left out
+local function draw_markers(draw, map, cut)
   for _, region in ipairs(map.regions) do
-    draw:box(region.min, region.max, MARKER_COLOR)
+    if region.min.y < cut then draw:box(region.min, region.max, MARKER_COLOR) end
   end
   for _, marker in ipairs(map.markers) do
     local head = marker.position + vec3(0, 1, 0)
     local _, _, in_sight = canvas.project(draw, head)
-    if in_sight and not marker.name:find("^light") then
+    if in_sight and marker.position.y < cut and not marker.name:find("^light") then
       draw:line(marker.position, head, MARKER_COLOR)
       draw:point(marker.position, MARKER_COLOR)
       draw:arrow(head, head + native.direction(marker.yaw_deg, 0) * 0.7, MARKER_COLOR)
@@ -122,6 +126,10 @@ end
 ---@param ghosts carom.Vec3[][]
 function Scene:draw_overlays(draw, world, map, ghosts)
   local shown, width = self.overlays, Scene.line_width(draw)
+  if self.cut then
+    canvas.set_pen(draw, width * 1.4, true)
+    canvas.section(draw, self.cut, SECTION_COLOR)
+  end
   for _, actor in ipairs(shown.actors and world:actors() or {}) do
     canvas.capsule(draw, actor.position, actor.radius, actor.height, ACTOR_COLOR)
   end
@@ -133,7 +141,7 @@ function Scene:draw_overlays(draw, world, map, ghosts)
   if shown.trails then trails.draw(draw, world, Scene.TRAIL_COUNT) end
   canvas.set_pen(draw, width)
   if shown.bullets then native.scene.draw_bullets(draw, world) end
-  if shown.markers and map then draw_markers(draw, map) end
+  if shown.markers and map then draw_markers(draw, map, self.cut or math.huge) end
 end
 
 return Scene

@@ -31,4 +31,17 @@
 ---@field draw fun(draw: carom.Draw, world: carom.World, count: integer) the latest, fading with age
 ---@field pick fun(draw: carom.Draw, world: carom.World, count: integer, x: number, y: number): integer? the bullet,
 ---or one of the latest trails, that is at that pixel
-return require("carom.native").trails
+local trails = require("carom.native").trails
+
+---The last shot of that kind that was not merely dropped, if it is among the latest few hundred.
+---@param world carom.World
+---@param kind string
+---@return carom.TrailShot?
+function trails.latest(world, kind)
+  for _, id in ipairs(trails.recent(world, 256)) do
+    local shot = assert(trails.shot(world, id, 0))
+    if shot.kind == kind and shot.velocity:length() > 0 then return shot end
+  end
+end
+
+return trails

@@ -6,6 +6,7 @@ local Controls = require "carom.scenario.controls"
 local Explanation = require "carom.viewer.explanation"
 local Feed = require "carom.viewer.feed"
 local PanelLayout = require "carom.ui.panel_layout"
+local PlanView = require "carom.viewer.plan_view"
 local Scene = require "carom.viewer.scene"
 local Surface = require "carom.ui.surface"
 local Ui = require "carom.ui.widgets"
@@ -15,13 +16,17 @@ local canvas = require "carom.ui.canvas"
 local drawing = require "carom.viewer.draw"
 local hud = require "carom.viewer.hud"
 local input_routing = require "carom.viewer.input_routing"
+local map_tour = require "carom.scenario.map_tour"
 local rect = require "carom.ui.rect"
 local system = require "carom.system"
 local text = require "carom.text"
 local trails = require "carom.viewer.trails"
 
 local PANELS = {}
-for name in ("counters places tweaks materials methods overlays console shot keys"):gmatch("%S+") do
+for _, name in ipairs {
+  "counters", "places", "tweaks", "materials", "markers", "methods", "overlays",
+  "level", "measures", "range", "console", "shot", "keys",
+} do
   table.insert(PANELS, (require("carom.viewer.panels." .. name)))
 end
 
@@ -58,6 +63,9 @@ end
 ---@field preview? carom.ArcPreview
 ---@field preview_until number
 ---@field tour? carom.Tour
+---@field plan? carom.PlanView
+---@field ruler? carom.Ruler
+---@field pointed? carom.Vec3 the surface under the cursor, or under the crosshair
 local Viewer = {}
 Viewer.__index = Viewer
 
@@ -119,12 +127,49 @@ end
 
 ---@return carom.Camera
 function Viewer:camera()
+  if self.plan then return self.plan:camera() end
   return not self.camera_control.pose and self.drawn_camera or self.camera_control:camera(self.session.run)
 end
 
 ---@return boolean
 function Viewer:is_first_person()
-  return self.session.run.camera.mode == "look" and not self.camera_control.pose
+  return self.session.run.camera.mode == "look" and not (self.camera_control.pose or self.plan)
+end
+
+function Viewer:toggle_plan()
+  local run = self.session.run
+  local feet = run.camera.mode == "look" and run.world:ground(run.camera.position)
+  feet = feet and feet.point or run.map and (map_tour.find_spawn(run.map.markers) or {}).position
+  self.plan = not self.plan and PlanView.new(run.world, feet) or nil
+end
+
+---What is shown at a pixel, or else a point as far away as the camera's target.
+---@param pixel? { x: number, y: number } nil for the middle
+---@return carom.Vec3 point
+---@return number distance
+---@return boolean found
+function Viewer:point_at(pixel)
+  local view, width, height = self:camera(), self.draw.width, self.draw.height
+  pixel = pixel or { x = width / 2, y = height / 2 }
+  local eye, aim = canvas.sight_line(view, width, height, pixel.x, pixel.y)
+  local reach, layers = view.position:distance(view.target), {}
+  for layer, shown in pairs(self.scene.layers) do
+    layers[#layers + 1] = shown and layer or nil
+  end
+  local finished, hit = self.session:call(1, function()
+    local options = { layer = layers, actors = false, backfaces = self.scene.overlays.backs }
+    return self.session.run.world:raycast(self.plan and eye + aim * reach or eye, eye + aim * 1e7, options)
+  end)
+  if finished and hit then return hit.point, hit.point:distance(eye), true end
+  return eye + aim * reach, reach, false
+end
+
+---The last point stays while the mouse is over a panel, so that it can be read there.
+function Viewer:follow_cursor()
+  if not self.captured and (self.mouse.x < 0 or self:is_over_panel()) then return end
+  local point, _, found = self:point_at(not self.captured and self.mouse or nil)
+  self.pointed = found and point or nil
+  if self.ruler then self.ruler:hover(self.pointed) end
 end
 
 ---@return boolean
@@ -234,13 +279,15 @@ end
 function Viewer:update(seconds)
   local session, live = self.session, self.feed.live
   self.now = self.now + seconds
-  self.captured = session.run.camera.mode == "look" and self:is_playing() and not (self.mouse_freed or self.ui.typing)
+  local needs_cursor = self.mouse_freed or self.ui.typing or self.plan or self.ruler
+  self.captured = session.run.camera.mode == "look" and self:is_playing() and not needs_cursor
   live.width, live.height = self.draw.width, self.draw.height
-  local aims_by_cursor = self.mouse.x >= 0 and (session.run.camera.mode ~= "look" or self.paused)
+  local aims_by_cursor = self.mouse.x >= 0 and not self.plan and (session.run.camera.mode ~= "look" or self.paused)
   live.cursor = aims_by_cursor and self.mouse or nil
   input_routing.fly(self, math.min(seconds, 0.1))
   if self:is_playing() and not session.catch_up then self:run_due_ticks(seconds) end
   session:update()
+  self:follow_cursor()
   if self.last_tick and (session.run.world.tick >= self.last_tick or session.halted) then self.closing = true end
 end
 
@@ -271,6 +318,8 @@ function Viewer:call_draw(view)
   if not finished then
     self.draw_problem = result
     self:say(result, "bad")
+  elseif self.plan then
+    return
   elseif not camera.same_pose(result, view) or result.fov_deg ~= view.fov_deg or self.drawn_camera then
     self.drawn_camera = result
   end
@@ -284,7 +333,7 @@ function Viewer:draw_aids()
   local finished, problem = session:call(session.patience, function()
     if self.explanation then self.explanation:update(run.world, self.paused) end
     self.scene:draw_overlays(self.draw, run.world, run.map, session.ghosts)
-    for _, aid in ipairs { self.explanation or false, self.preview or false, self.tour or false } do
+    for _, aid in ipairs { self.explanation or false, self.preview or false, self.tour or false, self.ruler or false } do
       if aid then aid:draw(self.draw) end
     end
   end)
@@ -310,9 +359,10 @@ end
 ---@return boolean smooth whether painting the same again would improve nothing
 function Viewer:paint()
   local run, view = self.session.run, self:camera()
+  self.scene.cut = self.plan and self.plan.center.y
   local smooth = self.scene:draw_solids(self.draw, run.world, view)
   self:draw_aids()
-  if run.scenario.draw and not self.draw_problem then self:call_draw(view) end
+  if run.scenario.draw and not (self.draw_problem or self.plan and run.is_map) then self:call_draw(view) end
   drawing.finish(self.draw)
   self:paint_interface()
   return smooth

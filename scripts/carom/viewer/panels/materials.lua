@@ -44,9 +44,9 @@ end
 ---@param ui carom.Ui
 ---@param viewer carom.Viewer
 local function build(ui, viewer)
-  local controls, state, at = viewer.session.run.controls, present_state(viewer), 1
+  local state, at = present_state(viewer), 1
   for _, control in ipairs(viewer.session.run.world.wind and Controls.WIND or {}) do
-    control_row(ui, viewer, control, controls:value(control))
+    control_row.of_run(ui, viewer, control)
   end
   if not state.names[1] then return end
   for number, name in ipairs(state.names) do
@@ -55,7 +55,7 @@ local function build(ui, viewer)
   ui:row(4)
   state.chosen = picker(ui, state.names, at) or state.names[at]
   for _, control in ipairs(Controls.numbers_of(state.chosen)) do
-    control_row(ui, viewer, control, controls:value(control))
+    control_row.of_run(ui, viewer, control)
   end
 end
 

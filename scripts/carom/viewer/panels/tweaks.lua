@@ -27,7 +27,7 @@ local function rule_rows(ui, viewer, kind, all)
   for _, group in ipairs(GROUPS) do
     if grouped[group] then ui:heading(group) end
     for _, control in ipairs(grouped[group] or {}) do
-      control_row(ui, viewer, control, controls:value(control, rules))
+      control_row.of_run(ui, viewer, control, rules)
     end
   end
 end
@@ -39,8 +39,10 @@ local function projectile_rows(ui, viewer, kinds)
   viewer.panel_state.Tweaks = viewer.panel_state.Tweaks or {}
   local state, clicked = viewer.panel_state.Tweaks, ui:buttons("kind", kinds, viewer.weapon:among(kinds))
   if clicked then viewer.weapon:choose(clicked) end
-  local row = ui:row()
+  local row = ui:row(theme.row + 2)
   state.all = ui:checkbox("all", rect.column(row, 1, 2), "All rules", state.all or false)
+  local card_open = viewer.layout.named["Range card"].open
+  if ui:button("range", rect.column(row, 2, 2), "Range card", card_open) then viewer:toggle_panel("Range card") end
   rule_rows(ui, viewer, assert(viewer.weapon:among(kinds)), state.all)
 end
 
@@ -50,7 +52,7 @@ local function build(ui, viewer)
   local controls = viewer.session.run.controls
   local tweaks, kinds = text.sorted_keys(controls.tweaks), controls:kinds()
   for _, name in ipairs(tweaks) do
-    control_row(ui, viewer, controls.tweaks[name], controls:value(controls.tweaks[name]))
+    control_row.of_run(ui, viewer, controls.tweaks[name])
   end
   if tweaks[1] and kinds[1] then ui:row(4) end
   if kinds[1] then projectile_rows(ui, viewer, kinds) end

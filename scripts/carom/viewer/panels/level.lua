@@ -1,0 +1,68 @@
+-- The panel of a level designer's tools: the plan and its cut, the coordinates under the cursor, and the ruler.
+local Ruler = require "carom.viewer.ruler"
+local control_row = require "carom.viewer.control_row"
+local maps = require "carom.maps"
+local rect = require "carom.ui.rect"
+local theme = require "carom.ui.theme"
+
+---@param point? carom.Vec3
+---@param digits integer
+---@return string
+local function coordinates(point, digits)
+  if not point then return "-" end
+  local form = ("%%.%df"):format(digits)
+  return ((form .. "  " .. form .. "  " .. form):format(point:unpack()):gsub("%-(0%.0*%f[%D])", "%1"))
+end
+
+---@param ui carom.Ui
+---@param viewer carom.Viewer
+---@param plan carom.PlanView
+local function cut_row(ui, viewer, plan)
+  local control = {
+    name = "cut", label = "cut", type = "number", min = plan.lowest, max = plan.highest, unit = "m",
+    help = "The plan leaves out all that is above this height. Page Up and Page Down move it.",
+  }
+  control_row.own(ui, viewer, control, plan.center.y, function(height) plan:cut_at(height) end)
+end
+
+---@param map? carom.Map
+---@param point carom.Vec3
+---@return carom.Vec3? point in the editor that the map came from, where that has other axes or another unit
+local function in_editor(map, point)
+  return map and maps.to_editor and (maps.to_editor(map, point))
+end
+
+---@param ui carom.Ui
+---@param map? carom.Map
+---@param ruler carom.Ruler
+local function ruler_rows(ui, map, ruler)
+  if not ruler.from then return ui:paragraph("Click two points.", { color = theme.dim }) end
+  local length, level, rise = ruler:lengths()
+  local from, to = in_editor(map, ruler.from), in_editor(map, ruler.to)
+  local units = from and to and from:distance(to) or length
+  local also = math.abs(units - length) > 1e-6 * length and (", %.1f units"):format(units) or ""
+  ui:reading(ui:row(theme.line), "length", ("%.2f m%s"):format(length, also))
+  ui:reading(ui:row(theme.line), "level, rise", ("%.2f m, %+.2f m"):format(level, rise))
+end
+
+---@param ui carom.Ui
+---@param viewer carom.Viewer
+local function build(ui, viewer)
+  local row, map, pointed = ui:row(theme.row + 2), viewer.session.run.map, viewer.pointed
+  local plan_label = viewer.session.run.is_map and "Plan (M)" or "Plan"
+  if ui:button("plan", rect.column(row, 1, 2), plan_label, viewer.plan ~= nil) then viewer:toggle_plan() end
+  if ui:button("ruler", rect.column(row, 2, 2), "Ruler", viewer.ruler ~= nil) then
+    viewer.ruler = not viewer.ruler and Ruler.new() or nil
+  end
+  if viewer.plan then cut_row(ui, viewer, viewer.plan) end
+  ui:reading(ui:row(theme.line), "x y z", coordinates(pointed, 2))
+  if in_editor(map, viewer:camera().target) then
+    local point = pointed and in_editor(map, pointed)
+    local coarse = point and math.max(math.abs(point.x), math.abs(point.y), math.abs(point.z)) >= 1000
+    ui:reading(ui:row(theme.line), "in the editor", coordinates(point, coarse and 1 or 2))
+  end
+  if viewer.ruler then ruler_rows(ui, map, viewer.ruler) end
+end
+
+---@type carom.PanelKind
+return { title = "Level", side = "left", width = 292, folded = true, folded_for_map = false, build = build }
