@@ -1,8 +1,6 @@
 #include "render/canvas.h"
 
-#include <errno.h>
 #include <stb_image_write.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,25 +42,18 @@ static unsigned char *packed_rgb(const Canvas *canvas) {
     return bytes;
 }
 
-/* A failure stays in the stream's error flag. */
-static void append_to_file(void *file, void *bytes, int count) {
-    (void)fwrite(bytes, 1, (size_t)count, file);
+/* stb hands over the whole file in one call. */
+static void keep_png(void *context, void *bytes, int count) {
+    Png *png = context;
+    if (!ARRAY_RESERVE(png, (size_t)count)) return;
+    memcpy(png->items, bytes, (size_t)count);
+    png->count = (size_t)count;
 }
 
-static bool write_png(const Canvas *canvas, const unsigned char *rgb, const char *path) {
-    FILE *file = fopen(path, "wb");
-    if (!file) return false;
-    bool written =
-        stbi_write_png_to_func(append_to_file, file, canvas->width, canvas->height, 3, rgb, 0) &&
-        !ferror(file);
-    return fclose(file) == 0 && written;
-}
-
-bool canvas_save_png(const Canvas *canvas, const char *path, Error *error) {
+bool canvas_encode_png(const Canvas *canvas, Png *png, Error *error) {
     unsigned char *rgb = packed_rgb(canvas);
-    if (!rgb) return fail_memory(error);
-    bool saved =
-        write_png(canvas, rgb, path) || fail(error, "cannot write %s: %s", path, strerror(errno));
+    png->count = 0;
+    if (rgb) stbi_write_png_to_func(keep_png, png, canvas->width, canvas->height, 3, rgb, 0);
     free(rgb);
-    return saved;
+    return png->count > 0 || fail_memory(error);
 }

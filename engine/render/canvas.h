@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "math/vec3.h"
 #include "render/color.h"
@@ -28,7 +29,10 @@ typedef struct {
 bool canvas_init(Canvas *canvas, int width, int height, Error *error);
 void canvas_free(Canvas *canvas); /* Also of a zeroed one. */
 
-bool canvas_save_png(const Canvas *canvas, const char *path, Error *error);
+typedef ARRAY(char) Png;
+
+/* Replaces what `png` holds with the bytes of a PNG file. */
+bool canvas_encode_png(const Canvas *canvas, Png *png, Error *error);
 
 static inline Area canvas_area(const Canvas *canvas) {
     return (Area){0, 0, canvas->width, canvas->height};

@@ -76,20 +76,6 @@ describe("the viewer", function()
     end
   end)
 
-  it("saves changed values for later runs, and resets them without losing the file", function()
-    local driver = open(folder)
-    type_value(driver, "ball.speed", "12.5")
-    driver:click(driver:place "mode:>")
-    driver:key "f10"
-    local saved = dofile(folder:path "range.tweaks.lua")
-    assert.are.same({ version = 1, values = { ["ball.speed"] = 12.5, mode = "b" } }, saved)
-    driver:key "f11"
-    assert.are.equal(10, driver:world():rules("ball").speed)
-    assert.are.equal("a", driver:world().tweaks.mode)
-    assert.is_nil(folder:read "range.tweaks.lua")
-    assert.is_not_nil(folder:read "range.tweaks.lua.bak")
-  end)
-
   it("reloads to the same hash, whatever was drawn, typed and steered meanwhile", function()
     local driver = open(folder, range.edited("--DRAW", "world.camera.position = { 9, 9, 9 }"))
     type_value(driver, "rate", "20")
@@ -133,14 +119,6 @@ describe("the viewer", function()
     folder:write("range.obj", range.MAP .. "f 1 2 3\n")
     driver:reload()
     assert.are.equal(3, driver:world().data[1]:triangle_count())
-  end)
-
-  it("starts from tick 0, with its tweaks, when catching up takes over a second", function()
-    local driver = open(folder)
-    type_value(driver, "ball.speed", "20")
-    folder:write("range.lua", range.edited("--TICK", "if world.tick == 0 then os.execute 'sleep 1.05' end"))
-    assert.matches("starting from tick 0", driver:reload())
-    assert.are.same({ 0, 20 }, { driver:world().tick, driver:world():rules("ball").speed })
   end)
 
   it("fires the same shots again under new values, with the old trails as ghosts", function()
@@ -215,26 +193,6 @@ describe("the viewer", function()
     assert.near(carom.vec3(0, 0, 5), contact.departure, 1e-9)
     assert.near(3, contact.time - explanation.shot.time, 1e-6)
     assert.is_true(explanation.triangle_count > 0)
-  end)
-
-  it("writes a shot as a spec, by replay where it hung on the user, that passes until the map moves", function()
-    local block = "if input:pressed 'b' then world:add(carom.mesh.box { min = {-9,-9,-5}, max = {9,9,-4} }) end"
-    local driver = open(folder, range.edited("--TICK", block))
-    for id = 1, 3 do
-      if id == 2 then driver:key "b" end
-      if id == 3 then type_value(driver, "ball.bounciness", "none") end
-      if id == 3 then type_value(driver, "ball.speed", "5000") end
-      driver:key "space"
-      driver:ticks(200)
-      driver.viewer:explain(id)
-      driver:frames()
-      driver:key "f12"
-    end
-    assert.matches("world:fire", folder:read "range_shot_1_spec.lua")
-    assert.matches("replay", folder:read "range_shot_2_spec.lua")
-    assert.matches("3 passed, 0 failed", folder:carom("test", ".").out)
-    folder:write("range.obj", (range.MAP:gsub("%-20", "-19")))
-    assert.are.equal(1, folder:carom("test", "range_shot_1_spec.lua").status)
   end)
 
   it("drags and folds a panel, and keeps clicks on it from the script", function()

@@ -204,13 +204,13 @@ static int read_pixel(lua_State *L) {
     return 1;
 }
 
-static int save_png(lua_State *L) {
-    Call call = {L, "canvas.save_png"};
+static int encode_png(lua_State *L) {
+    Call call = {L, "canvas.png"};
+    Draw *draw = check_draw(call);
     Error error;
-    bool saved = canvas_save_png(&check_draw(call)->canvas, check_string(call, 2, "path"), &error);
-    lua_pushboolean(L, saved);
-    lua_pushstring(L, saved ? NULL : error.message);
-    return 2;
+    if (!canvas_encode_png(&draw->canvas, &draw->png, &error)) call_fail(call, "%s", error.message);
+    lua_pushlstring(L, draw->png.items, draw->png.count);
+    return 1;
 }
 
 void open_canvas(lua_State *L) {
@@ -229,7 +229,7 @@ void open_canvas(lua_State *L) {
         {"sight_line", sight_line},
         {"color", read_color},
         {"pixel", read_pixel},
-        {"save_png", save_png},
+        {"png", encode_png},
         {"materials_of", materials_of},
         {"section", section},
         {NULL, NULL},

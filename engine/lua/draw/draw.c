@@ -99,6 +99,7 @@ static void destroy(void *object) {
     Draw *draw = object;
     canvas_free(&draw->canvas);
     scenery_free(&draw->scenery);
+    ARRAY_FREE(&draw->png);
 }
 
 static const char *const FIELDS[] = {"width", "height", NULL};

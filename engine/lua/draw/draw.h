@@ -8,6 +8,7 @@
 typedef struct {
     Canvas canvas;
     Scenery scenery;
+    Png png; /* It is kept here, so that an error of Lua's cannot leak it. */
     View world_view;
     View view; /* The same, unless it is drawing in a body's coordinates. */
     double line_width;

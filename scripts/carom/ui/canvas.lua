@@ -1,4 +1,5 @@
 -- What the viewer does with a `draw` and a scenario does not. Coordinates are pixels from the top left.
+local files = require "carom.files"
 
 ---@class carom.Canvas
 ---@field size_limit integer the most pixels on a side
@@ -22,5 +23,15 @@
 ---@field sight_line fun(camera: table, width: integer, height: integer, x: number, y: number): carom.Vec3, carom.Vec3
 ---@field color fun(caller: string, color: carom.Color?): number, number, number, number
 ---@field pixel fun(draw: carom.Draw, x: integer, y: integer): integer 0xRRGGBB
----@field save_png fun(draw: carom.Draw, path: string): boolean, string?
-return require("carom.native").canvas
+---@field png fun(draw: carom.Draw): string the picture, as the bytes of a PNG file
+local canvas = require("carom.native").canvas
+
+---@param draw carom.Draw
+---@param path string
+---@return true? written
+---@return string? problem
+function canvas.save_png(draw, path)
+  return files.write(path, canvas.png(draw))
+end
+
+return canvas

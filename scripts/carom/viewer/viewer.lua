@@ -42,6 +42,7 @@ end
 ---@field keys table<string, true> held, whoever they are for
 ---@field mouse { x: number, y: number } in pixels; negative until it first moves
 ---@field now number seconds that it has been open
+---@field density? number pixels in one of the desktop's points
 ---@field frame_seconds? number a running mean; nil where there is no window
 ---@field paused boolean
 ---@field speed number
@@ -117,6 +118,7 @@ end
 ---@param new carom.Run
 function Viewer:change_run(old, new)
   self.draw_problem, self.drawn_camera, self.preview = nil, nil, nil
+  if self.explanation then self.explanation = Explanation.new(self.explanation.id) end
   if new.camera.mode ~= "fly" then return self.camera_control:follow() end
   if new.written_pose and not (old.written_pose and camera.same_pose(old.written_pose, new.written_pose)) then
     self.camera_control:place(new.written_pose.position, new.written_pose.target)
@@ -190,7 +192,8 @@ end
 ---@return boolean
 function Viewer:panels_visible()
   if self.shows_panels ~= nil then return self.shows_panels end
-  return self.draw.width >= 900 and self.draw.height >= 500
+  local surface = Surface.new(self.draw, self.density)
+  return surface.width >= 900 and surface.height >= 500
 end
 
 ---@param title string
@@ -204,7 +207,7 @@ end
 
 ---@return boolean
 function Viewer:is_over_panel()
-  local surface = Surface.new(self.draw)
+  local surface = Surface.new(self.draw, self.density)
   local x, y = self.mouse.x / surface.scale, self.mouse.y / surface.scale
   return self:panels_visible() and (self.layout:panel_at(x, y) ~= nil or rect.holds(hud.layout(surface), x, y))
 end
@@ -333,8 +336,8 @@ function Viewer:draw_aids()
   local finished, problem = session:call(session.patience, function()
     if self.explanation then self.explanation:update(run.world, self.paused) end
     self.scene:draw_overlays(self.draw, run.world, run.map, session.ghosts)
-    for _, aid in ipairs { self.explanation or false, self.preview or false, self.tour or false, self.ruler or false } do
-      if aid then aid:draw(self.draw) end
+    for _, name in ipairs { "explanation", "preview", "tour", "ruler" } do
+      if self[name] then self[name]:draw(self.draw) end
     end
   end)
   if finished then return end
@@ -343,7 +346,7 @@ function Viewer:draw_aids()
 end
 
 function Viewer:paint_interface()
-  local surface, ui = Surface.new(self.draw), self.ui
+  local surface, ui = Surface.new(self.draw, self.density), self.ui
   local timeline, area = hud.layout(surface)
   ui:begin_frame(surface, self.captured and { x = -1, y = -1 } or self.mouse)
   if self:is_first_person() then hud.crosshair(surface) end
