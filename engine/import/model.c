@@ -8,9 +8,10 @@
 enum { WARNING_LIMIT = 20 };
 
 bool model_init(Model *model, Error *error) {
+    model->editor_scale = vec3_splat(1);
     model->mesh = mesh_new(error);
     if (!model->mesh || !ARRAY_PUSH(&model->owners, 0)) return fail_memory(error);
-    return model_add_node(model, span_of(""), (Node){0}, error);
+    return model_add_node(model, slice_of(""), (ModelNode){0}, error);
 }
 
 static void free_strings(Strings *strings) {
@@ -33,12 +34,12 @@ void model_free(Model *model) {
     *model = (Model){0};
 }
 
-static bool decode(const Model *model, Span name, char **decoded, Error *error) {
+static bool decode(const Model *model, Slice name, char **decoded, Error *error) {
     if (name.length) *decoded = decode_name(name, model->encoding, error);
     return !name.length || *decoded;
 }
 
-bool model_add_node(Model *model, Span name, Node node, Error *error) {
+bool model_add_node(Model *model, Slice name, ModelNode node, Error *error) {
     if (model->nodes.count > NODE_LIMIT)
         return fail(error, "there are more than the limit of %d objects", NODE_LIMIT);
     if (!vec3_within_limit(node.position) || !vec3_within_limit(node.right))
@@ -49,7 +50,7 @@ bool model_add_node(Model *model, Span name, Node node, Error *error) {
     return decode(model, name, &model->nodes.items[model_last_node(model)].name, error);
 }
 
-bool model_add_property(Model *model, Span key, Span text, Property property, Error *error) {
+bool model_add_property(Model *model, Slice key, Slice text, Property property, Error *error) {
     if (model->properties.count == PROPERTY_LIMIT)
         return fail(error, "there are more than the limit of %d properties", PROPERTY_LIMIT);
     property.key = property.text = NULL;
@@ -58,7 +59,7 @@ bool model_add_property(Model *model, Span key, Span text, Property property, Er
     return decode(model, key, &added->key, error) && decode(model, text, &added->text, error);
 }
 
-bool model_add_surface(Model *model, uint32_t node, Span material, Error *error) {
+bool model_add_surface(Model *model, uint32_t node, Slice material, Error *error) {
     if (model->owners.count > SURFACE_LIMIT)
         return fail(error, "there are more than the limit of %d pairs of object and material",
                     SURFACE_LIMIT);

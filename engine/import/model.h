@@ -12,15 +12,21 @@ enum {
     NESTING_LIMIT = 256
 };
 
+/* What a file itself says that a shape is for, as glTF's physics colliders do. */
+typedef enum { ROLE_BY_NAME, ROLE_COLLISION, ROLE_SCENERY, ROLE_REGION } NodeRole;
+
 /* An object, an empty, an entity or a brush. */
 typedef struct {
     char *name;      /* May be NULL. */
     uint32_t parent; /* An earlier node, or 0. */
     uint32_t line;   /* 0 where unknown. */
     bool is_empty;   /* It stands for a place, and has no shape. */
-    Vec3 position;
-    Vec3 right; /* Its own X axis, which tells its yaw whichever axis its editor took for up. */
-} Node;
+    NodeRole role;
+    Vec3 position; /* Of an empty, or else the pivot of its shape. */
+    Vec3 right;    /* Its own X axis, which tells its yaw whichever axis its editor took for up. */
+} ModelNode;
+
+typedef ModelNode Node;
 
 typedef enum { VALUE_TEXT, VALUE_REAL, VALUE_INTEGER, VALUE_BOOLEAN, VALUE_TABLE } ValueKind;
 
@@ -37,21 +43,25 @@ typedef ARRAY(char *) Strings;
 typedef struct {
     Mesh *mesh;             /* Every triangle. Its surfaces have materials, and no object names. */
     ARRAY(uint32_t) owners; /* The node of each surface. */
-    ARRAY(Node) nodes;      /* Number 0 is the file itself, and owns surface 0. */
+    ARRAY(ModelNode) nodes; /* Number 0 is the file itself, and owns surface 0. */
     ARRAY(Property) properties;
     Strings warnings;
     Strings files;        /* Other files that were read, or looked for. */
     const char *encoding; /* Of the names still to be added: see encoding.h. */
+
+    /* The editor shows a point as (x, -z, y) if its Z is up, and then multiplied by the scale. */
+    bool editor_is_z_up;
+    Vec3 editor_scale;
 } Model;
 
 /* Starts from a zeroed model. After this or anything below fails, a model is only fit to free. */
 bool model_init(Model *model, Error *error);
 void model_free(Model *model);
 
-/* Each appends. The spans are decoded into the item's strings, and an empty name becomes NULL. */
-bool model_add_node(Model *model, Span name, Node node, Error *error);
-bool model_add_property(Model *model, Span key, Span text, Property property, Error *error);
-bool model_add_surface(Model *model, uint32_t node, Span material, Error *error);
+/* Each appends. The slices are decoded into the item's strings, and an empty name becomes NULL. */
+bool model_add_node(Model *model, Slice name, ModelNode node, Error *error);
+bool model_add_property(Model *model, Slice key, Slice text, Property property, Error *error);
+bool model_add_surface(Model *model, uint32_t node, Slice material, Error *error);
 bool model_add_file(Model *model, const char *path, Error *error);
 
 bool model_has_file(const Model *model, const char *path);

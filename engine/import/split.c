@@ -13,12 +13,14 @@ static bool is_degenerate(const Mesh *mesh, uint32_t face, Degenerates *degenera
     return true;
 }
 
-static void drop_unwanted(Mesh *mesh, const Destination *destinations, Degenerates *degenerates) {
+static void drop_unwanted(Mesh *mesh, Destination *destinations, Degenerates *degenerates) {
     size_t kept = 0;
     for (uint32_t i = 0; i < mesh->faces.count; i++) {
         Face face = mesh->faces.items[i];
-        if (destinations[face.surface].part != NO_PART && !is_degenerate(mesh, i, degenerates))
-            mesh->faces.items[kept++] = face;
+        Destination *destination = &destinations[face.surface];
+        if (destination->part == NO_PART || is_degenerate(mesh, i, degenerates)) continue;
+        mesh->faces.items[kept++] = face;
+        destination->triangle_count++;
     }
     mesh->faces.count = kept;
 }
@@ -69,7 +71,7 @@ static bool take_vertices(const Mesh *source, Mesh *part, uint32_t part_number, 
     return true;
 }
 
-bool mesh_split(Mesh *source, const Destination *destinations, Mesh **parts, size_t part_count,
+bool mesh_split(Mesh *source, Destination *destinations, Mesh **parts, size_t part_count,
                 Degenerates *degenerates, Error *error) {
     drop_unwanted(source, destinations, degenerates);
     if (part_count == 1) {
@@ -84,4 +86,19 @@ bool mesh_split(Mesh *source, const Destination *destinations, Mesh **parts, siz
     ARRAY_FREE(&source->vertices);
     free(copies);
     return done || fail_memory(error);
+}
+
+bool mesh_append(Mesh *mesh, const Mesh *other, Error *error) {
+    uint32_t first_vertex = mesh->vertices.count, first_surface = mesh->surfaces.count;
+    for (size_t i = 0; i < other->surfaces.count; i++)
+        if (!mesh_add_surface(mesh, &(Surface){0}, error)) return false;
+    for (size_t i = 0; i < other->vertices.count; i++)
+        if (!mesh_add_vertex(mesh, other->vertices.items[i], error)) return false;
+    for (size_t i = 0; i < other->faces.count; i++) {
+        Face face = other->faces.items[i];
+        face.surface += first_surface;
+        for (int k = 0; k < 3; k++) face.corners[k] += first_vertex;
+        if (!mesh_add_face(mesh, face, error)) return false;
+    }
+    return true;
 }

@@ -1,4 +1,4 @@
-/* Dealing a file's triangles out among the meshes that will become bodies. */
+/* Gathering a file's triangles, and dealing them out among the meshes that will become bodies. */
 #pragma once
 
 #include "geometry/mesh.h"
@@ -8,6 +8,7 @@
 /* Where the triangles of one of the source's surfaces go. */
 typedef struct {
     uint32_t part, surface;
+    uint32_t triangle_count; /* Starts at 0, and counts those that went there. */
 } Destination;
 
 /* The triangles that were left out for having no area, and the first few of them. */
@@ -21,5 +22,8 @@ typedef struct {
 
 /* `destinations` has an entry for each surface of `source`. Each part has its surfaces already, and
  * gets its triangles, in their order, and the vertices that they use. `source` is left empty. */
-bool mesh_split(Mesh *source, const Destination *destinations, Mesh **parts, size_t part_count,
+bool mesh_split(Mesh *source, Destination *destinations, Mesh **parts, size_t part_count,
                 Degenerates *degenerates, Error *error);
+
+/* Adds all of `other`. Its surfaces follow those of `mesh`, and lose their names. */
+bool mesh_append(Mesh *mesh, const Mesh *other, Error *error);

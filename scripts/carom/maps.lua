@@ -1,18 +1,23 @@
 -- Maps. Reading one and putting it in a world are separate steps, so a bad file leaves the world as it was.
 local args = require "carom.args"
+local copy = require "carom.copy"
 local description = require "carom.maps.description"
 local entry = require "carom.maps.entry"
 local failure = require "carom.failure"
 local files = require "carom.files"
+local games = require "carom.maps.quake.games"
 local map_file = require "carom.maps.map_file"
 local native = require "carom.native"
 local placement = require "carom.maps.placement"
 local plan = require "carom.maps.plan"
 local progress = require "carom.maps.progress"
 
-local MESH_KEYS = { "scale", "up", "cell", "height" }
+local MESH_KEYS = { "scale", "up", "cell", "height", "game" }
 local FILE_KEYS = { "name", "layers", "material", "position", "rotation_deg", table.unpack(MESH_KEYS) }
 local MAP_FILE_KEYS = { "scale", "up", "position", "rotation_deg" }
+
+local DEFAULT_PLAYER =
+  { radius = 0.4, height = 1.8, step_height = 0.3, max_slope_deg = 45, speed = 5, jump_speed = 5, gravity_scale = 1 }
 
 local TRIANGLES_WORTH_PROGRESS = 200000
 
@@ -45,8 +50,7 @@ end
 ---@param marker carom.Marker
 ---@return boolean
 function maps.is_spawn(marker)
-  local name, classname = marker.name:lower(), tostring(marker.properties.classname)
-  return (name:find("spawn", 1, true) or name:find("^info_player") or classname:find("^info_player")) ~= nil
+  return marker.kind == "spawn" or marker.name == "spawn"
 end
 
 ---@param map carom.MapDescription
@@ -65,7 +69,7 @@ end
 function maps.read(path, options)
   local map = description.new(entry.name("world:load", "path", path), maps.on_read)
   local checked = entry.check("world:load", options, map_file.is_one(path) and MAP_FILE_KEYS or FILE_KEYS)
-  entry.refuse_image_options("world:load", checked, path)
+  entry.refuse_other_formats_options("world:load", checked, path)
   if map_file.is_one(path) then
     map_file.read(map)
     placement.move_map(placement.conversion_of(checked), map)
@@ -84,7 +88,7 @@ local function read_mesh(path, options)
   local name = "carom.mesh.load"
   local map = description.new(entry.name(name, "path", path), maps.on_read)
   local checked = entry.check(name, options, MESH_KEYS)
-  entry.refuse_image_options(name, checked, path)
+  entry.refuse_other_formats_options(name, checked, path)
   if map_file.is_one(path) then args.fail(name, path .. " is a map file, which world:load opens") end
   read_mesh_file(map, checked, plan.solid)
   return failure.unless(map.parts[1], path .. ": the file holds no solid triangles").mesh, map.warnings
@@ -119,21 +123,70 @@ local function add_contents(world, map, bodies)
     if count >= TRIANGLES_WORTH_PROGRESS then
       progress.show(("Indexing %s: %d triangles"):format(files.name_of(part.file), count))
     end
-    local options =
-      { name = part.name, layers = part.layers, position = part.position, rotation_deg = part.rotation_deg }
-    bodies[number] = world:add(part.mesh, options)
+    bodies[number] = world:add(part.mesh, {
+      name = part.name,
+      layers = part.layers,
+      position = part.position,
+      rotation_deg = part.rotation_deg,
+      pivot = part.pivot,
+      properties = part.properties,
+    })
   end
   for _, material in ipairs(map.materials) do
     world:material(material.name, material.settings)
   end
 end
 
+---The first of the map's files that is for a game of the Quake family.
+---@param map carom.MapDescription
+---@return carom.Game? game
+---@return carom.MapSource? source
+function maps.game_of(map)
+  for _, source in ipairs(map.sources) do
+    if source.game then return source.game, source end
+  end
+end
+
+---The game's player, grown with the map, under whatever a map file's `player` says.
+---@param world carom.World
+---@param map carom.MapDescription
+---@return carom.ActorOptions
+local function player_of(world, map)
+  local player, game, source = copy(DEFAULT_PLAYER), maps.game_of(map)
+  if game and source then
+    local scale, gravity = placement.scale_of(source.moves), world.gravity:length()
+    player = games.player(game, scale)
+    player.gravity_scale = gravity > 0 and source.gravity * scale / gravity or 1
+  end
+  for key, value in pairs(map.player) do
+    player[key] = value
+  end
+  return player
+end
+
+---@param list table[]
+---@param fields string[]
+---@return table[] copies with only those fields
+local function published(list, fields)
+  local copies = {}
+  for number, item in ipairs(list) do
+    copies[number] = {}
+    for _, field in ipairs(fields) do
+      copies[number][field] = item[field]
+    end
+  end
+  return answering_by_name(copies)
+end
+
+---@type table<carom.Map, carom.MapSource[]>
+local sources_of_loaded = setmetatable({}, { __mode = "k" })
+
 ---Adds all of the map or, after an error, none of it.
 ---@param world carom.World
 ---@param map carom.MapDescription
 ---@return carom.Map
 function maps.add(world, map)
-  local bodies, markers, regions = {}, {}, {}
+  local bodies = {}
   local added, problem = pcall(add_contents, world, map, bodies)
   progress.clear()
   if not added then
@@ -142,16 +195,49 @@ function maps.add(world, map)
     end
     error(("%s: %s"):format(map.path, failure.describe(problem)), 0)
   end
-  for number, marker in ipairs(map.markers) do
-    markers[number] =
-      { name = marker.name, position = marker.position, yaw_deg = marker.yaw_deg, properties = marker.properties }
-  end
-  return {
+  local loaded = {
     bodies = answering_by_name(bodies),
-    markers = answering_by_name(markers),
-    regions = answering_by_name(table.move(map.regions, 1, #map.regions, 1, regions)),
+    markers = published(map.markers, { "name", "kind", "position", "yaw_deg", "properties" }),
+    regions = published(map.regions, { "name", "min", "max", "mesh", "properties" }),
+    player = player_of(world, map),
     warnings = map.warnings,
   }
+  sources_of_loaded[loaded] = map.sources
+  return loaded
+end
+
+---A point of the world as the editor of one of the map's files shows it.
+---@param map carom.Map|carom.MapDescription
+---@param point carom.Vec3
+---@param source? carom.MapSource a part's or a marker's; if left out, the first file's that has an editor
+---@return carom.Vec3? point nil where there is no such file, or it shows the same numbers
+---@return string? file
+function maps.to_editor(map, point, source)
+  for _, candidate in ipairs(sources_of_loaded[map] or map.sources) do
+    source = source or candidate.editor_scale and candidate
+  end
+  if not source or not source.editor_scale then return nil end
+  local is_plain = not source.editor_is_z_up and source.editor_scale == native.new_vec3(1, 1, 1)
+  if is_plain and not source.moves[1] then return nil end
+  local x, y, z = placement.back_through(source.moves, point):unpack()
+  return (source.editor_is_z_up and native.new_vec3(x, 0 - z, y) or native.new_vec3(x, y, z)) * source.editor_scale,
+    source.file
+end
+
+---Where the brush or the patch that a triangle belongs to is written.
+---@param part carom.MapPart
+---@param triangle integer
+---@return string file
+---@return integer? line only for a .map
+function maps.origin_of(part, triangle)
+  if not part.lines then return part.file end
+  local firsts, low, high = part.lines.firsts, 1, #part.lines.firsts
+  while low < high do
+    local middle = (low + high + 1) // 2
+    if firsts[middle] <= triangle then low = middle else high = middle - 1 end
+  end
+  local line = part.lines.lines[low]
+  return part.lines.files[low] or part.file, line > 0 and line or nil
 end
 
 ---@param world carom.World
@@ -162,6 +248,21 @@ function maps.load(world, path, options)
   return maps.add(args.typed("world:load", "self", world, "world"), (recall(maps.read, path, options)))
 end
 
-native.world.load = maps.load
+---@param world carom.World
+---@param marker carom.Marker
+---@param options? carom.ActorOptions
+---@return carom.Actor
+function maps.spawn(world, marker, options)
+  args.typed("world:spawn", "self", world, "world")
+  args.typed("world:spawn", "marker", marker, "table")
+  options = copy(options ~= nil and args.typed("world:spawn", "options", options, "table") or nil)
+  options.position = args.vec3("world:spawn", "marker.position", marker.position)
+  options.yaw_deg = marker.yaw_deg
+  local is_made, actor = pcall(world.actor, world, options)
+  if not is_made then args.fail("world:spawn", tostring(actor):match("world:actor: (.*)") or tostring(actor)) end
+  return actor
+end
+
+native.world.load, native.world.spawn = maps.load, maps.spawn
 
 return maps

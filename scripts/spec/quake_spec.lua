@@ -1,34 +1,8 @@
 local carom = require "carom"
-local export = require "support.export"
 local maps = require "support.maps"
+local quake = require "support.quake"
 
--- A 1 m cube that begins at this x.
-local function cube(x, texture)
-  return export.brush(export.box("", texture or "stone", { x, 0, 0 }, { x + 1, 1, 1 }))
-end
-
-local function entity(properties, ...)
-  local text = "{\n"
-  for key, value in pairs(properties) do
-    text = text .. ('"%s" "%s"\n'):format(key, value)
-  end
-  return text .. table.concat { ... } .. "}\n"
-end
-
-local function worldspawn(...)
-  return entity({ classname = "worldspawn" }, ...)
-end
-
--- The layers on which something lies above x.
-local function layers_at(world, x)
-  local found = {}
-  for _, layer in ipairs { "ground", "render", "shot", "wall" } do
-    found[#found + 1] = world:blocked({ x + 0.5, 2, 0.5 }, { x + 0.5, 0.5, 0.5 }, { layer = layer }) and layer or nil
-  end
-  return table.concat(found, " ")
-end
-
-local ALL = "ground render shot wall"
+local ALL, cube, entity, layers_at, worldspawn = quake.ALL, quake.cube, quake.entity, quake.layers_at, quake.worldspawn
 
 -- The plane through `point` that faces along `normal`, in Quake's own axes.
 local function face(point, normal)
@@ -56,9 +30,9 @@ describe("a Quake map", function()
     local primitives = "{\nbrushDef\n"
       .. cube(0):gsub("stone 0 0 0 1 1", "( ( 1 0 0 ) ( 0 1 0 ) ) stone 0 0 0")
       .. "}\n"
-    local mesh, warnings = maps.mesh("a.map", worldspawn(primitives, "{\npatchDef2\n{\npipe\n( 3 3 0 0 0 )\n}\n}\n"))
-    assert.near(1, maps.volume(mesh), 1e-12)
-    assert.matches("patches", warnings[1])
+    assert.near(1, maps.volume(maps.mesh("a.map", worldspawn(primitives))), 1e-12)
+    local with_keys = primitives:gsub("brushDef\n{", '%0 "group" "stairs"')
+    assert.near(1, maps.volume(maps.mesh("a.map", worldspawn(with_keys))), 1e-12)
   end)
 
   it("makes one body of the world, its groups and its details, and one of each other entity", function()
@@ -90,7 +64,11 @@ describe("a Quake map", function()
   it("makes regions of triggers", function()
     local text = worldspawn(cube(0)) .. entity({ classname = "trigger_hurt" }, cube(2, "trigger"), cube(5, "trigger"))
     local _, map = maps.load("a.map", text, { scale = 2, position = { 0, 10, 0 } })
-    assert.are.same({ name = "trigger_hurt", min = carom.vec3(4, 10, 0), max = carom.vec3(12, 12, 2) }, map.regions[1])
+    local region = map.regions.trigger_hurt
+    assert.are.same({ carom.vec3(4, 10, 0), carom.vec3(12, 12, 2) }, { region.min, region.max })
+    assert.are.same({ region.min, region.max }, { region.mesh:bounds() })
+    assert.near(16, maps.volume(region.mesh), 1e-9)
+    assert.are.same({ classname = "trigger_hurt" }, region.properties)
   end)
 
   it("makes markers of point entities, with a player's at the feet", function()

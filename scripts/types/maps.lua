@@ -3,21 +3,25 @@
 ---A named place: an empty, a point entity, or an entry of a map file's `markers`.
 ---@class carom.Marker
 ---@field name string What the designer called it.
+---@field kind? "spawn"|"pickup"|"objective" What its name or its class makes it.
 ---@field position carom.Vec3 Where it is. A Quake player's marker is at the feet.
 ---@field yaw_deg number Which way it faces, as `carom.direction` takes it.
 ---@field properties table<string, any> Its custom properties, or an entity's keys and values as text.
 
----A named box: a Quake trigger, or an entry of a map file's `regions`.
+---A named space: a trigger, a liquid, or an entry of a map file's `regions`.
 ---@class carom.Region
 ---@field name string What the designer called it.
 ---@field min carom.Vec3 Its least corner.
 ---@field max carom.Vec3 Its greatest corner.
+---@field mesh carom.Mesh Its shape, in the world's coordinates.
+---@field properties table<string, any> As a marker's. A liquid's `liquid` is `"water"`, `"slime"` or `"lava"`.
 
 ---What `world:load` added. Each list but `warnings` also answers by name, with the first of that name.
 ---@class carom.Map
 ---@field bodies table<integer|string, carom.Body> One for each object, in the file's order.
 ---@field markers table<integer|string, carom.Marker> Its named places.
----@field regions table<integer|string, carom.Region> Its named boxes.
+---@field regions table<integer|string, carom.Region> Its named spaces.
+---@field player carom.ActorOptions The size, speeds and gravity of its game's player, or of a map file's `player`.
 ---@field warnings string[] What was skipped or looks wrong. Each begins with a file's path.
 
 ---How a file's numbers become metres.
@@ -26,6 +30,7 @@
 ---@field up? "y"|"z" `"z"` turns (x, y, z) into (x, z, -y).
 ---@field cell? number Metres between a heightmap's pixels. Default 1.
 ---@field height? number The height of a heightmap's white. Default 32.
+---@field game? "quake"|"halflife"|"quake2"|"quake3"|"other" Which game a `.map` is for, if Carom takes it for another.
 
 ---Where a file goes in a world. A map file takes only `scale`, `up`, `position` and `rotation_deg`.
 ---@class carom.LoadOptions: carom.MeshLoadOptions
@@ -56,3 +61,9 @@ local world = {}
 ---@param options? carom.LoadOptions
 ---@return carom.Map
 function world:load(path, options) end
+
+---Adds an actor at a marker, facing the marker's way.
+---@param marker carom.Marker
+---@param options? carom.ActorOptions Usually the map's `player`.
+---@return carom.Actor
+function world:spawn(marker, options) end

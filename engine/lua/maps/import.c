@@ -25,7 +25,9 @@ static void set_strings(lua_State *L, const char *key, const Strings *strings) {
 }
 
 /* The list of nodes is on top of the stack, and gains this one. */
-static void append_node(lua_State *L, const Node *node, lua_Integer number) {
+static void append_node(lua_State *L, const ModelNode *node, lua_Integer number) {
+    static const char *const ROLES[] = {
+        [ROLE_COLLISION] = "collision", [ROLE_SCENERY] = "scenery", [ROLE_REGION] = "region"};
     lua_newtable(L);
     set_string(L, "name", node->name);
     lua_rawgeti(L, -2, (lua_Integer)node->parent + 1);
@@ -36,7 +38,10 @@ static void append_node(lua_State *L, const Node *node, lua_Integer number) {
     if (node->is_empty) {
         set_vec3(L, "position", node->position);
         set_vec3(L, "right", node->right);
+    } else if (!vec3_is_zero(node->position)) {
+        set_vec3(L, "pivot", node->position);
     }
+    set_string(L, "stated_role", ROLES[node->role]);
     lua_rawseti(L, -2, number);
 }
 
@@ -95,6 +100,8 @@ static void push_model(lua_State *L, const Model *model) {
     lua_setfield(L, -2, "mesh");
     set_strings(L, "warnings", &model->warnings);
     set_strings(L, "files", &model->files);
+    set_boolean(L, "editor_is_z_up", model->editor_is_z_up);
+    set_vec3(L, "editor_scale", model->editor_scale);
 
     lua_newtable(L);
     int nodes = lua_gettop(L);
@@ -171,7 +178,8 @@ static Mesh *plan_part(Call call, uint32_t part, Destination *destinations, size
     for (uint32_t surface = 1; surface <= lua_rawlen(L, -2); surface++) {
         lua_rawgeti(L, -2, surface);
         check_type(call, -1, "surface", LUA_TTABLE);
-        plan_surface(call, *slot, (Destination){part, surface}, destinations, source_count);
+        plan_surface(call, *slot, (Destination){.part = part, .surface = surface}, destinations,
+                     source_count);
     }
     lua_remove(L, -2);
     return *slot;
@@ -188,6 +196,14 @@ static void push_degenerates(lua_State *L, const Degenerates *degenerates) {
     }
 }
 
+static void push_counts(lua_State *L, const Destination *destinations, size_t count) {
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushinteger(L, destinations[i].triangle_count);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
 static int split(lua_State *L) {
     Call call = {L, "reading a map"};
     Mesh *source = check_mesh(call, 1, "mesh");
@@ -196,7 +212,7 @@ static int split(lua_State *L) {
     size_t part_count = lua_rawlen(L, 2), source_count = source->surfaces.count;
     Mesh **parts = lua_newuserdatauv(L, part_count * sizeof *parts, 0);
     Destination *destinations = lua_newuserdatauv(L, source_count * sizeof *destinations, 0);
-    for (size_t i = 0; i < source_count; i++) destinations[i] = (Destination){NO_PART, 0};
+    for (size_t i = 0; i < source_count; i++) destinations[i] = (Destination){.part = NO_PART};
     lua_newtable(L);
     for (uint32_t part = 0; part < part_count; part++) {
         lua_rawgeti(L, 2, (lua_Integer)part + 1);
@@ -208,8 +224,19 @@ static int split(lua_State *L) {
     Error error;
     if (!mesh_split(source, destinations, parts, part_count, &degenerates, &error))
         call_fail(call, "%s", error.message);
+    push_counts(L, destinations, source_count);
     push_degenerates(L, &degenerates);
-    return 3;
+    return 4;
+}
+
+static int append(lua_State *L) {
+    Call call = {L, "reading a map"};
+    Mesh *mesh = check_mesh(call, 1, "mesh");
+    const Mesh *other = check_mesh(call, 2, "other");
+    luaL_argcheck(L, mesh->references == 1 && mesh != other, 1, "the mesh is shared");
+    Error error;
+    if (!mesh_append(mesh, other, &error)) call_fail(call, "%s", error.message);
+    return 0;
 }
 
 static int family_of(lua_State *L) {
@@ -244,6 +271,7 @@ void open_import(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"read", read_model},
         {"split", split},
+        {"append", append},
         {"family_of", family_of},
         {"extensions", extensions},
         {"rotate", rotate_vector},

@@ -115,14 +115,14 @@ static void push_environment(lua_State *inner) {
 static const char *next_piece(lua_State *inner, void *unread, size_t *size) {
     enum { PIECE_SIZE = 1024 };
     if (is_late(sandbox_of(inner))) raise_late(inner);
-    Span *rest = unread;
+    Slice *rest = unread;
     *size = rest->length < PIECE_SIZE ? rest->length : PIECE_SIZE;
-    *rest = span_after(*rest, *size);
+    *rest = slice_after(*rest, *size);
     return rest->start - *size;
 }
 
 static int run_file(lua_State *inner) {
-    Span unread = bytes_span(&sandbox_of(inner)->text);
+    Slice unread = bytes_slice(&sandbox_of(inner)->text);
     push_environment(inner);
     if (lua_load(inner, next_piece, &unread, CHUNK_NAME, "t")) lua_error(inner);
     lua_insert(inner, -2);
@@ -136,7 +136,7 @@ static int run_file(lua_State *inner) {
 static int add_line(lua_State *inner) {
     const char *message = lua_isstring(inner, 1) ? lua_tostring(inner, 1) : "an error with no text";
     const char *after_place = strstr(message, ": ");
-    if (after_place && span_starts_with(span_of(message), "carom")) message = after_place + 2;
+    if (after_place && slice_starts_with(slice_of(message), "carom")) message = after_place + 2;
     lua_Debug frame;
     for (int level = 0; *message != ':' && lua_getstack(inner, level, &frame); level++) {
         lua_getinfo(inner, "Sl", &frame);

@@ -1,4 +1,5 @@
 -- What the names of objects mean: the suffixes of Godot and the prefixes of Unreal, which designers already use.
+local keys = require "carom.maps.keys"
 
 local conventions = {}
 
@@ -20,17 +21,20 @@ local function hull_subject(name)
   return HULL_PREFIXES[name:sub(1, 3)] and name:match("^..._(.*)") or nil
 end
 
----@param name string
+---@param node carom.Node
 ---@param family string
 ---@return carom.Role|false
-local function role_of(name, family)
+local function role_of(node, family)
+  local name, classname = node.name or "", keys.classname(node.properties)
   local stem = split_copy(name):lower()
   -- Until version 3.2, Blender's OBJ exporter added "_" and the mesh's name to the object's.
   for suffix, rest in stem:gmatch("%-(%a+)()") do
     local is_last = rest > #stem or (family == "obj" and stem:find("^[.%d]*_", rest))
     if is_last and SUFFIX_ROLES[suffix] ~= nil then return SUFFIX_ROLES[suffix] end
   end
-  return hull_subject(name) and "collision" or "solid"
+  if stem:find("^trigger_") or classname:find("^trigger_") then return "region" end
+  if classname == "func_water" or classname == "func_illusionary" then return "scenery" end
+  return node.stated_role or hull_subject(name) and "collision" or "solid"
 end
 
 ---UCX_Wall, UCX_Wall_02 and UCX_Wall.001 can all be hulls of Wall.
@@ -61,16 +65,51 @@ local function leave_collision_to_hulls(nodes)
   end
 end
 
+---@param name string?
+---@return string? subject what Rock_LOD1 is a level of
+---@return number? level
+local function detail_level(name)
+  local stem, copy = split_copy(name or "")
+  local subject, level = stem:match("^(.*)[_. -][Ll][Oo][Dd]_?(%d+)$")
+  return subject and subject .. copy, tonumber(level)
+end
+
+---Of Rock_LOD0, Rock_LOD1 and so on, only the finest is kept. A plain Rock with triangles is finer than LOD1.
+---@param model carom.Model
+---@return table<carom.Node, true>
+local function coarser_levels(model)
+  local finest, coarser, names = {}, {}, {}
+  for _, surface in ipairs(model.surfaces) do
+    if surface.node.name then finest[surface.node.name] = 0 end
+  end
+  for _, node in ipairs(model.nodes) do
+    local subject, level = detail_level(node.name)
+    if subject then finest[subject] = math.min(finest[subject] or level, level) end
+  end
+  for _, node in ipairs(model.nodes) do
+    local subject, level = detail_level(node.name)
+    if subject and level > finest[subject] then coarser[node], names[#names + 1] = true, node.name end
+  end
+  if names[1] then
+    local more = #names > 1 and (" and %d more"):format(#names - 1) or ""
+    table.insert(model.warnings, ("kept only the finest level of detail, and left out '%s'%s"):format(names[1], more))
+  end
+  return coarser
+end
+
 ---A nameless node is part of its parent, and all that is within a dropped one is dropped.
 ---@param model carom.Model
 function conventions.interpret(model)
+  local is_coarser = coarser_levels(model)
   for _, node in ipairs(model.nodes) do
     local parent = node.parent
     if parent and not (node.name and parent.role) then
-      node.role, node.body = parent.role, parent.body
+      local follows_parent = not parent.role or parent.role == "region"
+      node.role, node.body = not follows_parent and node.stated_role or parent.role, parent.body
     else
-      node.role, node.body = role_of(node.name or "", model.family) or nil, node
+      node.role, node.body = not is_coarser[node] and role_of(node, model.family) or nil, node
     end
+    node.liquid = node.role and keys.classname(node.body.properties) == "func_water" and "water" or nil
   end
   leave_collision_to_hulls(model.nodes)
 end

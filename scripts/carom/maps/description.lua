@@ -1,9 +1,36 @@
 -- A map as plain data, apart from any world.
+local copy = require "carom.copy"
 local failure = require "carom.failure"
 local hints = require "carom.maps.hints"
 local import = require("carom.native").import ---@type carom.Import
+local keys = require "carom.maps.keys"
+local markers = require "carom.maps.markers"
 local models = require "carom.maps.model"
 local placement = require "carom.maps.placement"
+local plan = require "carom.maps.plan"
+
+---One use of one file, or one box of a map file.
+---@class carom.MapSource
+---@field file string
+---@field moves carom.Placement[] from where the file has things to where the map has them
+---@field editor_is_z_up? boolean
+---@field editor_scale? carom.Vec3
+---@field game? carom.Game
+---@field gravity? number that game's in m/s², before any of the moves
+
+---Whatever has a `classname`. The parts, regions and markers of an entity refer to one such table.
+---@class carom.MapEntity
+---@field name? string
+---@field properties table<string, any>
+---@field pivot? carom.Vec3 before the source's moves
+---@field source carom.MapSource
+---@field line? integer
+
+---Where each brush or patch begins among a part's triangles.
+---@class carom.MapLines
+---@field firsts integer[] ascending
+---@field lines integer[]
+---@field files table<integer, string> for those that the map placed from another file
 
 ---What becomes a body.
 ---@class carom.MapPart
@@ -12,17 +39,42 @@ local placement = require "carom.maps.placement"
 ---@field layers string[]
 ---@field position? carom.Vec3
 ---@field rotation_deg? carom.Vec3
+---@field pivot? carom.Vec3 in the mesh's coordinates
+---@field properties? table<string, any>
+---@field is_declared? boolean the designer chose its layers: a clip brush, `-colonly`, a `layers` property
+---@field lines? carom.MapLines see `maps.origin_of`
+---@field source? carom.MapSource
+---@field entity? carom.MapEntity
 ---@field file string where its triangles came from
 ---@field family string that file's kind: "quake" for brushes, "image", "box", ...
 
 ---@class carom.MapMarker: carom.Marker
 ---@field right carom.Vec3 kept beside the yaw, since that would not survive a turn about another axis
+---@field line? integer
+---@field source? carom.MapSource
+---@field entity? carom.MapEntity
+
+---@class carom.MapRegion: carom.Region
+---@field source? carom.MapSource
+---@field entity? carom.MapEntity
+
+---An entry of a map file's `accept`. It covers the findings of its `kind` that fit all else that it gives.
+---@class carom.Acceptance
+---@field kind string
+---@field position? carom.Vec3
+---@field radius number how near the position a finding must be
+---@field object? string
+---@field marker? string
+---@field reason? string
 
 ---@class carom.MapDescription
 ---@field path string
 ---@field parts carom.MapPart[]
 ---@field markers carom.MapMarker[]
----@field regions carom.Region[]
+---@field regions carom.MapRegion[]
+---@field sources carom.MapSource[]
+---@field player carom.ActorOptions a map file's section of that name
+---@field accepted carom.Acceptance[]
 ---@field openings { min: carom.Vec3, max: carom.Vec3 }[]
 ---@field materials { name: string, settings: table }[]
 ---@field warnings string[] each begins with a file's path
@@ -30,7 +82,7 @@ local placement = require "carom.maps.placement"
 ---@field files string[] every file that was read or looked for
 ---@field on_read? fun(path: string)
 
-local DEGENERATE_PLACE_LIMIT = 100
+local DEGENERATE_PLACE_LIMIT, WARNING_LIMIT = 100, 200
 
 local description = {}
 
@@ -43,6 +95,9 @@ function description.new(path, on_read)
     parts = {},
     markers = {},
     regions = {},
+    sources = {},
+    player = {},
+    accepted = {},
     openings = {},
     materials = {},
     warnings = {},
@@ -65,7 +120,7 @@ end
 ---@return carom.Model
 function description.read_model(map, path, entry)
   description.note_file(map, path)
-  local read = models.read(path, entry.cell, entry.height)
+  local read = models.read(path, entry)
   for _, other in ipairs(read.files) do
     description.note_file(map, other)
   end
@@ -77,11 +132,12 @@ end
 ---@param path string
 ---@param message string
 function description.warn(map, path, message)
-  local warning = ("%s: %s"):format(path, message)
+  if #map.warnings == WARNING_LIMIT then return end
+  local warning = ("%s: %s"):format(path, (message:gsub("%c", "?")))
   for _, given in ipairs(map.warnings) do
     if given == warning then return end
   end
-  if #map.warnings < 200 then table.insert(map.warnings, warning) end
+  table.insert(map.warnings, warning)
 end
 
 ---@param map carom.MapDescription
@@ -105,90 +161,167 @@ local function note_degenerates(map, model, count, places, pose)
   description.warn(map, model.path, object and ("%s (first in '%s')"):format(message, object) or message)
 end
 
----@param map carom.MapDescription
----@param model carom.Model
----@param entry carom.MapEntry
-local function add_markers(map, model, entry)
-  for _, node in ipairs(model.nodes) do
-    if node.position and node.role and node.name then
-      local marker =
-        { name = node.name, position = node.position, right = node.right, properties = node.properties or {} }
-      marker.yaw_deg = import.yaw_from_right(marker.right)
-      placement.move_marker(placement.conversion_of(entry), marker)
-      placement.move_marker(placement.pose_of(entry), marker)
-      table.insert(map.markers, marker)
-    end
-  end
-end
-
----@param map carom.MapDescription
----@param model carom.Model
----@param entry carom.MapEntry
----@param group carom.Group
----@param mesh carom.Mesh
-local function add_group(map, model, entry, group, mesh)
-  if group.is_region then
-    local min, max = mesh:transformed(placement.pose_of(entry)):bounds()
-    return table.insert(map.regions, { name = group.name, min = min, max = max })
-  end
-  table.insert(map.parts, {
-    mesh = mesh,
-    name = group.name,
-    layers = group.layers,
-    position = entry.position,
-    rotation_deg = entry.rotation_deg,
-    file = model.path,
-    family = model.family,
-  })
-end
-
----@param model carom.Model
----@param conversion carom.Placement?
----@return carom.Mesh
-local function converted_copy(model, conversion)
-  local copied, result = pcall(model.mesh.transformed, model.mesh, conversion)
-  if copied then return result end
-  error(("%s: at that scale %s"):format(model.path, (tostring(result):gsub("^.*transformed: ", ""))), 0)
-end
-
 ---@class carom.ModelUse
 ---@field entry carom.MapEntry
 ---@field groups carom.Group[]
 ---@field is_whole_map? boolean
 ---@field is_last? boolean the model is not needed again, so its mesh may be taken apart
 
+---A model on its way into a map.
+---@class carom.Addition
+---@field map carom.MapDescription
+---@field model carom.Model
+---@field entry carom.MapEntry
+---@field source carom.MapSource
+---@field entities table<table, carom.MapEntity> by node, or by the entry
+
 ---@param map carom.MapDescription
 ---@param model carom.Model
----@param use carom.ModelUse
-local function add_triangles(map, model, use)
-  local conversion, surfaces = placement.conversion_of(use.entry), {}
-  for number, group in ipairs(use.groups) do
+---@param entry carom.MapEntry
+---@return carom.MapSource
+local function add_source(map, model, entry)
+  local source = { file = model.path, moves = {}, game = model.game, gravity = model.gravity }
+  source.editor_is_z_up, source.editor_scale = model.editor_is_z_up, model.editor_scale
+  source.moves[1] = placement.conversion_of(entry)
+  source.moves[#source.moves + 1] = placement.pose_of(entry)
+  table.insert(map.sources, source)
+  return source
+end
+
+---A door's handle belongs to the door: an object's entity is the nearest of its ancestors that has a class.
+---@param addition carom.Addition
+---@param node carom.Node|carom.MapEntry|nil
+---@return carom.MapEntity?
+local function entity_of(addition, node)
+  while node and keys.classname(node.properties) == "" do
+    node = node.parent
+  end
+  if not node then return nil end
+  addition.entities[node] = addition.entities[node]
+    or {
+      name = node.name,
+      properties = node.properties,
+      pivot = node.pivot or node ~= addition.entry and node.position or nil,
+      source = addition.source,
+      line = node.line,
+    }
+  return addition.entities[node]
+end
+
+---@param addition carom.Addition
+local function add_markers(addition)
+  local kinds = markers.kinds_in(addition.model)
+  for _, node in ipairs(addition.model.nodes) do
+    if node.position and node.role and node.name then
+      local marker = { name = node.name, kind = kinds[node], position = node.position, right = node.right }
+      marker.yaw_deg, marker.properties = import.yaw_from_right(marker.right), copy(node.properties)
+      marker.line, marker.source = node.line, addition.source
+      marker.entity = keys.classname(node.properties) ~= "" and entity_of(addition, node) or nil
+      for _, move in ipairs(addition.source.moves) do
+        placement.move_marker(move, marker)
+      end
+      table.insert(addition.map.markers, marker)
+    end
+  end
+end
+
+---A brush's triangles lie together, and brushes keep their order in a part, so counting finds where each begins.
+---@param model carom.Model
+---@param group carom.Group
+---@param counts integer[] the triangles of each of the model's surfaces
+---@return carom.MapLines
+local function lines_of(model, group, counts)
+  local numbers, found, first, previous = {}, { firsts = {}, lines = {}, files = {} }, 1, nil
+  for _, planned in ipairs(group.surfaces) do
+    table.move(planned.sources, 1, #planned.sources, #numbers + 1, numbers)
+  end
+  table.sort(numbers)
+  for _, number in ipairs(numbers) do
+    local node, at = model.surfaces[number].node, #found.firsts + 1
+    if node ~= previous and counts[number] > 0 then
+      found.firsts[at], found.lines[at], found.files[at], previous = first, node.line or 0, node.file, node
+    end
+    first = first + counts[number]
+  end
+  return found
+end
+
+---@param addition carom.Addition
+---@param group carom.Group
+---@param mesh carom.Mesh
+local function add_region(addition, group, mesh)
+  local properties = group.properties or copy(group.node and group.node.properties)
+  local region = { name = group.name, properties = properties, source = addition.source }
+  region.mesh, region.entity = mesh:transformed(placement.pose_of(addition.entry)), entity_of(addition, group.node)
+  region.min, region.max = region.mesh:bounds()
+  table.insert(addition.map.regions, region)
+end
+
+---An entry's own `pivot` and `properties` replace those of its objects.
+---@param addition carom.Addition
+---@param group carom.Group
+---@param mesh carom.Mesh
+---@param counts integer[]
+local function add_part(addition, group, mesh, counts)
+  local model, entry, node = addition.model, addition.entry, group.node or {}
+  local pivot = entry.pivot or node.pivot or node.position
+  table.insert(addition.map.parts, {
+    mesh = mesh,
+    name = group.name,
+    layers = group.layers,
+    position = entry.position,
+    rotation_deg = entry.rotation_deg,
+    pivot = pivot and placement.point(placement.conversion_of(entry), pivot),
+    properties = copy(entry.properties or node.properties),
+    is_declared = group.is_declared,
+    lines = model.game and lines_of(model, group, counts),
+    source = addition.source,
+    entity = entity_of(addition, entry.properties and entry or group.node),
+    file = model.path,
+    family = model.family,
+  })
+end
+
+---@param addition carom.Addition
+---@param groups carom.Group[]
+---@param may_take_apart boolean?
+---@return integer degenerate_count
+---@return table[] places
+local function add_groups(addition, groups, may_take_apart)
+  local model, conversion, surfaces = addition.model, placement.conversion_of(addition.entry), {}
+  for number, group in ipairs(groups) do
     surfaces[number] = group.surfaces
   end
-  local source = (conversion or not use.is_last) and converted_copy(model, conversion) or model.mesh
-  local meshes, degenerate_count, places = import.split(source, surfaces)
-  note_degenerates(map, model, degenerate_count, places, placement.pose_of(use.entry))
+  local whole = (conversion or not may_take_apart) and placement.mesh(conversion, model.mesh, model.path) or model.mesh
+  local meshes, counts, degenerate_count, places = import.split(whole, surfaces)
   for number, mesh in ipairs(meshes) do
-    if mesh:triangle_count() > 0 then add_group(map, model, use.entry, use.groups[number], mesh) end
+    local add = groups[number].is_region and add_region or add_part
+    if mesh:triangle_count() > 0 then add(addition, groups[number], mesh, counts) end
   end
+  return degenerate_count, places
 end
 
 ---@param map carom.MapDescription
 ---@param model carom.Model
 ---@param use carom.ModelUse
 function description.add_model(map, model, use)
-  local markers_before, has_triangles = #map.markers, model.mesh:triangle_count() > 0
-  add_markers(map, model, use.entry)
+  local entry, markers_before, has_triangles = use.entry, #map.markers, model.mesh:triangle_count() > 0
+  local addition = { map = map, model = model, entry = entry, source = add_source(map, model, entry), entities = {} }
+  add_markers(addition)
   if not has_triangles and #map.markers == markers_before then
-    local cause = model.warnings[1] and (" (%s)"):format(model.warnings[1]) or ""
-    failure.refuse(("%s: the file holds no triangles%s"):format(model.path, cause))
+    local causes = model.warnings[1] and (" (%s)"):format(table.concat(model.warnings, "; ")) or ""
+    failure.refuse(("%s: the file holds no triangles%s"):format(model.path, causes))
   end
-  for _, messages in ipairs { model.warnings, hints.about(model, use.entry, use.is_whole_map) } do
+  for _, messages in ipairs { model.warnings, hints.about(model, entry, use.is_whole_map) } do
     for _, message in ipairs(messages) do
       description.warn(map, model.path, message)
     end
   end
-  add_triangles(map, model, use)
+  -- A liquid is drawn as well, so its triangles are dealt out twice. Its regions are listed after the others.
+  local liquids = plan.liquids(model)
+  local count, places = add_groups(addition, use.groups, use.is_last and not liquids[1])
+  if liquids[1] then add_groups(addition, liquids, use.is_last) end
+  note_degenerates(map, model, count, places, placement.pose_of(entry))
 end
 
 return description

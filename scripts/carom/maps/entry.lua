@@ -1,5 +1,6 @@
 -- The options for one mesh file, whether given to a function or in a map file's `meshes`.
 local args = require "carom.args"
+local games = require "carom.maps.quake.games"
 local native = require "carom.native"
 
 ---@class carom.MapEntry
@@ -14,6 +15,9 @@ local native = require "carom.native"
 ---@field rotation_deg? carom.Vec3
 ---@field cell? number
 ---@field height? number
+---@field game? string
+---@field pivot? carom.Vec3
+---@field properties? table
 
 local SMALLEST_SCALE, LARGEST_SCALE = 1e-9, 1e9
 local NAME_LIMIT = 4096
@@ -90,6 +94,9 @@ local CHECKS = {
   scale = check_scale,
   position = args.vec3,
   rotation_deg = args.vec3,
+  pivot = args.vec3,
+  properties = function(place, what, value) return args.typed(place, what, value, "table") end,
+  game = function(place, what, value) return args.choice(place, what, value, games.NAMES) end,
   up = function(place, what, value) return args.choice(place, what, value, { "y", "z" }) end,
   cell = function(place, what, value) return args.number(place, what, value, 1e-6, 1e6) end,
   height = function(place, what, value) return args.number(place, what, value, -1e9, 1e9) end,
@@ -115,11 +122,10 @@ end
 ---@param place string
 ---@param checked carom.MapEntry
 ---@param path string?
-function entry.refuse_image_options(place, checked, path)
-  local key = checked.cell and "cell" or checked.height and "height"
-  if key and native.import.family_of(path or "") ~= "image" then
-    args.fail(place, ("'%s' is for heightmaps only"):format(key))
-  end
+function entry.refuse_other_formats_options(place, checked, path)
+  local family, key = native.import.family_of(path or ""), checked.cell and "cell" or checked.height and "height"
+  if key and family ~= "image" then args.fail(place, ("'%s' is for heightmaps only"):format(key)) end
+  if checked.game and family ~= "quake" then args.fail(place, "'game' is for .map and .bsp files only") end
 end
 
 return entry

@@ -4,14 +4,19 @@ local description = require "carom.maps.description"
 local entry = require "carom.maps.entry"
 local failure = require "carom.failure"
 local files = require "carom.files"
+local keys = require "carom.maps.keys"
+local markers = require "carom.maps.markers"
 local model = require "carom.maps.model"
 local native = require "carom.native"
 local plan = require "carom.maps.plan"
 local system = require "carom.system"
 
-local SECTIONS = { "meshes", "rules", "materials", "markers", "regions", "openings" }
-local ENTRY_KEYS =
-  { "file", "box", "name", "layers", "material", "scale", "up", "position", "rotation_deg", "cell", "height" }
+local SECTIONS = { "meshes", "rules", "materials", "markers", "regions", "openings", "player", "accept" }
+local ENTRY_KEYS = {
+  "file", "box", "name", "layers", "material", "scale", "up", "position", "rotation_deg", "pivot", "properties",
+  "cell", "height", "game",
+}
+local PLAYER_KEYS = { "radius", "height", "step_height", "max_slope_deg", "speed", "jump_speed", "gravity_scale" }
 
 ---A few lines of Lua can name one file a million times, so what the whole map adds up to has limits too.
 local LIMITS = { files = 4096, triangles = 50000000, objects = 1000000, ["pairs of rule and object"] = 2000000 }
@@ -60,15 +65,15 @@ end
 ---@param check fun(place: string, item: table): table
 ---@return table[]
 local function check_named(path, data, section, check)
-  local items, keys, checked = data[section], {}, {}
+  local items, names, checked = data[section], {}, {}
   for key in pairs(items == nil and {} or args.typed(path, section, items, "table")) do
     if type(key) ~= "string" and math.type(key) ~= "integer" then
       args.fail(path, ("the keys of '%s' must be names"):format(section))
     end
-    keys[#keys + 1] = key
+    names[#names + 1] = key
   end
-  table.sort(keys, function(a, b) return type(a) == type(b) and a < b or type(a) < type(b) end)
-  for number, key in ipairs(keys) do
+  table.sort(names, function(a, b) return type(a) == type(b) and a < b or type(a) < type(b) end)
+  for number, key in ipairs(names) do
     local label = (type(key) == "string" and "%s.%s" or "%s[%d]"):format(section, key)
     local place, item, name = ("%s: %s"):format(path, label), args.typed(path, label, items[key], "table"), key
     if type(key) ~= "string" then
@@ -110,6 +115,41 @@ local function check_box(place, item)
   return entry.corners(place, args.options(place, item, { "min", "max" }))
 end
 
+---@param place string
+---@param item table
+---@return table
+local function check_region(place, item)
+  local region = entry.corners(place, args.options(place, item, { "min", "max", "properties" })) --[[@as table]]
+  region.mesh = native.new_box { min = region.min, max = region.max }
+  region.properties = item.properties == nil and {} or args.typed(place, "properties", item.properties, "table")
+  return region
+end
+
+---@param place string
+---@param item any
+---@return carom.Acceptance
+local function check_acceptance(place, item)
+  item = args.options(place, item, { "kind", "position", "radius", "object", "marker", "reason" })
+  local checked = { kind = entry.name(place, "kind", item.kind) }
+  checked.position = item.position ~= nil and args.vec3(place, "position", item.position) or nil
+  checked.radius = item.radius == nil and 1 or args.number(place, "radius", item.radius, 0)
+  for _, key in ipairs { "object", "marker", "reason" } do
+    checked[key] = item[key] ~= nil and entry.name(place, key, item[key]) or nil
+  end
+  return checked
+end
+
+---@param judge carom.World
+---@param place string
+---@param section any
+---@return carom.ActorOptions
+local function check_player(judge, place, section)
+  local player = args.options(place, section, PLAYER_KEYS)
+  local is_valid, problem = pcall(judge.actor, judge, player)
+  if not is_valid then args.fail(place, tostring(problem):match("world:actor: (.*)") or tostring(problem)) end
+  return player
+end
+
 ---A world of no other use judges the settings, so that they cannot fail halfway through a real one.
 ---@param judge carom.World
 ---@param place string
@@ -128,7 +168,7 @@ local function check_mesh(place, item)
   local checked = entry.check(place, item, ENTRY_KEYS)
   if (checked.file == nil) == (checked.box == nil) then args.fail(place, "give either 'file' or 'box'") end
   if checked.file and map_file.is_one(checked.file) then args.fail(place, "'file' cannot be another map file") end
-  entry.refuse_image_options(place, checked, checked.file)
+  entry.refuse_other_formats_options(place, checked, checked.file)
   return checked
 end
 
@@ -147,7 +187,8 @@ local function share_files(path, entries, spend)
   for _, item in ipairs(entries) do
     if item.file then
       local file = files.join(files.folder_of(path), (item.file:gsub("\\", "/")))
-      local key = ("%s\0%a\0%a"):format(system.real_path(file) or file, item.cell or 0, item.height or math.huge)
+      local reading = ("%a %a %s"):format(item.cell or 0, item.height or math.huge, item.game)
+      local key = (system.real_path(file) or file) .. "\0" .. reading
       spend("files", by_key[key] and 0 or 1)
       by_key[key] = by_key[key] or { path = file, uses_left = 0 }
       by_key[key].uses_left = by_key[key].uses_left + 1
@@ -191,6 +232,24 @@ local function add_meshes(map, entries, rules)
   end
 end
 
+---Gives the map file's own markers and regions what those of a mesh file have.
+---@param map carom.MapDescription
+local function adopt_places(map)
+  local source = { file = map.path, moves = {} }
+  table.insert(map.sources, source)
+  for _, places in ipairs { map.markers, map.regions } do
+    for _, place in ipairs(places) do
+      place.source = source
+      if keys.classname(place.properties) ~= "" then
+        place.entity = { name = place.name, properties = place.properties, source = source }
+      end
+    end
+  end
+  for _, marker in ipairs(map.markers) do
+    marker.kind = markers.kind_of(marker.name, marker.properties)
+  end
+end
+
 ---@param map carom.MapDescription empty, but for its path
 function map_file.read(map)
   local path = map.path
@@ -205,8 +264,11 @@ function map_file.read(map)
     function(place, item) return check_material(judge, place, item) end
   )
   map.markers = check_named(path, data, "markers", check_marker)
-  map.regions = check_named(path, data, "regions", check_box)
+  map.regions = check_named(path, data, "regions", check_region)
   map.openings = check_list(path, data, "openings", check_box)
+  map.accepted = check_list(path, data, "accept", check_acceptance)
+  map.player = check_player(judge, path .. ": player", data.player)
+  adopt_places(map)
   add_meshes(map, entries, rules)
   for _, rule in ipairs(rules) do
     if not rule.is_used then description.warn(map, path, ("the rule for '%s' matches nothing"):format(rule.match)) end

@@ -11,7 +11,8 @@ local system = require "carom.system"
 ---| "collision" met by everything, and not drawn
 ---| "scenery" only drawn
 ---| "clip" met by actors alone
----| "region" gives a region its bounds
+---| "fence" drawn, and met by actors alone
+---| "region" the shape of a region
 
 ---An object, an empty, an entity or a brush. The reader sets the first fields, and its format's conventions the rest.
 ---@class carom.Node
@@ -21,6 +22,10 @@ local system = require "carom.system"
 ---@field properties? table<string, any>
 ---@field position? carom.Vec3 only an empty has one
 ---@field right? carom.Vec3 an empty's own X axis
+---@field pivot? carom.Vec3 the origin of one that is no empty, unless that is the file's
+---@field stated_role? carom.Role what the file itself says that it is for
+---@field file? string the one that it came from, if the map only places it
+---@field liquid? string its shape is also a region of this
 ---@field role? carom.Role nil for what is left out
 ---@field body? carom.Node the node that its triangles belong with, and are named after
 
@@ -37,6 +42,10 @@ local system = require "carom.system"
 ---@field surfaces carom.ModelSurface[] those of `mesh`, in order
 ---@field warnings string[]
 ---@field files string[] other files that it needs
+---@field editor_is_z_up? boolean
+---@field editor_scale? carom.Vec3 from metres to the numbers that its editor shows
+---@field game? carom.Game for the Quake family
+---@field gravity? number that game's, in m/s²
 
 ---@class carom.PlannedSurface
 ---@field object? string
@@ -46,7 +55,8 @@ local system = require "carom.system"
 
 ---@class carom.Import
 ---@field read fun(path: string, cell: number, height: number, progress: function): carom.Model?, string, integer
----@field split fun(mesh: carom.Mesh, plan: carom.PlannedSurface[][]): carom.Mesh[], integer, table[] empties `mesh`
+---@field split fun(emptied: carom.Mesh, plan: carom.PlannedSurface[][]): carom.Mesh[], integer[], integer, table[]
+---@field append fun(mesh: carom.Mesh, other: carom.Mesh)
 ---@field family_of fun(path: string): string?
 ---@field extensions fun(): string[]
 ---@field rotate fun(vector: carom.Vec3, rotation_deg: carom.Vec3): carom.Vec3
@@ -61,7 +71,7 @@ local ADVICE = {
   mb = "export it from Maya as .fbx",
   max = "export it from 3ds Max as .fbx",
   mqoz = "save it from Metasequoia as .mqo",
-  bsp = "open the .map that it was compiled from",
+  pk3 = "unzip it, and open the .bsp in its maps folder",
   mtl = "open the .obj that uses it",
   lua = "the name of a map file ends in .map.lua",
 }
@@ -77,22 +87,29 @@ local function refuse_format(path)
 end
 
 ---@param path string
----@param cell? number
----@param height? number
+---@param entry? carom.MapEntry
 ---@return carom.Model
-function model.read(path, cell, height)
+local function read_file(path, entry)
   local family = import.family_of(path) or refuse_format(path)
   local read, problem, line = import.read(
     path,
-    cell or DEFAULT_CELL,
-    height or DEFAULT_HEIGHT,
+    entry and entry.cell or DEFAULT_CELL,
+    entry and entry.height or DEFAULT_HEIGHT,
     function(done) progress.show(("Reading %s: %.0f%%"):format(files.name_of(path), 100 * done)) end
   )
   progress.clear()
   read = failure.unless(read, problem and ("%s%s: %s"):format(path, line > 0 and ":" .. line or "", problem))
   read.path, read.family = path, family --[[@as string]]
-  if family == "quake" then
-    quake.interpret(read)
+  return read
+end
+
+---@param path string
+---@param entry? carom.MapEntry only `cell`, `height` and `game` matter here
+---@return carom.Model
+function model.read(path, entry)
+  local read = read_file(path, entry)
+  if read.family == "quake" then
+    quake.interpret(read, entry and entry.game, read_file)
   else
     conventions.interpret(read)
   end

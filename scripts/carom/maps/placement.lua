@@ -41,6 +41,61 @@ function placement.point(how, point)
   return how and turned(how, point) + (how.position or ZERO) or point
 end
 
+---@param moves carom.Placement[]
+---@param point carom.Vec3
+---@return carom.Vec3
+function placement.through(moves, point)
+  for _, how in ipairs(moves) do
+    point = placement.point(how, point)
+  end
+  return point
+end
+
+---As `through`, for a direction or an offset.
+---@param moves carom.Placement[]
+---@param vector carom.Vec3
+---@return carom.Vec3
+function placement.turn_through(moves, vector)
+  for _, how in ipairs(moves) do
+    vector = turned(how, vector)
+  end
+  return vector
+end
+
+---How much taller the moves make what stood upright.
+---@param moves carom.Placement[]
+---@return number
+function placement.scale_of(moves)
+  return placement.turn_through(moves, native.new_vec3(0, 1, 0)):length()
+end
+
+---The inverse of `through`.
+---@param moves carom.Placement[]
+---@param point carom.Vec3
+---@return carom.Vec3
+function placement.back_through(moves, point)
+  for at = #moves, 1, -1 do
+    local how = moves[at]
+    point = point - (how.position or ZERO)
+    for _, axis in ipairs(how.rotation_deg and { { 0, 0, -1 }, { 0, -1, 0 }, { -1, 0, 0 } } or {}) do
+      point = native.import.rotate(point, how.rotation_deg * axis)
+    end
+    point = point / (how.scale or 1)
+  end
+  return point
+end
+
+---A moved copy.
+---@param how carom.Placement?
+---@param mesh carom.Mesh
+---@param path string the file to blame if that lies out of range
+---@return carom.Mesh
+function placement.mesh(how, mesh, path)
+  local copied, result = pcall(mesh.transformed, mesh, how)
+  if copied then return result end
+  error(("%s: at that scale %s"):format(path, (tostring(result):gsub("^.*transformed: ", ""))), 0)
+end
+
 ---@param how carom.Placement?
 ---@param marker carom.MapMarker
 function placement.move_marker(how, marker)
@@ -54,11 +109,12 @@ function placement.move_marker(how, marker)
   end
 end
 
----@param how carom.Placement?
----@param box { min: carom.Vec3, max: carom.Vec3 } becomes the bounds of the moved box
-function placement.move_box(how, box)
-  if not how then return end
-  box.min, box.max = native.new_box({ min = box.min, max = box.max }):transformed(how):bounds()
+---@param how carom.Placement
+---@param box { min: carom.Vec3, max: carom.Vec3, mesh: carom.Mesh? } gets the bounds of the moved shape
+local function move_box(how, box)
+  local mesh = (box.mesh or native.new_box { min = box.min, max = box.max }):transformed(how)
+  box.mesh = box.mesh and mesh
+  box.min, box.max = mesh:bounds()
 end
 
 ---@param how carom.Placement
@@ -66,6 +122,7 @@ end
 local function move_part(how, part)
   local pose = placement.pose_of(part)
   part.mesh = (pose and part.mesh:transformed(pose) or part.mesh):transformed(how)
+  part.pivot = placement.point(how, placement.point(pose, part.pivot or ZERO))
   part.position, part.rotation_deg = nil, nil
 end
 
@@ -81,11 +138,16 @@ function placement.move_map(how, map)
   end
   for _, boxes in ipairs { map.regions, map.openings } do
     for _, box in ipairs(boxes) do
-      placement.move_box(how, box)
+      move_box(how, box)
     end
   end
-  for _, place in ipairs(map.degenerate.places) do
-    place.position = placement.point(how, place.position)
+  for _, places in ipairs { map.degenerate.places, map.accepted } do
+    for _, place in ipairs(places) do
+      place.position = place.position and placement.point(how, place.position)
+    end
+  end
+  for _, source in ipairs(map.sources) do
+    table.insert(source.moves, how)
   end
 end
 

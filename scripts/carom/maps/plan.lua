@@ -1,11 +1,15 @@
 -- Decides which body each of a model's surfaces goes into, on which layers, and with what names.
+local copy = require "carom.copy"
 local files = require "carom.files"
 local rules = require "carom.maps.rules"
 
 ---The triangles of one object that share their layers.
 ---@class carom.Group
 ---@field name? string
+---@field node? carom.Node the object, unless an entry's name made one of several
+---@field properties? table in place of the object's
 ---@field is_region boolean
+---@field is_declared? boolean the designer chose its layers, by a name, a texture or a property
 ---@field layers string[]
 ---@field surfaces carom.PlannedSurface[]
 ---@field surface_by_key table<string, carom.PlannedSurface>
@@ -19,6 +23,7 @@ local ALLOWS = {
   collision = function(layer) return layer ~= "render" end,
   scenery = function(layer) return layer == "render" end,
   clip = function(layer) return layer == "ground" or layer == "wall" end,
+  fence = function(layer) return layer ~= "shot" end,
 }
 
 local plan = {}
@@ -86,15 +91,13 @@ local function add_surface(group, planned, source)
 end
 
 ---@param groups carom.Group[] those of one object
----@param layers string[]
----@param name string?
----@param is_region boolean
+---@param group table what a new one would be, without its surfaces
 ---@return carom.Group
-local function group_for(groups, layers, name, is_region)
-  local key = table.concat(layers, "\0")
+local function group_for(groups, group)
+  local layers = group.layers
+  local key = group.is_region and "region" or table.concat(layers, "\0") .. "\0" .. tostring(group.is_declared)
   if groups[key] then return groups[key] end
-  local group = { name = name, is_region = is_region, layers = layers, surfaces = {}, surface_by_key = {} }
-  groups[key] = group
+  group.surfaces, group.surface_by_key, groups[key] = {}, {}, group
   -- The one on the most layers comes first, and so answers to the object's name.
   table.insert(groups, groups[1] and #layers > #groups[1].layers and 1 or #groups + 1, group)
   return group
@@ -125,8 +128,14 @@ function plan.bodies(model, entry, map_rules)
         objects[#objects + 1] = by_owner[owner]
       end
       if layers[1] or is_region or node.role == "solid" then
-        local name = owner.name or name_of_file(model)
-        add_surface(group_for(by_owner[owner], is_region and {} or layers, name, is_region), planned, number)
+        local group = group_for(by_owner[owner], {
+          name = owner.name or name_of_file(model),
+          node = owner ~= entry and owner or nil,
+          layers = is_region and {} or layers,
+          is_region = is_region,
+          is_declared = node.role ~= "solid" or inherited(node, "layers") ~= nil,
+        })
+        add_surface(group, planned, number)
       end
     end
   end
@@ -137,12 +146,32 @@ function plan.bodies(model, entry, map_rules)
   return groups
 end
 
+---One region for each object that is a liquid, or for each such brush.
+---@param model carom.Model
+---@return carom.Group[]
+function plan.liquids(model)
+  local groups, by_owner = {}, {}
+  for number, surface in ipairs(model.surfaces) do
+    local node = surface.node
+    local owner = model.game and node or node.body --[[@as carom.Node]]
+    if node.liquid and not by_owner[owner] then
+      local properties = copy(not model.game and owner.properties or nil)
+      properties.liquid = properties.liquid or node.liquid
+      local name = owner.name or node.liquid
+      by_owner[owner] = group_for({}, { name = name, properties = properties, layers = {}, is_region = true })
+      groups[#groups + 1] = by_owner[owner]
+    end
+    if node.liquid then add_surface(by_owner[owner], { material = surface.material, sources = {} }, number) end
+  end
+  return groups
+end
+
 ---One group of all that is solid.
 ---@param model carom.Model
 ---@return carom.Group[]
 function plan.solid(model)
   local groups = {}
-  local group = group_for(groups, ALL_LAYERS, nil, false)
+  local group = group_for(groups, { layers = ALL_LAYERS, is_region = false })
   for number, surface in ipairs(model.surfaces) do
     if surface.node.role and surface.node.role ~= "region" then
       local layers, planned = resolve(surface, {}, {})

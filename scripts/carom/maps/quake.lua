@@ -1,22 +1,35 @@
--- What the entities and textures of a Quake map mean.
+-- What the entities and brushes of a Quake-family map become.
+local contents = require "carom.maps.quake.contents"
+local games = require "carom.maps.quake.games"
+local inclusions = require "carom.maps.quake.inclusions"
+local keys = require "carom.maps.keys"
+local layers = require "carom.maps.quake.layers"
+local markers = require "carom.maps.markers"
 local native = require "carom.native"
 
 local quake = {}
 
-local UNITS_PER_METRE = 32
-local PLAYER_ORIGIN_HEIGHT = 24
+local WORLD_CLASSES = { "^worldspawn$", "^func_group$", "^func_detail" }
 
----Textures that decide what their whole brush is. False leaves it out.
----@type table<string, carom.Role|false>
-local TEXTURE_ROLES = {
-  clip = "clip",
-  playerclip = "clip",
-  hint = false,
-  hintskip = false,
-  trigger = false,
-  aaatrigger = false,
-  origin = false,
+---The classes whose brushes are not what their textures say. False leaves them out.
+---@type { role: carom.Role|false, [integer]: string }[]
+local CLASS_ROLES = {
+  { role = "region", "^trigger_", "^func_ladder$", "^func_friction$", "^func_killbox$", "^func_mortar_field$" },
+  { role = "region", "^func_.*zone$", "^game_zone", "^func_bomb_target$", "^func_hostage_rescue$" },
+  { role = "region", "^func_.*controls$" },
+  { role = "scenery", "illusionary", "^func_water$" },
+  { role = false, "^func_areaportal$", "^func_monsterclip$", "^env_bubbles$", "^_decal$" },
 }
+
+---Half-Life's spawnflag that lets everything through a brush entity.
+local PASSABLE_FLAGS = { func_door = 8, func_door_rotating = 8, func_train = 8, func_rotating = 64 }
+
+---Half-Life keeps the contents of a `func_water` or a `func_illusionary` in its `skin`.
+local SKIN_LIQUIDS = { ["-3"] = "water", ["-4"] = "slime", ["-5"] = "lava" }
+
+---By what the contents block: the role of a shape that is drawn, and of one that is not.
+---@type table<string, carom.Role[]>
+local ROLES = { all = { "solid", "collision" }, actors = { "fence", "clip" }, nothing = { "scenery" } }
 
 ---The textures themselves are in other files, so a word in the name picks a colour.
 local TEXTURE_COLORS = {
@@ -49,138 +62,121 @@ local function color_of(texture)
   end
 end
 
----@param texture string
----@return carom.Role|false|nil
-local function role_of_texture(texture)
-  local name = texture:lower():match("^.*/(.*)") or texture:lower()
-  if name:find("^%*") then return "scenery" end
-  return TEXTURE_ROLES[name]
-end
-
----@param text string?
----@return number[]? numbers nil unless each word is one
-local function numbers_in(text)
-  local numbers = {}
-  for word in (text or ""):gmatch("%S+") do
-    local number = tonumber((word:gsub(",", ".")))
-    if not number or math.abs(number + 0.0) > 1e12 then return nil end
-    numbers[#numbers + 1] = number + 0.0
-  end
-  return numbers
-end
-
 ---Quake's angle 0 looks along +X. An `angle` of -1 or -2 means up or down.
 ---@param properties table<string, string>
 ---@return number yaw_deg
 local function yaw_of(properties)
-  local angle = (numbers_in(properties.angle) or {})[1] or (numbers_in(properties.angles) or {})[2]
-  if not angle then
-    local is_light = properties.classname:find("^light")
-    angle = (numbers_in(properties.mangle) or {})[is_light and 1 or 2]
-  end
+  local angle = keys.number(properties.angle) or keys.numbers(properties.angles)[2]
+  angle = angle or keys.numbers(properties.mangle)[properties.classname:find("^light") and 1 or 2]
   return (angle ~= -1 and angle ~= -2 and angle or 0) - 90
+end
+
+---@param properties table<string, string>
+---@return carom.Vec3?
+local function origin_of(properties)
+  local origin = keys.vector(properties.origin or "0 0 0")
+  return origin and keys.from_z_up(origin) / games.UNITS_PER_METRE
 end
 
 ---@param model carom.Model
 ---@param entity carom.Node
 local function make_marker(model, entity)
   local properties = entity.properties --[[@as table<string, string>]]
-  local origin = numbers_in(properties.origin or "0 0 0")
-  if not origin or #origin ~= 3 then
+  local origin = origin_of(properties)
+  if not origin then
     local message = "skipped the entity on line %d, whose origin is not three numbers"
     return table.insert(model.warnings, message:format(entity.line))
   end
-  local drop = properties.classname:find("^info_player") and PLAYER_ORIGIN_HEIGHT or 0
-  entity.position = native.new_vec3(origin[1], origin[3] - drop, 0 - origin[2]) / UNITS_PER_METRE
+  local drop = markers.kind_of("", properties) == "spawn" and model.game.origin_height or 0
+  entity.position = origin - { 0, drop / games.UNITS_PER_METRE, 0 }
   entity.right = native.direction(yaw_of(properties) - 90, 0)
 end
 
----@param classname string
----@return boolean
-local function belongs_to_world(classname)
-  return classname == "worldspawn" or classname == "func_group" or classname:find("^func_detail") ~= nil
+---@param properties table<string, string>
+---@param game carom.Game
+---@return carom.Role?
+local function role_of_entity(properties, game)
+  local classname = keys.classname(properties)
+  if properties._omitbrushes == "1" then return nil end
+  for _, row in ipairs(CLASS_ROLES) do
+    if keys.matches_any(classname, row) then return row.role or nil end
+  end
+  return game.name == "halflife" and keys.has_flag(properties, PASSABLE_FLAGS[classname] or 0) and "scenery" or "solid"
 end
 
----An entity lies in a TrenchBroom group, which may lie in another, or else in a layer. Worldspawn is the default layer.
+---@param model carom.Model
 ---@param entities carom.Node[]
----@return fun(entity: carom.Node): boolean
-local function omission_test(entities)
-  local by_id, world, verdicts = {}, nil, {}
+local function interpret_entities(model, entities)
+  local world, has_shapes = { name = "worldspawn" }, {}
+  for _, node in ipairs(model.nodes) do
+    if node.parent then has_shapes[node.parent] = true end
+  end
   for _, entity in ipairs(entities) do
-    by_id[entity.properties._tb_id or entity] = entity
-    if entity.properties.classname == "worldspawn" then world = world or entity end
-  end
-  local function is_omitted(entity, depth)
-    local properties = entity.properties
-    local is_layer = entity == world or properties._tb_type == "_tb_layer"
-    if properties._tb_layer_omit_from_export == "1" then return true end
-    local holder = not is_layer and (by_id[properties._tb_group] or by_id[properties._tb_layer] or world)
-    if verdicts[entity] == nil then
-      verdicts[entity] = holder and depth < 100 and is_omitted(holder, depth + 1) or false
+    local properties = entity.properties --[[@as table<string, string>]]
+    local classname = keys.classname(properties)
+    if classname == "worldspawn" then world.properties = world.properties or properties end
+    entity.name = properties.targetname ~= "" and properties.targetname or properties.classname
+    entity.body = keys.matches_any(classname, WORLD_CLASSES) and world or entity
+    entity.role, entity.pivot = role_of_entity(properties, model.game), origin_of(properties)
+    if entity.body ~= world and (not has_shapes[entity] or classname == "misc_model") then
+      entity.role = entity.role or "solid"
+      make_marker(model, entity)
     end
-    return verdicts[entity]
   end
-  return function(entity) return is_omitted(entity, 0) end
 end
 
 ---@param entity carom.Node
----@param world carom.Node
-local function interpret_entity(entity, world)
-  local classname, targetname = entity.properties.classname, entity.properties.targetname
-  entity.name = targetname ~= "" and targetname or classname
-  entity.role = classname:find("^trigger_") and "region" or classname:find("illusionary$") and "scenery" or "solid"
-  entity.body = belongs_to_world(classname) and world or entity
+---@return string?
+local function liquid_of_entity(entity)
+  local classname = keys.classname(entity.properties)
+  local can_be = classname == "func_water" or classname == "func_illusionary"
+  return can_be and SKIN_LIQUIDS[entity.properties.skin] or classname == "func_water" and "water" or nil
 end
 
----@param model carom.Model
----@return carom.Node[] entities
----@return table<carom.Node, boolean> has_brushes
-local function list_entities(model)
-  local entities, has_brushes = {}, {}
-  for _, node in ipairs(model.nodes) do
-    if node.parent == model.nodes[1] then
-      node.properties = node.properties or {}
-      node.properties.classname = node.properties.classname or "entity"
-      entities[#entities + 1] = node
-    elseif node.parent then
-      has_brushes[node.parent] = true
-    end
+---@param shape carom.Node a brush or a patch
+---@param made_of carom.Contents
+local function interpret_shape(shape, made_of)
+  local entity = shape.parent --[[@as carom.Node]]
+  if made_of.is_origin then
+    entity.pivot = shape.pivot
+  elseif entity.role == "region" then
+    shape.role = "region"
+  else
+    local blocks = entity.role == "solid" and made_of.blocks or "nothing"
+    shape.role = ROLES[blocks][made_of.is_drawn and 1 or 2]
+    local is_patch = shape.properties and shape.properties.is_patch -- A sheet encloses nothing.
+    shape.liquid = not is_patch and (made_of.liquid or liquid_of_entity(entity)) or nil
   end
-  return entities, has_brushes
 end
 
 ---@param model carom.Model
-local function interpret_brushes(model)
-  local colors = {} ---@type table<string, carom.Vec3>
+local function interpret_shapes(model)
+  local textures, colors, judge = {}, {}, contents.judge(model)
   for _, surface in ipairs(model.surfaces) do
-    local brush, texture = surface.node, surface.material or ""
-    local entity = brush.parent
-    if entity and entity.role then
-      if not brush.body then
-        brush.role, brush.body = entity.role, entity.body
-      end
-      local role = role_of_texture(texture)
-      if role ~= nil and entity.role ~= "region" and brush.role then
-        brush.role = (brush.role == "solid" or role == brush.role) and role or nil
-      end
-      colors[texture] = colors[texture] or color_of(texture)
-      surface.color = colors[texture]
+    local shape, texture = surface.node, surface.material or ""
+    textures[shape] = textures[shape] or {}
+    table.insert(textures[shape], texture)
+    colors[texture] = colors[texture] or color_of(texture)
+    surface.color = surface.color or colors[texture]
+  end
+  for _, shape in ipairs(model.nodes) do
+    if textures[shape] and shape.parent and shape.parent.role then
+      shape.body, shape.role = shape.parent.body, shape.stated_role
+      if not shape.role then interpret_shape(shape, judge(shape, textures[shape])) end
     end
   end
 end
 
 ---@param model carom.Model
-function quake.interpret(model)
-  local world = { name = "worldspawn" } ---@type carom.Node
-  local entities, has_brushes = list_entities(model)
-  local is_omitted = omission_test(entities)
-  for _, entity in ipairs(entities) do
-    if not is_omitted(entity) then
-      interpret_entity(entity, world)
-      if not has_brushes[entity] and entity.body ~= world then make_marker(model, entity) end
-    end
-  end
-  interpret_brushes(model)
+---@param game_name string? for a map whose game is not to be worked out
+---@param read fun(path: string): carom.Model reads another file, and does not interpret it
+function quake.interpret(model, game_name, read)
+  local entities, world_keys = layers.exported_entities(model)
+  model.game = games.BY_NAME[game_name] or games.detect(model)
+  model.gravity = games.gravity(model.game, world_keys)
+  inclusions.place(model, entities, read)
+  interpret_entities(model, entities)
+  interpret_shapes(model)
 end
 
 return quake

@@ -2,15 +2,15 @@
  * corner has three edges; where more planes meet, several corners share a place. Cutting such a
  * graph leaves it closed however the arithmetic rounds, which clipping each face alone would not.
  */
-#include "import/brush.h"
+#include "import/quake/quake.h"
 
 #include "geometry/triangulate.h"
 
 #define REACH 0x1p24  /* Half the side of the first box. */
 #define ON_PLANE 1e-6 /* A corner this near a plane is not cut off. */
-#define GRID_STEP                                                                                  \
-    0x1p-26 /* Corners are rounded to this, so that abutting brushes agree on them.                \
-             */
+
+/* Corners are rounded to this, so that abutting brushes agree on them. */
+#define GRID_STEP 0x1p-26
 
 enum { NO_PLANE = BRUSH_PLANE_LIMIT };
 
@@ -164,12 +164,12 @@ static bool carve_twice(Solid *solid, const BrushPlane *planes, size_t count) {
     return carve(solid, box_padded(bounds, vec3_splat(1)), planes, count);
 }
 
-static bool add_vertices(Mesh *mesh, const Solid *solid, double unit, Error *error) {
+static bool add_vertices(Mesh *mesh, const Solid *solid, Error *error) {
     for (size_t i = 0; i < solid->corners.count; i++) {
         Vec3 position = solid->corners.items[i].position;
         for (int axis = 0; axis < 3; axis++)
             position.axis[axis] = round(position.axis[axis] / GRID_STEP) * GRID_STEP + 0.0;
-        if (!mesh_add_vertex(mesh, vec3_scale(position, unit), error)) return false;
+        if (!mesh_add_vertex(mesh, vec3_scale(position, METRES_PER_UNIT), error)) return false;
     }
     return true;
 }
@@ -201,13 +201,13 @@ static bool add_faces(Mesh *mesh, Solid *solid, const BrushPlane *planes, Error 
     return true;
 }
 
-bool mesh_add_brush(Mesh *mesh, const BrushPlane *planes, size_t count, double unit,
-                    BrushOutcome *outcome, Error *error) {
+bool mesh_add_brush(Mesh *mesh, const BrushPlane *planes, size_t count, BrushOutcome *outcome,
+                    Error *error) {
     Solid solid = {0};
     bool done = carve_twice(&solid, planes, count) || fail_memory(error);
     *outcome = outcome_of(&solid);
     if (done && *outcome == BRUSH_ADDED)
-        done = add_vertices(mesh, &solid, unit, error) && add_faces(mesh, &solid, planes, error);
+        done = add_vertices(mesh, &solid, error) && add_faces(mesh, &solid, planes, error);
     ARRAY_FREE(&solid.corners);
     ARRAY_FREE(&solid.numbers);
     return done;

@@ -1,0 +1,66 @@
+-- Reading an entity's keys. In a Quake map all of them are text; a modeller's custom properties may be numbers too.
+local native = require "carom.native"
+
+local keys = {}
+
+local LARGEST = 1e12
+
+---@param value any
+---@return number[] numbers empty unless each word is one
+function keys.numbers(value)
+  local numbers = {}
+  for _, item in ipairs(type(value) == "table" and value or { value }) do
+    for word in tostring(item):gmatch("%S+") do
+      local number = tonumber((word:gsub(",", ".")))
+      if not number or math.abs(number + 0.0) > LARGEST then return {} end
+      numbers[#numbers + 1] = number + 0.0
+    end
+  end
+  return numbers
+end
+
+---@param value any
+---@return number?
+function keys.number(value)
+  return keys.numbers(value)[1]
+end
+
+---@param value any
+---@return carom.Vec3?
+function keys.vector(value)
+  local numbers = keys.numbers(value)
+  return #numbers == 3 and native.new_vec3(table.unpack(numbers)) or nil
+end
+
+---@param properties table<string, any>
+---@param bit integer
+---@return boolean
+function keys.has_flag(properties, bit)
+  return math.floor(keys.number(properties.spawnflags) or 0) & bit ~= 0
+end
+
+---In lower case, and empty where there is none.
+---@param properties table<string, any>?
+---@return string
+function keys.classname(properties)
+  return properties and type(properties.classname) == "string" and properties.classname:lower() or ""
+end
+
+---Quake and Blender have Z up, and Y where Carom has -Z.
+---@param vector carom.Vec3
+---@return carom.Vec3
+function keys.from_z_up(vector)
+  return native.new_vec3(vector.x, vector.z, 0 - vector.y)
+end
+
+---@param text string
+---@param patterns string[]
+---@return boolean
+function keys.matches_any(text, patterns)
+  for _, pattern in ipairs(patterns) do
+    if text:find(pattern) then return true end
+  end
+  return false
+end
+
+return keys
