@@ -3,6 +3,7 @@ local maps = require "carom.maps"
 local native = require "carom.native"
 
 require "carom.follow_camera"
+require "carom.measures"
 
 local carom = {
   beside = require("carom.script").beside,

@@ -32,7 +32,7 @@ for frame = 1, FRAMES do
   local started = system.clock()
   viewer:update(1 / 60)
   local sway = carom.direction(3 * frame, 0) * home.position:distance(home.target) / 20
-  viewer.pilot:place(home.position, home.target + sway)
+  viewer.camera_control:place(home.position, home.target + sway)
   viewer:paint()
   if opened then opened:show(viewer.draw) end
   times[frame] = 1000 * (system.clock() - started)

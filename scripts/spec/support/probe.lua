@@ -11,7 +11,7 @@ function Viewer:paint()
     local scope = { viewer = self, session = self.session, world = self.session.run.world }
     setmetatable(scope, { __index = _G })
     local _, answer = pcall(assert(load("return " .. question, "=question", "t", scope)))
-    assert(files.write("answer", ("return %q"):format(answer)))
+    assert(files.rewrite("answer", ("return %q"):format(answer)))
   end
   return smooth
 end

@@ -18,7 +18,7 @@ end
 
 function Folder:write(name, text)
   assert(files.make_folders(files.folder_of(self:path(name))))
-  assert(files.write(self:path(name), text))
+  assert(files.rewrite(self:path(name), text))
   return self:path(name)
 end
 
