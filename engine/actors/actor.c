@@ -1,14 +1,7 @@
 #include "actors/actor.h"
 
 #include "actors/walk.h"
-#include "math/elementary.h"
 #include "world/world.h"
-
-/* A slope of exactly max_slope_deg is walked on even if its corners were saved as floats. */
-#define SLOPE_TOLERANCE 1e-5
-
-/* Whatever max_slope_deg says, an upright face is a wall. */
-#define LEAST_SLOPE_COSINE 0.01
 
 Actor *actor_add(World *world, const ActorDef *def, Vec3 feet, const char *name, Error *error) {
     if (world->colliders.living[COLLIDER_ACTOR].count == ACTOR_LIMIT) {
@@ -27,7 +20,7 @@ Actor *actor_add(World *world, const ActorDef *def, Vec3 feet, const char *name,
                      .placement.position = feet,
                      .entry.layers = def->layers},
         .def = *def,
-        .slope_cosine = greater(cos_deg(def->max_slope_deg) - SLOPE_TOLERANCE, LEAST_SLOPE_COSINE),
+        .physique = physique_of(radius, def->height, def->step_height, def->max_slope_deg),
         .gait.just_placed = true,
     };
     return collider_add(world, &actor->collider, name, error) ? actor : NULL;
@@ -50,17 +43,15 @@ static bool walks(const Actor *actor) {
 }
 
 void actor_jump(Actor *actor, double speed) {
-    Gait *gait = &actor->gait;
-    if (!walks(actor) || (gait->grounded && speed <= 0)) return;
-    gait->grounded = false;
-    gait->velocity.y = gait->rise = speed;
+    if (walks(actor)) gait_jump(&actor->gait, speed);
 }
 
 void actor_push(Actor *actor, Vec3 velocity) {
-    if (!walks(actor)) return;
-    actor->gait.knock = vec3_add(actor->gait.knock, horizontal(velocity));
-    actor->gait.velocity = vec3_add(actor->gait.velocity, horizontal(velocity));
-    actor_jump(actor, actor->gait.rise + velocity.y);
+    if (walks(actor)) gait_push(&actor->gait, velocity);
+}
+
+void actor_launch(Actor *actor, Vec3 velocity) {
+    if (walks(actor)) gait_launch(&actor->gait, velocity);
 }
 
 static int compare_serial(const void *serial, const void *collider) {
@@ -80,22 +71,9 @@ Collider *living_collider(const World *world, uint64_t serial) {
 }
 
 uint64_t hash_actor(uint64_t hash, const Actor *actor) {
-    const Gait *gait = &actor->gait;
-    Vec3 wanted = actor->wanted_velocity;
-    double state[] = {actor->def.step_height,
-                      actor->def.max_slope_deg,
-                      actor->def.kinematic,
-                      wanted.x,
-                      wanted.y,
-                      wanted.z,
-                      gait->knock.x,
-                      gait->knock.z,
-                      gait->drift.x,
-                      gait->drift.z,
-                      gait->rise,
-                      gait->grounded};
-    for (size_t i = 0; i < COUNT_OF(state); i++) hash = hash_double(hash, state[i]);
-    return hash;
+    hash = hash_double(hash_double(hash, actor->def.step_height), actor->def.max_slope_deg);
+    hash = hash_vec3(hash_double(hash, actor->def.kinematic), actor->wanted_velocity);
+    return hash_gait(hash, &actor->gait);
 }
 
 static void glide(World *world, Actor *actor) {
@@ -109,8 +87,5 @@ void actors_advance(World *world) {
     const ColliderList *actors = &world->colliders.living[COLLIDER_ACTOR];
     for (size_t i = 0; i < actors->count; i++)
         if (!walks(as_actor(actors->items[i]))) glide(world, as_actor(actors->items[i]));
-    Nearby nearby = {.world = world};
-    for (size_t i = 0; i < actors->count; i++)
-        if (walks(as_actor(actors->items[i]))) actor_walk(as_actor(actors->items[i]), &nearby);
-    nearby_free(&nearby);
+    actors_walk(world);
 }

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Collider collider;
     ActorDef def;
-    double slope_cosine; /* The least Y that the normal of a slope it walks on may have. */
+    Physique physique;
     Vec3 wanted_velocity;
     Gait gait;
 } Actor;
@@ -25,11 +25,12 @@ typedef struct {
 /* The world owns the actor: retain its collider to keep it past its removal. */
 Actor *actor_add(World *world, const ActorDef *def, Vec3 feet, const char *name, Error *error);
 
-/* These do nothing to an actor that was removed, and the last two nothing to a kinematic one. */
+/* These do nothing to an actor that was removed, and the last three nothing to a kinematic one. */
 void actor_move(Actor *actor, Vec3 velocity);
 void actor_place(World *world, Actor *actor, Vec3 feet);
 void actor_jump(Actor *actor, double speed);
 void actor_push(Actor *actor, Vec3 velocity);
+void actor_launch(Actor *actor, Vec3 velocity);
 
 /* NULL if none has that serial. */
 Collider *living_collider(const World *world, uint64_t serial);
@@ -46,7 +47,5 @@ static inline Actor *as_actor(const Collider *collider) {
 }
 
 static inline Capsule actor_capsule(const Actor *actor, Vec3 feet) {
-    double half_height = actor->def.height / 2;
-    return (Capsule){vec3_add(feet, vec3(0, half_height, 0)),
-                     vec3(0, half_height - actor->def.radius, 0), actor->def.radius};
+    return physique_capsule(&actor->physique, feet);
 }

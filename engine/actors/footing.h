@@ -14,18 +14,14 @@ typedef enum {
 
 typedef struct {
     FootingKind kind;
-    Bump ground;     /* What the actor would stand on, unless there is no footing. */
-    Floor floor;     /* Its floor while it stands there. */
-    double top;      /* The height of a ledge. */
-    Refusal refusal; /* Unless it is firm: what to say if it stops the actor. */
+    Bump ground;      /* What the actor would stand on, unless there is no footing. */
+    FloorPlane floor; /* Its floor while it stands there. */
+    double top;       /* The height of a ledge. */
+    Refusal refusal;  /* Unless it is firm: what to say if it stops the actor. */
 } Footing;
 
 /* `floor` is NULL in the air, where there are no steps. */
-Footing footing_at(Nearby *nearby, const Bump *bump, const Floor *floor);
+Footing footing_at(Nearby *nearby, const Bump *bump, const FloorPlane *floor);
 
 /* The highest ground that is at most `depth` under the feet. */
 bool ground_under(Nearby *nearby, Vec3 feet, double depth, Bump *ground);
-
-static inline bool is_gentle(const Actor *actor, Vec3 normal) {
-    return normal.y >= actor->slope_cosine;
-}

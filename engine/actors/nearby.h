@@ -1,55 +1,76 @@
-/* What can stand in an actor's way, gathered from the world once and then asked many questions.
+/* What can stand in a walker's way, gathered once and then asked many questions. This is all that a
+ * walker knows of its surroundings, so it can walk in a world or in a search's copy of one.
  *
  * A question that reaches past what was gathered gathers again. Obstacles are in order of collider
  * and then of triangle, so no answer depends on an index or on how much was gathered. */
 #pragma once
 
-#include "actors/actor.h"
+#include "actors/gait.h"
+#include "base/array.h"
 #include "geometry/gap.h"
-#include "index/index.h"
+#include "world/layers.h"
 
 /* An overlap that is no deeper is left alone. */
 #define HARMLESS_OVERLAP 1e-6
 
+enum { SOLID_LAYERS = LAYER_GROUND | LAYER_WALL };
+
+typedef enum { OBSTACLE_TRIANGLE, OBSTACLE_KINEMATIC, OBSTACLE_WALKER } ObstacleKind;
+
 /* A triangle or another actor, in world coordinates, where it stands at the end of the tick. */
 typedef struct {
     Box bounds;
-    const Collider *collider;
-    uint32_t number;
-    Triangle triangle;
+    union {
+        Triangle triangle;
+        Capsule capsule;
+    };
     Vec3 normal; /* Zero for an actor. */
-    Vec3 shift;  /* How far it came in this tick, if it is the kind that pushes. */
+    Vec3 shift;  /* How far it came in this tick. Zero for a walker that nothing pushed. */
+    uint64_t serial;
+    uint32_t number; /* Of the triangle in its mesh. */
+    Layers layers;
+    ObstacleKind kind;
 } Obstacle;
 
-/* Set `world`, zero the rest, and use it for one actor after another. */
-typedef struct {
-    World *world;
-    const Actor *actor;
-    Box covered;
-    ARRAY(Obstacle) obstacles;
-    bool has_movers;
-    bool passes_actors; /* Sweeps leave them out. */
-    bool overlapped;    /* Some sweep began inside something. */
-    bool failed;        /* Memory ran out, so obstacles are missing. */
+typedef ARRAY(Obstacle) ObstacleList;
 
-    ColliderList colliders;
-    TriangleList numbers;
+/* Appends at least the obstacles that touch the box at some time in this tick. False when memory
+ * runs out. */
+typedef bool GatherObstacles(void *source, Box box, ObstacleList *found);
+
+/* Set the first two fields, zero the rest, and use it for one walker after another. */
+typedef struct {
+    GatherObstacles *gather;
+    void *source;
+
+    const Physique *physique;
+    Box covered;
+    ObstacleList obstacles;
+    bool has_movers; /* Some obstacle that pushes has moved. Walkers do not push. */
+    bool passes_walkers, passes_movers; /* Sweeps leave them out. */
+    bool overlapped;                    /* Some sweep began inside something. */
+    bool failed;                        /* Memory ran out, so obstacles are missing. */
+    uint64_t triangle_tests;
 } Nearby;
 
 typedef struct {
     Hit hit;
-    const Collider *collider;
+    uint64_t serial;
     Vec3 shift;
+    bool is_actor, is_ground;
     bool on_face; /* Not on an edge, a corner or an actor. */
 } Bump;
 
-void nearby_begin(Nearby *nearby, const Actor *actor, Box expected);
+/* Forgets what was gathered, since it may have moved. */
+void nearby_begin(Nearby *nearby, const Physique *physique, Box expected);
 void nearby_cover(Nearby *nearby, Box box);
 void nearby_free(Nearby *nearby);
 
-/* The first contact of the actor on its way from `feet`. Meanwhile obstacles make the last `lag`
- * of their shifts. What it already overlaps only keeps it from going deeper. */
-bool nearby_sweep(Nearby *nearby, Vec3 feet, Vec3 motion, double lag, Bump *first);
+/* The first contact of the walker on its way from `feet`. Meanwhile obstacles make the last `lag`
+ * of their shifts. What it already overlaps only keeps it from going deeper. Of the gait's crushers
+ * it meets only faces that have not passed into it. */
+bool nearby_sweep(Nearby *nearby, const Gait *gait, Vec3 feet, Vec3 motion, double lag,
+                  Bump *first);
 
 /* Part of a vertical line. */
 typedef struct {
@@ -62,11 +83,8 @@ typedef struct {
 bool nearby_highest(Nearby *nearby, Column column, Bump *found);
 bool nearby_lowest(Nearby *nearby, Column column, Bump *found);
 
+/* How far a collider that the walker touches came in this tick. */
+Vec3 nearby_shift_of(const Nearby *nearby, uint64_t serial);
+
 Gap obstacle_gap(const Obstacle *obstacle, const Capsule *capsule);
-
-/* How far a body or a kinematic actor came in this tick. */
-Vec3 collider_shift(const Collider *collider);
-
-static inline bool is_ground(const Collider *collider) {
-    return collider->kind == COLLIDER_BODY && (collider->entry.layers & LAYER_GROUND);
-}
+Bump bump_into(const Obstacle *obstacle, Hit hit);

@@ -1,8 +1,10 @@
-/* Why an actor was stopped, as a level designer would say it. */
+/* The names under which the Lua binding of actors reads a gait. */
 #pragma once
 
 #include "actors/actor.h"
 
-enum { REASON_SIZE = 128 };
+typedef GaitHit Touch;
 
-void word_refusal(const Actor *actor, const Collider *blocker, char reason[REASON_SIZE]);
+static inline void word_refusal(const Actor *actor, const Collider *blocker, char *reason) {
+    describe_refusal(actor->gait.refusal, &actor->physique, blocker->name, reason);
+}

@@ -1,7 +1,7 @@
-/* The walking controller. */
+/* Where walkers meet the world: it gives them their obstacles, and takes their moves. */
 #pragma once
 
-#include "actors/nearby.h"
+#include "actors/actor.h"
 
-/* Takes an actor that is not kinematic through this tick. Whatever pushes it has moved already. */
-void actor_walk(Actor *actor, Nearby *nearby);
+/* Takes every actor that is not kinematic through this tick. Whatever pushes them has moved. */
+void actors_walk(World *world);

@@ -1,6 +1,7 @@
-/* One actor's way through one tick, and the moves that it is made of.
+/* The walking controller. A walker is a copy of an actor's state, and walking changes nothing but
+ * that copy, so a search can try moves with it.
  *
- * Every move is a sweep that ends touching what it meets, so an actor that is clear of the map
+ * Every move is a sweep that ends touching what it meets, so a walker that is clear of the map
  * stays clear of it. */
 #pragma once
 
@@ -8,46 +9,57 @@
 
 typedef struct {
     Nearby *nearby;
-    const Actor *actor;
+    const Physique *physique;
+    uint64_t serial;
     Vec3 feet;
     Gait gait;
-    Vec3 heading; /* Where it is trying to go. Horizontal. */
+    Vec3 heading; /* Where it is trying to go in this tick. Horizontal. */
 } Walker;
+
+typedef struct {
+    double tick_rate;
+    double gravity; /* Along Y, so it is negative. */
+    Vec3 wanted;    /* The velocity that it was told to move at. */
+} WalkerInput;
+
+/* Takes it through one tick. Whatever pushes it has moved already. The result is worthless if
+ * `nearby->failed` is set afterwards. */
+void walker_tick(Walker *walker, const WalkerInput *input);
+
+/* Moves it out of the way of another walker that was pushed into it, as far as the map allows. */
+void walker_give_way(Walker *walker, const Capsule *other, double tick_rate);
+
+/* The rest are the moves that a tick is made of. */
 
 /* Goes as far as it can. True if something ended the move. */
 static inline bool walker_advance(Walker *walker, Vec3 motion, Bump *bump) {
-    bool met = nearby_sweep(walker->nearby, walker->feet, motion, 0, bump);
+    bool met = nearby_sweep(walker->nearby, &walker->gait, walker->feet, motion, 0, bump);
     walker->feet = vec3_add_scaled(walker->feet, motion, met ? bump->hit.fraction : 1);
     return met;
 }
 
-static inline Touch touch_of(const Bump *bump) {
-    return (Touch){bump->hit, bump->collider->serial};
+static inline GaitHit gait_hit(const Bump *bump) {
+    return (GaitHit){bump->hit, bump->serial};
 }
 
-/* stride.c: covers a horizontal distance, along the ground and over steps or through the air. */
+/* Covers a horizontal distance, along the ground and over steps or through the air. */
 void walker_travel(Walker *walker, Vec3 distance);
 
-/* vertical.c: both are false if the move was cut short. A fall may end grounded. */
+/* Lifts it onto what it has met, if that is a step. */
+bool walker_step_up(Walker *walker, const Bump *bump);
+
+/* Both are false if the move was cut short. A fall may end grounded. */
 bool walker_fall(Walker *walker, double distance);
 bool walker_leap(Walker *walker, double distance);
 
-/* How an actor slid off what it came down on. Zeroed means that it did not. */
-typedef struct {
-    Bump bump;
-    double height; /* Of its feet, when it met that. */
-    Vec3 aside;    /* How far it went. Horizontal. */
-} Slip;
+/* Grounds it if it can stand within `depth`, and otherwise leaves it in the air. */
+void walker_settle(Walker *walker, double depth);
 
-/* vertical.c: grounds it if it can stand within `depth` without sliding more than `leeway` aside,
- * and otherwise leaves it in the air. */
-Slip walker_settle(Walker *walker, double depth, double leeway);
+/* Lets a collider pass into it. */
+void walker_add_crusher(Walker *walker, const Bump *bump);
 
-/* ride.c: lets what moved in this tick carry it so far, and push it. */
-void walker_ride(Walker *walker, Vec3 carry);
+/* Forgets the crushers that it is clear of. */
+void walker_update_crushers(Walker *walker);
 
-/* recover.c: takes it out of the map's geometry, and says whether that moved it. */
+/* Takes it out of the map's geometry, and says whether that moved it. */
 bool walker_recover(Walker *walker);
-
-/* recover.c: the horizontal move that would clear the actors that it overlaps. */
-Vec3 walker_elbow_room(Walker *walker);

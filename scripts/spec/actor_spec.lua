@@ -236,3 +236,156 @@ describe("world:follow_camera", function()
     assert.near(vec3(2.9, 0, 0), world:follow_camera({ 2.9, 0, 0 }, { 9, 0, 0 }, 0.5), 1e-5)
   end)
 end)
+
+describe("an actor that is crushed", function()
+  local function reason_of(actor)
+    return actor.blocked_by and actor.blocked_by.reason
+  end
+
+  -- Moves the body so far along `way` at 2 m/s, waits, and brings it back. All the while the actor must stay where it
+  -- is, and be crushed just while its box overlaps the body's.
+  local function there_and_back(world, body, way, distance, actor, overlaps)
+    local start = actor.position
+    for _, leg in ipairs { { way * 2, distance / 2 }, { vec3(), 0.5 }, { way * -2, distance / 2 } } do
+      body:move(leg[1])
+      run(world, actor, leg[2], function()
+        local depth = overlaps(body.position:dot(way))
+        if math.abs(depth) > 1e-4 then assert.are.equal(depth > 0 and "crushed" or nil, reason_of(actor)) end
+        if depth > 0 then assert.near(start, actor.position, 1e-5) end
+      end)
+    end
+  end
+
+  for _, press in ipairs { { 2.5, 0.6 }, { 0.05, 0.6 }, { 2.5, 0 }, { 9, -1 }, { 0.3, 0.2 } } do
+    local thickness, lowest = table.unpack(press)
+    it(("by a press %g m thick that stops at %g m ends where it was"):format(thickness, lowest), function()
+      for _, tick_rate in ipairs { 10, 60 } do
+        local world = carom.world { tick_rate = tick_rate }
+        course.floor(world)
+        local body, actor = box(world, { -3.5, 3, -3.5 }, { 3.5, 3 + thickness, 3.5 }), world:actor {}
+        there_and_back(world, body, vec3(0, -1, 0), 3 - lowest, actor, function(travel)
+          return travel - 1.2
+        end)
+        assert.near(vec3(), actor.position, 1e-9)
+        assert.is_true(actor.grounded)
+      end
+    end)
+  end
+
+  it("by a press that is placed tick by tick ends where it was", function()
+    local world = carom.world()
+    course.floor(world)
+    local press, actor = box(world, { -3.5, 0, -3.5 }, { 3.5, 2.5, 3.5 }), nil
+    for tick = -60, 60 do
+      press:place { 0, 0.1 + math.abs(tick) / 30, 0 }
+      actor = actor or world:actor {}
+      world:step()
+      assert.near(vec3(), actor.position, 1e-9)
+      if math.abs(tick) < 50 then assert.are.equal("crushed", reason_of(actor)) end
+    end
+    assert.is_nil(actor.blocked_by)
+  end)
+
+  it("against a wall does not come out behind a thin ram", function()
+    local world = carom.world()
+    course.floor(world)
+    box(world, { 0.4, 0, -9 }, { 2, 9, 9 })
+    local ram, actor = box(world, { -1.05, 0, -5 }, { -1, 5, 5 }), world:actor {}
+    there_and_back(world, ram, vec3(1, 0, 0), 1.2, actor, function(travel)
+      return travel - 0.6
+    end)
+  end)
+
+  it("against a ceiling does not fall through the lift", function()
+    local world = carom.world()
+    box(world, { -9, 2, -9 }, { 9, 3, 9 })
+    local lift, actor = box(world, { -5, -0.1, -5 }, { 5, 0, 5 }), world:actor {}
+    lift:move { 0, 1, 0 }
+    world:step(100)
+    assert.near(vec3(0, 0.2, 0), actor.position, 1e-6)
+    assert.are.equal("crushed", reason_of(actor))
+    lift:move { 0, -1, 0 }
+    world:step(120)
+    assert.near(lift.position, actor.position, 1e-6)
+  end)
+
+  it("can walk out from under the press", function()
+    local world = carom.world()
+    course.floor(world)
+    local press, actor = box(world, { -5, 2, -5 }, { 5, 9, 5 }), world:actor {}
+    press:move { 0, -3, 0 }
+    world:step(40)
+    press:move { 0, 0, 0 }
+    actor:move { 5, 0, 0 }
+    world:step(90)
+    assert.is_true(actor.position.x > 5.4)
+    assert.are.same({ 0, true }, { actor.position.y, actor.blocked_by == nil })
+  end)
+end)
+
+describe("in the open, a mover", function()
+  for _, order in ipairs { { 1, 2, 3 }, { 3, 2, 1 }, { 1, 3, 2 }, { 2, 3, 1 } } do
+    it("shoves a row of actors that were made in the order " .. table.concat(order, ", "), function()
+      for _, speed in ipairs { 2, 20 } do
+        local world, row = carom.world(), {}
+        course.floor(world)
+        for _, place in ipairs(order) do
+          row[place] = world:actor { position = { place, 0, 0 }, layers = "wall" }
+        end
+        box(world, { -1, 0, -5 }, { 0, 3, 5 }):move { speed, 0, 0 }
+        run(world, row[1], 6 / speed, function()
+          for _, actor in ipairs(row) do
+            assert.are_not.equal("crushed", actor.blocked_by and actor.blocked_by.reason)
+          end
+        end)
+        for place, actor in ipairs(row) do
+          assert.near(vec3(5.6 + 0.8 * place, 0, 0), actor.position, 1e-5)
+          assert.near(vec3(speed, 0, 0), actor.velocity, 1e-3)
+        end
+      end
+    end)
+  end
+
+  it("carries actors that touch each other without moving them on its deck", function()
+    local world = carom.world()
+    local deck = box(world, { -5, -1, -5 }, { 5, 0, 5 })
+    local behind, ahead = world:actor { layers = "wall" }, world:actor { position = { 0.8, 0, 0 }, layers = "wall" }
+    world:step()
+    deck:move { 6, 0, 0 }
+    world:step(60)
+    assert.near(vec3(6, 0, 0), behind.position, 1e-6)
+    assert.near(vec3(6.8, 0, 0), ahead.position, 1e-6)
+  end)
+
+  it("shoves an actor up a step that it could climb", function()
+    local world = carom.world()
+    course.floor(world)
+    course.stairs(world, 1, 0.5, 1)
+    local actor = world:actor { position = { -1, 0, 0 }, step_height = 0.5 }
+    box(world, { -3, 0, -5 }, { -2, 3, 5 }):move { 2, 0, 0 }
+    run(world, actor, 2, function()
+      assert.is_nil(actor.blocked_by)
+    end)
+    assert.near(vec3(2.4, 0.5, 0), actor.position, 1e-6)
+  end)
+end)
+
+describe("on a lift, a jump", function()
+  for _, speed in ipairs { 3, -3, 12, -8 } do
+    it(("clears the deck as it would the ground, at %d m/s"):format(speed), everywhere(function(world)
+      local lift, actor = box(world, { -2, -1, -2 }, { 2, 0, 2 }), world:actor {}
+      world:step()
+      lift:move { 1, speed, 0 }
+      world:step()
+      local start = world.time
+      actor:jump(5)
+      run(world, actor, 1, function()
+        local t = world.time - start
+        assert.near(lift.position + { 0, 5 * t - 9.81 * t * t / 2, 0 }, actor.position, 1e-6)
+      end)
+      run(world, actor, 0.1)
+      assert.is_true(actor.grounded)
+      assert.near(lift.position, actor.position, 1e-6)
+    end))
+  end
+end)

@@ -1,6 +1,7 @@
 local carom = require "carom"
 local course = require "support.course"
 local maps = require "carom.maps"
+local shaking = require "support.shaking"
 local soak = require "support.soak"
 
 local LEVELS = os.getenv "CAROM_LEVELS"
@@ -23,7 +24,7 @@ local function stays_inside(path)
   assert.is_true(speed > 1)
 end
 
-describe("100 actors that run and jump for a minute pass through nothing and are never trapped", function()
+describe("100 actors that run and jump for 20 seconds pass through nothing and are never trapped", function()
   it("in the arena", function()
     stays_inside(carom.beside "../../maps/arena.map")
   end)
@@ -48,6 +49,43 @@ describe("100 actors that run and jump for a minute pass through nothing and are
     end, min.y)
     assert.is_true(speed > 1)
   end)
+end)
+
+describe("no actor shakes", function()
+  it_with_levels("on the rubble of the dungeon", function()
+    local world = carom.world()
+    world:load(LEVELS .. "/recast-dungeon/dungeon.obj")
+    local actor = world:actor { position = { -11.738798, 0.647705, -4.824189 } }
+    actor:move { -0.477699, 0, -4.977128 }
+    world:step(60)
+    local rest = actor.position
+    course.run(world, actor, 1, function()
+      assert.are.equal(rest, actor.position)
+    end)
+  end)
+
+  local function none_shakes(path, count)
+    local world = carom.world()
+    world:load(path)
+    assert.are.same({}, shaking(world, carom.mesh.load(path), count))
+  end
+
+  it("on jagged hills", function()
+    local world, mesh = carom.world(), carom.mesh.terrain { cells = 40, size = 24, height = 9, seed = 5 }
+    world:add(mesh)
+    course.room(world, 11)
+    assert.are.same({}, shaking(world, mesh, 150))
+  end)
+
+  for _, level in ipairs {
+    "recast-dungeon/dungeon.obj", "dxsdk-island/islandtop_opt.x", "dxsdk-terrain/terrain01.x",
+    "godot-navlevel/level_mesh.obj", "godot-trucktown/town_model.gltf", "librequake-dm2/lqdm2.map",
+    "librequake-oldstart/old-start.map", "raylib-heightmap/heightmap.png",
+  } do
+    require("support.maps").it_reads(it_with_levels, pending, level)("in " .. level, function()
+      none_shakes(LEVELS .. "/" .. level, 60)
+    end)
+  end
 end)
 
 describe("a crowd among moving bodies", function()

@@ -359,3 +359,56 @@ describe("an actor's layers", function()
     assert.are.equal(upper, actor.ground.body)
   end))
 end)
+
+describe("under a ceiling that leaves it a centimetre, an actor keeps its speed", function()
+  for title, profile in pairs {
+    ["over a step"] = { { -9, 0 }, { 0, 0 }, { 0, 0.2 }, { 20, 0.2 } },
+    ["over a low step"] = { { -9, 0 }, { 0, 0 }, { 0, 0.1 }, { 20, 0.1 } },
+    ["over the top of a ramp"] = { { -9, 0 }, { 0, 0 }, { 0.6, 0.5 }, { 20, 0.5 } },
+  } do
+    it(title, everywhere(function(world)
+      local top = profile[#profile][2]
+      course.profile(world, profile)
+      box(world, { -9, top + 1.81, -9 }, { 20, 5, 9 })
+      for _, speed in ipairs { 2, 9, 15 } do
+        local actor = walker(world, { -0.73, 0, 0 }, { speed, 0, 0 })
+        run(world, actor, 1, function()
+          assert.is_nil(actor.blocked_by)
+        end)
+        assert.near(vec3(speed - 0.73, top, 0), actor.position, 1e-6)
+        actor:remove()
+      end
+    end))
+  end
+end)
+
+describe("a knock ends in one place at every tick rate", function()
+  local function ends_at(expected, knock, build)
+    return function()
+      for _, tick_rate in ipairs { 10, 17, 30, 60, 240 } do
+        local world = carom.world { tick_rate = tick_rate }
+        build(world)
+        local actor = world:actor {}
+        world:step()
+        actor:push(knock)
+        run(world, actor, 3)
+        assert.near(expected, actor.position, 0.002)
+      end
+    end
+  end
+
+  local SLIDE = 10 ^ 2 / (2 * 15)
+  it("on level ground", ends_at(vec3(10 * 8 / 9.81 + SLIDE, 0, 0), { 10, 4, 0 }, course.floor))
+  it("if its hop is shorter than a tick", ends_at(vec3(10 * 0.6 / 9.81 + SLIDE, 0, 0), { 10, 0.3, 0 }, course.floor))
+
+  local flight = (4 + math.sqrt(4 ^ 2 + 2 * 9.81 * 2)) / 9.81
+  it("off a ledge", ends_at(vec3(10 * flight + SLIDE, -2, 0), { 10, 4, 0 }, function(world)
+    course.profile(world, { { -1, 0 }, { 1, 0 }, { 1, -2 }, { 50, -2 } })
+  end))
+
+  local to_ceiling, from_ceiling = (4 - math.sqrt(4 ^ 2 - 2 * 9.81 * 0.5)) / 9.81, math.sqrt(2 * 0.5 / 9.81)
+  it("under a ceiling", ends_at(vec3(10 * (to_ceiling + from_ceiling) + SLIDE, 0, 0), { 10, 4, 0 }, function(world)
+    course.floor(world)
+    box(world, { -50, 2.3, -50 }, { 50, 3, 50 })
+  end))
+end)

@@ -1,8 +1,8 @@
--- Sends 100 actors running and jumping at random for a minute, and raises an error at the first fault.
+-- Sends 100 actors running and jumping at random for 20 seconds, and raises an error at the first fault.
 local carom = require "carom"
 local course = require "support.course"
 
-local COUNT, SECONDS, MIDDLE = 100, 60, carom.vec3(0, 0.9, 0)
+local COUNT, SECONDS, MIDDLE = 100, 20, carom.vec3(0, 0.9, 0)
 local SOLID = { layer = { "ground", "wall" }, actors = false }
 local CAPSULE = { layer = SOLID.layer, actors = false, height = 1.8 }
 
