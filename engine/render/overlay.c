@@ -1,8 +1,8 @@
 #include "render/overlay.h"
 
 #include "math/elementary.h"
-#include "render/light.h"
 #include "render/paint.h"
+#include "render/primitives.h"
 
 static Vec3 as_painted(const Pen *pen, Vec3 on_screen) {
     if (pen->on_top) on_screen.z = ON_TOP;
@@ -90,17 +90,12 @@ void overlay_section(const Pen *pen, const Solid *solid, double height) {
     }
 }
 
-/* Each bit of `number` chooses the upper side on one axis. */
-static Vec3 corner_of(Box box, int number) {
-    return vec3((number & 1 ? box.max : box.min).x, (number & 2 ? box.max : box.min).y,
-                (number & 4 ? box.max : box.min).z);
-}
-
 void overlay_wire_box(const Pen *pen, Box box) {
     for (int corner = 0; corner < 8; corner++)
         for (int bit = 1; bit < 8; bit *= 2)
             if (!(corner & bit))
-                overlay_line(pen, corner_of(box, corner), corner_of(box, corner | bit));
+                overlay_line(pen, overlay_box_corner(box, corner),
+                             overlay_box_corner(box, corner | bit));
 }
 
 /* From center + `start` by way of center + `summit` to center - `start`. */
@@ -132,55 +127,6 @@ void overlay_wire_pill(const Pen *pen, Pill pill) {
     }
 }
 
-static Vec3 nearest_on_axis(Pill pill, Vec3 point) {
-    return vec3(pill.bottom.x, clamp(point.y, pill.bottom.y, pill.bottom.y + pill.rise),
-                pill.bottom.z);
-}
-
-static Area area_of_pill(const Pen *pen, Pill pill) {
-    Box bounds = box_padded((Box){pill.bottom, top_of(pill)}, vec3_splat(pill.radius));
-    Box on_screen = box_empty();
-    for (int corner = 0; corner < 8; corner++) {
-        for (int bit = 1; bit < 8; bit *= 2) {
-            Vec3 ends[2];
-            if (!(corner & bit) && view_project_segment(pen->view, corner_of(bounds, corner),
-                                                        corner_of(bounds, corner | bit), ends))
-                on_screen = box_union(on_screen, box_between(ends[0], ends[1]));
-        }
-    }
-    return area_within(pen->canvas->clip, on_screen.min.x - 1, on_screen.min.y - 1,
-                       on_screen.max.x + 1, on_screen.max.y + 1);
-}
-
-/* Takes the pill for the one of its balls whose centre passes nearest the pixel's sight line. */
-static void shade_pill_pixel(const Pen *pen, Pill pill, int x, int y) {
-    SightLine sight = view_sight_line(pen->view, x + 0.5, y + 0.5);
-    Vec3 ray = sight.direction, offset = vec3_sub(pill.bottom, sight.origin);
-    double level = (offset.x * ray.x + offset.z * ray.z) / greater(1 - ray.y * ray.y, 1e-12);
-    Vec3 center = nearest_on_axis(pill, vec3_add_scaled(sight.origin, ray, level));
-    double along = vec3_dot(vec3_sub(center, sight.origin), ray);
-    double miss = vec3_distance(vec3_add_scaled(sight.origin, ray, along), center);
-    if (miss >= pill.radius) return;
-
-    along -= sqrt(pill.radius * pill.radius - miss * miss);
-    double depth = along * vec3_dot(ray, pen->view->forward);
-    if (depth < pen->view->near) return;
-    double nearness = view_nearness(pen->view, depth);
-    ptrdiff_t at = canvas_offset(pen->canvas, x, y);
-    if (nearness < pen->canvas->nearness[at]) return;
-
-    Vec3 point = vec3_add_scaled(sight.origin, ray, along);
-    Vec3 normal = vec3_normalized(vec3_sub(point, nearest_on_axis(pill, point)));
-    double coverage = (pill.radius - miss) * view_pixels_per_metre(pen->view, nearness);
-    color_blend(pen->canvas->pixels + at, light_surface(pen->color, normal),
-                (float)lesser(coverage, 1));
-    pen->canvas->nearness[at] = (float)nearness;
-}
-
 void overlay_solid_pill(const Pen *pen, Pill pill) {
-    Vec3 eye = pen->view->eye;
-    if (vec3_distance(eye, nearest_on_axis(pill, eye)) <= pill.radius) return;
-    Area area = area_of_pill(pen, pill);
-    for (int y = area.top; y < area.bottom; y++)
-        for (int x = area.left; x < area.right; x++) shade_pill_pixel(pen, pill, x, y);
+    primitive_capsule(pen, pill.bottom, top_of(pill), pill.radius);
 }

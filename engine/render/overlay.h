@@ -26,6 +26,12 @@ double overlay_share_of_picture(const Pen *pen, const Triangle *triangle);
  * which cover no pixel when seen from straight above. */
 void overlay_section(const Pen *pen, const Solid *solid, double height);
 
+/* Each bit of `number` chooses the upper side on one axis. */
+static inline Vec3 overlay_box_corner(Box box, int number) {
+    return vec3((number & 1 ? box.max : box.min).x, (number & 2 ? box.max : box.min).y,
+                (number & 4 ? box.max : box.min).z);
+}
+
 void overlay_wire_box(const Pen *pen, Box box);
 
 /* An upright capsule, which is a sphere when `rise` is 0. `bottom` is its lower ball's centre. */

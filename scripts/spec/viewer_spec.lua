@@ -12,11 +12,6 @@ local function open(folder, source)
   return Driver.open(folder:path "range.lua")
 end
 
-local function type_value(driver, name, value)
-  driver:click(driver:place(name .. ":text"))
-  driver:enter(value)
-end
-
 local function seek(driver, tick)
   driver.session:seek(tick)
   driver.session:work(10)
@@ -30,10 +25,10 @@ describe("the viewer", function()
   it("changes bullets in flight, and refuses a wrong value", function()
     local driver = open(folder)
     driver:key "space"
-    type_value(driver, "ball.gravity_scale", "0,5")
+    driver:type_value("ball.gravity_scale", "0,5")
     driver:ticks(10)
     assert.is_true(driver:world():bullets()[1].velocity.y < -0.5)
-    type_value(driver, "ball.speed", "-1")
+    driver:type_value("ball.speed", "-1")
     assert.matches("'ball.speed' must be a number from 0", driver.viewer.notices[1].message)
     assert.are.equal(10, driver:world():rules("ball").speed)
   end)
@@ -78,7 +73,7 @@ describe("the viewer", function()
 
   it("reloads to the same hash, whatever was drawn, typed and steered meanwhile", function()
     local driver = open(folder, range.edited("--DRAW", "world.camera.position = { 9, 9, 9 }"))
-    type_value(driver, "rate", "20")
+    driver:type_value("rate", "20")
     driver:send("wheel", "", 0, 0, 0, 1)
     driver:click(300, 200)
     driver:key "f3"
@@ -92,8 +87,8 @@ describe("the viewer", function()
 
   it("keeps tweaks and the camera over a reload, except what the save changed", function()
     local driver = open(folder)
-    type_value(driver, "ball.speed", "20")
-    type_value(driver, "rate", "3")
+    driver:type_value("ball.speed", "20")
+    driver:type_value("rate", "3")
     driver.viewer.camera_control:place(carom.vec3(1, 2, 3), carom.vec3())
     folder:write("weapon.lua", range.weapon(30))
     driver:reload()
@@ -127,7 +122,7 @@ describe("the viewer", function()
     driver:ticks(30)
     driver:key "f6"
     local flown = driver:world():bullets()[1].distance
-    type_value(driver, "ball.speed", "20")
+    driver:type_value("ball.speed", "20")
     driver:key "f5"
     assert.near(2 * flown, driver:world():bullets()[1].distance, 1e-9)
     assert.near(flown, driver.session.ghosts[1][1]:distance(driver.session.ghosts[1][2]), 1e-9)
@@ -223,7 +218,7 @@ describe("the viewer", function()
 
   it("holds memory flat over 500 reloads #memory", function()
     local driver = open(folder, range.edited("local weapon", "HILLS = carom.mesh.terrain { cells = 20 } local weapon"))
-    type_value(driver, "rate", "60")
+    driver:type_value("rate", "60")
     local function resident_after(reloads)
       for _ = 1, reloads do
         driver.session:reload()

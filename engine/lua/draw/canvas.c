@@ -6,6 +6,7 @@
 #include "lua/geometry/vec3.h"
 #include "lua/module.h"
 #include "render/paint.h"
+#include "render/primitives.h"
 
 static Camera check_camera(Call call, int index) {
     check_type(call, index, "camera", LUA_TTABLE);
@@ -117,9 +118,37 @@ static int disc(lua_State *L) {
 static int solid_capsule(lua_State *L) {
     Call call = {L, "canvas.capsule"};
     Pen pen = draw_pen(check_draw(call), check_color(call, 5, 0));
-    overlay_solid_pill(&pen,
-                       pill_standing(check_vec3(call, 2, "feet"), check_number(call, 3, "radius"),
-                                     check_number(call, 4, "height")));
+    Vec3 from = check_vec3(call, 2, "from"), to = check_vec3(call, 3, "to");
+    primitive_capsule(&pen, from, to, check_number(call, 4, "radius"));
+    return 0;
+}
+
+static int solid_box(lua_State *L) {
+    Call call = {L, "canvas.box"};
+    Pen pen = draw_pen(check_draw(call), check_color(call, 6, 0));
+    Box box = check_box(call, 2);
+    Vec3 position = check_vec3(call, 4, "position");
+    Rotation rotation = rotation_from_degrees(vec3(0, check_number(call, 5, "yaw_deg"), 0));
+    primitive_box(&pen, box, &rotation, position);
+    return 0;
+}
+
+/* A level has tens of thousands, which are too many for a call each. */
+static int tiles(lua_State *L) {
+    Call call = {L, "canvas.tiles"};
+    Pen pen = draw_pen(check_draw(call), check_color(call, 5, 0));
+    check_type(call, 2, "centers", LUA_TTABLE);
+    double half = check_number(call, 3, "side") / 2, highest = check_number(call, 4, "highest");
+    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++) {
+        Vec3 center = check_vec3(call, -1, "centers[i]");
+        lua_pop(L, 1);
+        if (center.y > highest) continue;
+        Vec3 a = vec3_add(center, vec3(-half, 0, -half)),
+             b = vec3_add(center, vec3(half, 0, -half));
+        Vec3 c = vec3_add(center, vec3(half, 0, half)), d = vec3_add(center, vec3(-half, 0, half));
+        overlay_triangle(&pen, &(Triangle){a, b, c});
+        overlay_triangle(&pen, &(Triangle){a, c, d});
+    }
     return 0;
 }
 
@@ -232,6 +261,8 @@ void open_canvas(lua_State *L) {
         {"png", encode_png},
         {"materials_of", materials_of},
         {"section", section},
+        {"box", solid_box},
+        {"tiles", tiles},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

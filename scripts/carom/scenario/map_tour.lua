@@ -1,5 +1,6 @@
 -- The scenario that `carom MAP` runs: walk from the spawn marker or fly over the map, and shoot at it.
 local camera = require "carom.scenario.camera"
+local copy = require "carom.copy"
 local maps = require "carom.maps"
 local native = require "carom.native"
 
@@ -10,8 +11,12 @@ local tour = {}
 local WEAPONS = { "rifle", "grenade", "ricochet" }
 
 ---The actor's option that each tweak stands for.
-local PLAYER_TWEAKS = { walk_speed = "speed", jump_speed = "jump_speed" }
-local EYE = vec3(0, 1.6, 0)
+local PLAYER_TWEAKS = {
+  walk_speed = "speed", jump_speed = "jump_speed", player_radius = "radius", player_height = "height",
+  step_height = "step_height", max_slope_deg = "max_slope_deg",
+}
+
+local EYE_SHARE = 1.6 / 1.8
 local FAR = 1e6
 
 ---@param markers carom.Marker[]
@@ -25,14 +30,48 @@ function tour.find_spawn(markers)
   return found or nil
 end
 
+---The map's own player, as the tweaks have changed it. Sizes that do not go together give way to the height.
+---@param world carom.World
+---@return carom.ActorOptions
+function tour.player_options(world)
+  local options = copy(world.data.map_player)
+  for name, option in pairs(PLAYER_TWEAKS) do
+    options[option] = world.tweaks[name]
+  end
+  options.name, options.radius = "player", math.min(options.radius, options.height / 2)
+  options.step_height = math.min(options.step_height, options.height)
+  return options
+end
+
+---@param player carom.Actor
+---@return carom.Vec3
+local function eye_of(player)
+  return player.position + vec3(0, player.height * EYE_SHARE, 0)
+end
+
 ---Puts the player on their feet there.
 ---@param world carom.World
 ---@param feet carom.Vec3
 function tour.stand(world, feet)
-  local data, view = world.data, world.camera
-  data.home, data.player = feet, data.player or world:actor { position = feet, name = "player" }
+  local data, view, forward = world.data, world.camera, camera.axes(world.camera)
+  data.home = feet
+  data.player = data.player or world:actor(tour.player_options(world))
   data.player:place(feet)
-  view.mode, view.position, view.target = "look", feet + EYE, feet + EYE + camera.axes(view)
+  view.mode, view.position, view.target = "look", eye_of(data.player), eye_of(data.player) + forward
+end
+
+---An actor's size is fixed, so a tweak of it puts another in the player's place.
+---@param world carom.World
+local function refit_player(world)
+  local player, options = world.data.player, tour.player_options(world)
+  for _, option in pairs(PLAYER_TWEAKS) do
+    if player[option] ~= options[option] then
+      options.position, options.yaw_deg = player.position, player.yaw_deg
+      player:remove()
+      world.data.player = world:actor(options)
+      return
+    end
+  end
 end
 
 ---@param world carom.World
@@ -93,13 +132,14 @@ end
 ---@param world carom.World
 ---@param input carom.Input
 local function walk(world, input)
-  local player, tweaks = world.data.player, world.tweaks
+  refit_player(world)
+  local player = world.data.player
   local _, right = camera.axes(world.camera)
   local heading = right * axis(input, "a", "d") + vec3(right.z, 0, -right.x) * axis(input, "s", "w")
-  player:move(heading:normalized() * tweaks.walk_speed * (input:down("left shift") and 2 or 1))
-  if input:down("space") and player.grounded then player:jump(tweaks.jump_speed) end
+  player:move(heading:normalized() * player.speed * (input:down("left shift") and 2 or 1))
+  if input:down("space") and player.grounded then player:jump(player.jump_speed) end
   if player.position.y < world.data.abyss then player:place(world.data.home) end
-  world.camera.position = player.position + EYE
+  world.camera.position = eye_of(player)
 end
 
 ---The muzzle is off to one side, so that the trail is not seen end on, and points at what the cursor is over.
@@ -152,6 +192,7 @@ end
 ---@param map carom.Map
 local function setup(world, map)
   local spawn = tour.find_spawn(map.markers)
+  world.data.map_player = map.player
   world.data.abyss = (native.scene.bounds(world) or vec3()).y - 50
   if not spawn then return frame_detail(world, map) end
   world.camera.target = world.camera.position + direction(spawn.yaw_deg or 0, 0)
@@ -197,8 +238,12 @@ function tour.scenario(name)
     },
     tweaks = {
       weapon = { WEAPONS[1], choices = WEAPONS },
-      walk_speed = { 5, min = 0, max = 50, step = 0.5 },
-      jump_speed = { 5, min = 0, max = 20, step = 0.5 },
+      walk_speed = { 5, min = 0, max = 50 },
+      jump_speed = { 5, min = 0, max = 20 },
+      player_radius = { 0.4, min = 0.05, max = 2 },
+      player_height = { 1.8, min = 0.2, max = 5 },
+      step_height = { 0.3, min = 0, max = 2 },
+      max_slope_deg = { 45, min = 0, max = 89 },
     },
     setup = setup,
     tick = tick,

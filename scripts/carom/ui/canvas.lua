@@ -15,7 +15,11 @@ local files = require "carom.files"
 ---@field rounded_rect fun(draw: carom.Draw, x: number, y: number, w: number, h: number, radius: number, color: any)
 ---@field line fun(draw: carom.Draw, x1: number, y1: number, x2: number, y2: number, color: carom.Color)
 ---@field disc fun(draw: carom.Draw, x: number, y: number, radius: number, color: carom.Color)
----@field capsule fun(draw: carom.Draw, feet: carom.Vector, radius: number, height: number, color: carom.Color) solid
+---@field capsule fun(draw: carom.Draw, from: carom.Vector, to: carom.Vector, radius: number, color: carom.Color) solid
+---@field box fun(draw: carom.Draw, min: carom.Vector, max: carom.Vector, at: carom.Vector, yaw_deg: number, color: any)
+---solid, and turned and then moved
+---@field tiles fun(draw: carom.Draw, centers: carom.Vec3[], side: number, highest: number, color: carom.Color) level
+---squares, less those above a height
 ---@field faces fun(draw: carom.Draw, mesh: carom.Mesh, triangles: integer[], fill: carom.Color, edge: carom.Color)
 ---@field materials_of fun(mesh: carom.Mesh): string[] of its surfaces; a name may come several times
 ---@field project fun(draw: carom.Draw, point: carom.Vector): number?, number, boolean x, y and whether it is in

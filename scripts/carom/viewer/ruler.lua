@@ -49,7 +49,9 @@ function Ruler:draw(draw)
   draw:point(self.from, COLOR)
   draw:point(self.to, COLOR)
   canvas.set_pen(draw, width)
-  draw:label(self.from:lerp(self.to, 0.5), ("%.2f m"):format((self:lengths())), COLOR)
+  local length, level, rise = self:lengths()
+  local form = math.min(level, math.abs(rise)) < 0.005 and "%.2f m" or "%.2f m\n%.2f level, %+.2f up"
+  draw:label(self.from:lerp(self.to, 0.5), form:format(length, level, rise), COLOR)
 end
 
 return Ruler

@@ -1,5 +1,6 @@
 -- The picture of a world: its bodies, actors and bullets, and the overlays that the user has chosen.
 local canvas = require "carom.ui.canvas"
+local draw_actor = require "carom.viewer.draw_actor"
 local drawing = require "carom.viewer.draw"
 local native = require "carom.native"
 local trails = require "carom.viewer.trails"
@@ -9,7 +10,9 @@ local vec3 = native.new_vec3
 ---@class carom.Scene
 ---@field overlays table<string, boolean>
 ---@field layers table<string, boolean> those on show
+---@field eye carom.Vec3 of the present frame
 ---@field cut? number in a plan, the height above which the bodies are left out
+---@field focus? { x: number, y: number } in a plan too small for all the markers' names, the cursor
 local Scene = {}
 Scene.__index = Scene
 
@@ -18,7 +21,7 @@ Scene.TRAIL_COUNT = 48
 Scene.GHOST_COLOR = "#7c8798b0"
 
 local LAYER_COLORS = { ground = "#8fd19e", wall = "#8fb4f0", shot = "#f0a08f", render = "#dfe3ea" }
-local OTHER_LAYER_COLOR, ACTOR_COLOR, MARKER_COLOR = "#d3a6f0", "#6fb1f5", "#1fb894"
+local OTHER_LAYER_COLOR, MARKER_COLOR = "#d3a6f0", "#1fb894"
 local SECTION_COLOR = "#0b0e14"
 local MOST_TRIANGLES_FOR_CELLS = 200000
 
@@ -77,6 +80,7 @@ end
 ---@return boolean smooth whether drawing the same again would improve nothing
 function Scene:draw_solids(draw, world, view)
   self:add_bodies(draw, world)
+  self.eye = view.position
   local near = self.cut and view.position.y - self.cut
   return canvas.begin_frame(draw, view, self.overlays.grid, self.overlays.backs, near)
 end
@@ -97,18 +101,20 @@ end
 ---@param draw carom.Draw
 ---@param map carom.Map
 ---@param cut number what is above this height is left out
-local function draw_markers(draw, map, cut)
+---@param focus? { x: number, y: number } a pixel; only the markers near it are named
+local function draw_markers(draw, map, cut, focus)
   for _, region in ipairs(map.regions) do
     if region.min.y < cut then draw:box(region.min, region.max, MARKER_COLOR) end
   end
   for _, marker in ipairs(map.markers) do
     local head = marker.position + vec3(0, 1, 0)
-    local _, _, in_sight = canvas.project(draw, head)
+    local x, y, in_sight = canvas.project(draw, head)
     if in_sight and marker.position.y < cut and not marker.name:find("^light") then
       draw:line(marker.position, head, MARKER_COLOR)
       draw:point(marker.position, MARKER_COLOR)
       draw:arrow(head, head + native.direction(marker.yaw_deg, 0) * 0.7, MARKER_COLOR)
-      drawing.minor_label(draw, head, marker.name, "#8ff0d4")
+      local named = not focus or math.abs(x - focus.x) + math.abs(y - focus.y) < 30
+      if named then drawing.minor_label(draw, head, marker.name, "#8ff0d4") end
     end
   end
 end
@@ -127,11 +133,12 @@ end
 function Scene:draw_overlays(draw, world, map, ghosts)
   local shown, width = self.overlays, Scene.line_width(draw)
   if self.cut then
-    canvas.set_pen(draw, width * 1.4, true)
+    canvas.set_pen(draw, width * (self.focus and 0.8 or 1.3), true)
     canvas.section(draw, self.cut, SECTION_COLOR)
   end
+  canvas.set_pen(draw, width)
   for _, actor in ipairs(shown.actors and world:actors() or {}) do
-    canvas.capsule(draw, actor.position, actor.radius, actor.height, ACTOR_COLOR)
+    draw_actor(draw, actor, self.eye)
   end
   if shown.cells then draw_cells(draw, world) end
   canvas.set_pen(draw, width * 0.8)
@@ -141,7 +148,7 @@ function Scene:draw_overlays(draw, world, map, ghosts)
   if shown.trails then trails.draw(draw, world, Scene.TRAIL_COUNT) end
   canvas.set_pen(draw, width)
   if shown.bullets then native.scene.draw_bullets(draw, world) end
-  if shown.markers and map then draw_markers(draw, map, self.cut or math.huge) end
+  if shown.markers and map then draw_markers(draw, map, self.cut or math.huge, self.focus) end
 end
 
 return Scene

@@ -70,7 +70,7 @@ end
 local Viewer = {}
 Viewer.__index = Viewer
 
-local PREVIEW_SECONDS, NOTICES_KEPT = 5, 4
+local PREVIEW_SECONDS, NOTICES_KEPT, NAMED_PLAN_SPAN = 5, 4, 30
 
 ---@param session carom.Session
 ---@param width integer
@@ -363,6 +363,7 @@ end
 function Viewer:paint()
   local run, view = self.session.run, self:camera()
   self.scene.cut = self.plan and self.plan.center.y
+  self.scene.focus = self.plan and self.plan.span > NAMED_PLAN_SPAN and self.mouse or nil
   local smooth = self.scene:draw_solids(self.draw, run.world, view)
   self:draw_aids()
   if run.scenario.draw and not (self.draw_problem or self.plan and run.is_map) then self:call_draw(view) end

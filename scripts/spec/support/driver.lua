@@ -70,6 +70,21 @@ function Driver:click(x, y)
   self:frames(2)
 end
 
+function Driver:drag(x, y, to_x, to_y)
+  self:move(x, y)
+  self:send("down", "mouse_left")
+  self:frames()
+  self:move(to_x, to_y)
+  self:frames()
+  self:send("up", "mouse_left")
+  self:frames()
+end
+
+function Driver:type_value(name, value)
+  self:click(self:place(name .. ":text"))
+  self:enter(value)
+end
+
 function Driver:reload()
   self.session:reload()
   repeat

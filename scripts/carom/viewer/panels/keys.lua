@@ -10,7 +10,9 @@ local MOUSE = {
   { "Arrows", "Fly, with Page Up and Down; Shift is faster" },
   { "Home", "Show the whole map" },
   { "Ctrl+click", "Explain a shot; when paused, just click" },
-  { "Esc", "Free the mouse; close the shot" },
+  { "Esc", "Free the mouse; put the ruler away; close the shot" },
+  { "On a slider", "Left and Right step; Shift is finer, in a drag too" },
+  { "In the plan", "Right drag pans; Page Up and Down move the cut" },
 }
 
 ---@param ui carom.Ui
@@ -26,7 +28,7 @@ end
 return {
   title = "Keys",
   side = "left",
-  width = 400,
+  width = 420,
   closable = true,
   build = function(ui)
     for _, command in ipairs(COMMANDS) do

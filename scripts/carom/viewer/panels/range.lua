@@ -1,5 +1,6 @@
 -- The panel of the chosen weapon's range card, beside its own earlier curves and those of other weapons.
 local control_row = require "carom.viewer.control_row"
+local copy = require "carom.copy"
 local native = require "carom.native"
 local plot = require "carom.plot"
 local range_card = require "carom.viewer.range_card"
@@ -9,7 +10,13 @@ local text = require "carom.text"
 local theme = require "carom.ui.theme"
 local trails = require "carom.viewer.trails"
 
-local COLUMNS, CHART_HEIGHT, GHOSTS_KEPT, SAME_EDIT_SECONDS = 3, 112, 2, 0.6
+local COLUMNS, CHART_HEIGHT, GHOSTS_KEPT, SAME_EDIT_SECONDS = 3, 122, 2, 0.6
+
+---Ghosts take the last colour, which is white: a faint blue would be lost on the panel.
+---@type carom.PlotColors
+local COLORS = copy(plot.ON_DARK)
+COLORS.palette = copy(COLORS.palette)
+table.insert(COLORS.palette, "#ffffff")
 
 ---@type carom.Control
 local DISTANCE = {
@@ -96,7 +103,7 @@ local function lines_of(state, kinds)
     end
   end
   for number, ghost in ipairs(state.ghosts) do
-    add(ghost, { name = number == 1 and "before" or nil, color = 1, ghost = true })
+    add(ghost, { name = number == 1 and "before" or nil, color = #COLORS.palette, ghost = true })
   end
   return lines
 end
@@ -131,11 +138,12 @@ local function charts(ui, lines)
       series[at] = { x = line.card.distance, y = line.card[quantity.name], color = line.color, ghost = line.ghost }
     end
     local title = quantity.name .. (quantity.unit and ", " .. quantity.unit or "")
-    local chart = { title = title, legend = false, y = { include = 0 }, series = series }
-    plot.draw(ui.surface, rect.inset(rect.column(row, column, COLUMNS), 3, 1), chart, plot.ON_DARK)
+    local chart = { title = title, legend = false, series = series }
+    chart.y = { include = quantity.name ~= "speed" and 0 or nil }
+    plot.draw(ui.surface, rect.inset(rect.column(row, column, COLUMNS), 3, 1), chart, COLORS)
   end
   readings(ui, rect.inset(rect.column(row, COLUMNS, COLUMNS), 8, 1), lines[1].card)
-  ui:row(plot.legend(ui.surface, rect.new(ui.free.x, ui.free.y, ui.free.width, 64), lines, plot.ON_DARK))
+  ui:row(plot.legend(ui.surface, rect.new(ui.free.x, ui.free.y, ui.free.width, 64), lines, COLORS))
 end
 
 ---@param ui carom.Ui

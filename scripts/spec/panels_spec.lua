@@ -1,0 +1,240 @@
+local carom = require "carom"
+local Driver = require "support.driver"
+local arithmetic = require "carom.scenario.arithmetic"
+local canvas = require "carom.ui.canvas"
+local range = require "support.range_scenario"
+local range_card = require "carom.viewer.range_card"
+local shell = require "support.shell"
+local table_text = require "carom.scenario.table_text"
+
+local TWO_WEAPONS = [[
+return {
+  camera = { position = { 0, 2, 10 }, target = { 0, 2, 0 } },
+  tweaks = { automatic = { "", choices = { "", "ball", "dart", "both" } } },
+  projectiles = { ball = { speed = 10 }, dart = { speed = 50 } },
+  tick = function(world, input)
+    for _, kind in ipairs { "ball", "dart" } do
+      local automatic = world.tweaks.automatic == kind or world.tweaks.automatic == "both"
+      if input:pressed(kind:sub(1, 1)) or automatic and world.tick % 10 == #kind % 2 then
+        world:fire(kind, { position = { 0, 0, 0 }, direction = { 0, 0, -1 } })
+      end
+    end
+  end,
+}
+]]
+
+-- Two storeys under a roof, and a wall from x = 2 to 3 on the lower.
+local HOUSE = [[
+return {
+  meshes = {
+    { box = { min = { -8, -1, -8 }, max = { 8, 0, 8 } } },
+    { box = { min = { 2, 0, -8 }, max = { 3, 3, 8 } } },
+    { box = { min = { -8, 3, -8 }, max = { 8, 3.5, 8 } } },
+    { box = { min = { -8, 7, -8 }, max = { 8, 7.5, 8 } } },
+  },
+  markers = { spawn = { position = { 0, 0, 0 } }, flag = { position = { -4, 3.5, 5 }, yaw_deg = 90 } },
+}
+]]
+
+describe("a typed sum", function()
+  it("follows the usual precedence", function()
+    for typed, value in pairs {
+      ["180*0.0254"] = 4.572, ["1+2*3"] = 7, ["(1+2)*3"] = 9, ["8/4/2"] = 1, ["1-2-3"] = -4, ["2^3^2"] = 512,
+      ["-2^2"] = -4, ["2^-1"] = 0.5, ["2*-3"] = -6, [" 1,5 + .5 "] = 2, ["1e3/4"] = 250, ["2e-1-1"] = -0.8,
+    } do
+      assert.are.equal(value, arithmetic(typed), typed)
+    end
+  end)
+
+  it("is refused if it is anything else", function()
+    for _, typed in ipairs { "", "1+", "(1", "1)", "1 2", "1..2", "os.exit()", "#'a'", "1/0", "0/0", ("("):rep(1e5) } do
+      assert.is_nil(arithmetic(typed), typed:sub(1, 20))
+    end
+  end)
+end)
+
+describe("the console's text of a table", function()
+  it("reads back as the whole table, in lines that fit", function()
+    local whole = { list = {}, ["a b"] = true, deep = { { { { { "x" } } } } }, [2.5] = "y" }
+    for number = 1, 100 do
+      whole.list[number], whole["key" .. number] = number / 8, number
+    end
+    local written = table_text(whole)
+    assert.are.same(whole, load("return " .. written)())
+    assert.is_nil(written:find(("[^\n]"):rep(63)))
+  end)
+
+  it("says what it leaves out", function()
+    local ring, long = {}, {}
+    ring.next = ring
+    for number = 1, 6000 do
+      long[number] = 0
+    end
+    assert.are.equal("{ next = <cycle> }", table_text(ring))
+    assert.matches("... 1000 more", table_text(long), 1, true)
+  end)
+end)
+
+describe("a range card", function()
+  local function card_of(rules, distance, options, heading)
+    local world = carom.world(options)
+    world:define("round", rules)
+    return range_card.measure(range_card.trial(world, "round", heading), distance)
+  end
+
+  it("has the drop of a parabola, and a gap where the round has ended", function()
+    local fails = function() error "a hook ran" end
+    local card = card_of({ speed = 50, lifetime = 1.5, spread_deg = 9, pellets = 5, on_tick = fails }, 100)
+    for number, distance in ipairs(card.distance) do
+      if distance < 75 then
+        assert.near(9.81 / 2 * (distance / 50) ^ 2, card.drop[number], 1e-6)
+        assert.near(distance / 50, card.time[number], 1e-6)
+      else
+        assert.is_false(card.drop[number])
+      end
+    end
+  end)
+
+  it("has the speed of quadratic drag", function()
+    local card = card_of({ speed = 800, drag = 0.001, gravity_scale = 0 }, 500)
+    for number, distance in ipairs(card.distance) do
+      assert.near(800 * math.exp(-0.001 * distance), card.speed[number], 0.05)
+    end
+  end)
+end)
+
+describe("the panels", function()
+  local folder
+  before_each(function() folder = shell.folder(range.files()) end)
+  after_each(function() folder:__close() end)
+
+  local function open(name, source)
+    if source then folder:write(name, source) end
+    return Driver.open(folder:path(name))
+  end
+
+  it("drag finely with Shift, step by the arrows, and take a sum", function()
+    local driver = open "range.lua"
+    local function speed() return driver:world():rules("ball").speed end
+    local x, y = driver:place "ball.speed"
+    driver:send("down", "left shift")
+    driver:drag(x, y, x + 7, y)
+    assert.are.equal(10.07, speed())
+    driver:key "left"
+    assert.are.equal(10.06, speed())
+    driver:send("up", "left shift")
+    local eye = driver.viewer:camera().position
+    driver:key "right"
+    assert.are.same({ 10.16, eye }, { speed(), driver.viewer:camera().position })
+    driver:type_value("ball.speed", "180*0.0254")
+    assert.are.equal(4.572, speed())
+  end)
+
+  it("turn to the weapon that is fired, but not back and forth, and keep it over a reload", function()
+    local driver = open("two.lua", TWO_WEAPONS)
+    local function shown()
+      driver:frames()
+      return driver.viewer.ui.places["dart.speed"] and "dart" or "ball"
+    end
+    driver.session:edit { "set", "automatic", "dart" }
+    driver:ticks(12)
+    assert.are.equal("dart", shown())
+    driver.session:edit { "set", "automatic", "both" }
+    for _ = 1, 4 do
+      driver:ticks(4)
+      assert.are.equal("dart", shown())
+    end
+    driver.session:edit { "set", "automatic", "" }
+    driver:key "b"
+    assert.are.equal("ball", shown())
+    driver:click(driver:place "kind:dart")
+    driver:reload()
+    assert.are.equal("dart", shown())
+  end)
+
+  it("redraw the range card during a drag, which leaves one ghost, and compare weapons", function()
+    local driver = open("two.lua", TWO_WEAPONS)
+    driver:click(driver:place "range")
+    driver:click(driver:place "compare:dart")
+    local state, x, y = driver.viewer.panel_state.Range, driver:place "ball.speed"
+    driver:move(x, y)
+    driver:send("down", "mouse_left")
+    for step = 1, 2 do
+      driver:move(x + 5 * step, y)
+      driver:ticks(60)
+      driver:frames(2)
+      assert.near(driver:world():rules("ball").speed, state.curves.ball.card.speed[1], 1e-9)
+    end
+    assert.are.same({ 1, 10, 50 }, { #state.ghosts, state.ghosts[1].card.speed[1], state.curves.dart.card.speed[1] })
+  end)
+
+  it("plot measures once there are any", function()
+    local noting = "if world.tick > 5 then world:measure('t', world.time) end"
+    local driver = open("range.lua", range.edited("--TICK", noting))
+    local panel = driver.viewer.layout.named.Measures
+    assert.is_false(panel.open)
+    driver:ticks(20)
+    driver:frames(2)
+    local place, blue = panel.place, 0
+    for y = place.y // 1, place.y + place.height - 1 do
+      local pixel = canvas.pixel(driver.viewer.draw, place.x + place.width // 2, y)
+      if pixel & 0xff > 0xc0 and pixel >> 16 < 0x60 then blue = blue + 1 end
+    end
+    assert.is_true(blue > 0)
+  end)
+
+  it("cut a plan at any height, read coordinates in it, and measure between two clicks", function()
+    local driver = open("house.map.lua", HOUSE)
+    local viewer = driver.viewer
+    assert.is_true(viewer.layout.named.Counters.folded and viewer.layout.named["Index and detection"].folded)
+    driver:key "m"
+    driver:frames()
+    local function brightness(point)
+      local x, y = canvas.project(viewer.draw, point)
+      return canvas.pixel(viewer.draw, x // 1, y // 1) & 0xff
+    end
+    assert.is_true(brightness { 2, 0, 4.4 } < 60 and brightness { 1.5, 0, 4.4 } > 100)
+    for cut, floor in pairs { ["2"] = 0, ["5"] = 3.5, ["8"] = 7.5 } do
+      driver:type_value("cut", cut)
+      driver:move(canvas.project(viewer.draw, { -1, 0, -3 }))
+      driver:frames()
+      assert.near(carom.vec3(-1, floor, -3), viewer.pointed, 0.08)
+    end
+    driver:click(driver:place "ruler")
+    driver:click(canvas.project(viewer.draw, { -1, 0, -3 }))
+    driver:click(canvas.project(viewer.draw, { 2, 0, 1 }))
+    assert.near(5, viewer.ruler:lengths(), 0.08)
+    assert.are.equal(0, #driver:world():bullets())
+  end)
+
+  it("take the player to a marker, and change the player's size", function()
+    local driver = open("house.map.lua", HOUSE)
+    driver:key "escape"
+    driver:type_value("player_height", "0.9")
+    driver:click(driver:place "Markers")
+    driver:click(driver:place "marker:flag")
+    local actors, camera = driver:world():actors(), driver.viewer:camera()
+    assert.are.same({ 1, 0.9 }, { #actors, actors[1].height })
+    assert.near(carom.vec3(-4, 4.3, 5), camera.position, 0.01)
+    assert.near(carom.direction(90, 0), camera.target - camera.position, 1e-6)
+  end)
+end)
+
+describe("labels", function()
+  it("at one point stand above each other, and the fifth is left out", function()
+    local drawing = require "carom.viewer.draw"
+    local function rows_covered(count)
+      local draw, rows = canvas.new(100, 300), 0
+      canvas.begin_frame(draw, { position = { 0, 0, 5 }, target = { 0, 0, 0 } }, false, false)
+      for _ = 1, count do
+        draw:label({ 0, 0, 0 }, "    ")
+      end
+      drawing.finish(draw)
+      for y = 0, 149 do
+        if canvas.pixel(draw, 54, y) ~= canvas.pixel(draw, 0, y) then rows = rows + 1 end
+      end
+      return rows
+    end
+    assert.are.same({ 20, 40, 80 }, { rows_covered(1), rows_covered(2), rows_covered(5) })
+  end)
+end)
