@@ -212,6 +212,7 @@ describe("the panels", function()
     driver:key "escape"
     driver:type_value("player_height", "0.9")
     driver:click(driver:place "Markers")
+    driver:frames()
     driver:click(driver:place "marker:flag")
     local actors, camera = driver:world():actors(), driver.viewer:camera()
     assert.are.same({ 1, 0.9 }, { #actors, actors[1].height })

@@ -31,6 +31,47 @@ describe("the window #window", function()
     screen:await "world:rules('ball').lifetime == 0.01 and #world:bullets() == 0"
   end)
 
+  it("drags finely, steps by keys and takes a sum, and the range card follows", function()
+    local folder <close> = shell.folder(range.files())
+    local screen <close> = Screen.open(folder, "range.lua")
+    screen:click(screen:place "range")
+    local x, y = screen:place "ball.speed"
+    screen:xdotool("keydown", "shift", "mousemove", x, y, "mousedown", "1")
+    screen:await "viewer.ui.held == 'ball.speed'"
+    screen:xdotool("mousemove_relative", "5", "0", "mouseup", "1", "keyup", "shift")
+    screen:await "world:rules('ball').speed == 10.05 and not viewer.ui.held"
+    screen:key "Right"
+    screen:await "world:rules('ball').speed == 10.15"
+    screen:key "shift+Left"
+    screen:await "world:rules('ball').speed == 10.14"
+    assert.matches("^ball.speed", screen:ask "viewer.ui.tooltip.title")
+
+    screen:click(screen:place "ball.speed:text")
+    screen:await "viewer.ui.typing ~= nil"
+    screen:enter "(100+80)*0.0254"
+    screen:await "viewer.panel_state.Range.curves.ball.card.speed[1] == 4.572"
+    assert.is_true(screen:ask "#viewer.panel_state.Range.ghosts > 0")
+  end)
+
+  it("shows a plan, moves its cut by key, and measures in it", function()
+    local map = [[return { meshes = { { box = { min = { -10, -1, -10 }, max = { 10, 0, 10 } } },
+      { box = { min = { -10, 3, -10 }, max = { 10, 4, 10 } } } }, markers = { spawn = { position = { 0, 0, 0 } } } }]]
+    local folder <close> = shell.folder { ["hall.map.lua"] = map }
+    local screen <close> = Screen.open(folder, "hall.map.lua")
+    screen:key "m"
+    screen:await "viewer.plan ~= nil and not viewer.captured"
+    screen:click(screen:place "ruler")
+    screen:click(500, 300)
+    screen:await "viewer.ruler ~= nil and viewer.ruler.from ~= nil"
+    screen:click(620, 390)
+    screen:await "viewer.ruler.fixed"
+    assert.near(150 / 720 * screen:ask "viewer.plan.span", screen:ask "(viewer.ruler:lengths())", 1e-6)
+    assert.near(0, screen:ask "viewer.pointed.y", 1e-9)
+    screen:xdotool("keydown", "Prior")
+    screen:await "viewer.pointed.y == 4"
+    screen:xdotool("keyup", "Prior")
+  end)
+
   it("shows the same shot under a saved rule, and outlives a broken save and half a map", function()
     local folder <close> = shell.folder(range.files())
     local screen <close> = Screen.open(folder, "range.lua")

@@ -1,7 +1,6 @@
 -- The scenario that `carom MAP` runs: walk from the spawn marker or fly over the map, and shoot at it.
 local camera = require "carom.scenario.camera"
 local copy = require "carom.copy"
-local maps = require "carom.maps"
 local native = require "carom.native"
 
 local vec3, direction = native.new_vec3, native.direction
@@ -25,7 +24,7 @@ function tour.find_spawn(markers)
   local found
   for _, marker in ipairs(markers) do
     if marker.name == "info_player_start" then return marker end
-    found = found or maps.is_spawn(marker) and marker
+    found = found or marker.kind == "spawn" and marker
   end
   return found or nil
 end
@@ -104,7 +103,7 @@ end
 ---@param map carom.Map
 function tour.adopt_player(controls, map)
   for name, option in pairs(PLAYER_TWEAKS) do
-    local tweak, value = controls.tweaks[name], (map.player or {})[option]
+    local tweak, value = controls.tweaks[name], map.player[option]
     if value then
       tweak.default, tweak.min, tweak.max = value, math.min(tweak.min, value), math.max(tweak.max, value)
       controls.world.tweaks[name] = controls.changed[name] or value
@@ -196,6 +195,7 @@ local function setup(world, map)
   world.data.abyss = (native.scene.bounds(world) or vec3()).y - 50
   if not spawn then return frame_detail(world, map) end
   world.camera.target = world.camera.position + direction(spawn.yaw_deg or 0, 0)
+  world.data.player = world:spawn(spawn, tour.player_options(world))
   tour.stand(world, spawn.position)
 end
 

@@ -64,9 +64,10 @@ local function slider(ui, row, place)
     ui.drag.start = ui.drag.start or value
     local steps = math.floor(units / (range.step and UNITS_PER_OWN_STEP or 1) + 0.5)
     row.value = scale.nudged(control, range, ui.drag.start, steps)
-  elseif not ui.held and ui:is_over(rect.new(ui.free.x, place.y, ui.free.width, place.height)) then
+  end
+  if not ui.down and ui:is_over(rect.new(ui.free.x, place.y, ui.free.width, place.height)) then
     ui.wants_steps = true
-    row.value = scale.nudged(control, range, value, ui.steps * ((ui.shift or range.step) and 1 or 10))
+    row.value = scale.nudged(control, range, row.value, ui.steps * ((ui.shift or range.step) and 1 or 10))
   end
   if row.value ~= value then row.change(row.value) end
   field(ui, row, box)

@@ -29,7 +29,7 @@ end
 ---@param point carom.Vec3
 ---@return carom.Vec3? point in the editor that the map came from, where that has other axes or another unit
 local function in_editor(map, point)
-  return map and maps.to_editor and (maps.to_editor(map, point))
+  return map and (maps.to_editor(map, point))
 end
 
 ---@param ui carom.Ui
