@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "lua/host/host.h"
 #include "lua/host/window.h"
 #include "lua/module.h"
 #include "lua/support/recycler.h"
@@ -17,6 +18,7 @@ static int run_command_line(lua_State *L) {
     lua_pushliteral(L, "carom.native");
     lua_call(L, 1, 1);
     open_window(L);
+    adapt_standard_library(L);
     lua_getglobal(L, "require");
     lua_pushliteral(L, "carom.cli");
     lua_call(L, 1, 1);

@@ -8,7 +8,8 @@
 ---@field vec3 fun(name: string, what: string, value: any): carom.Vec3
 ---@field choice fun(name: string, what: string, value: any, choices: string[]): string
 ---@field options fun(name: string, options: any, keys: string[]): table nil becomes an empty table
----@field nearest fun(word: string, known: string[]): string? the likeliest meaning of a misspelt word
+---@field nearest fun(word: string, known: string[]): string? the likeliest meaning of a misspelt word, if any
+---@field hint fun(word: string, known: string[]): string " (did you mean 'x'?)", or "" if no name is near
 local args = require("carom.native").args
 
 ---Lua's name for the value's type, or Carom's for one of its objects: "mesh", "world".

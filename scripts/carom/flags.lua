@@ -54,7 +54,7 @@ local function find(known, word)
     if word == "--" .. flag.name then return flag end
     if flag.help then names[#names + 1] = "--" .. flag.name end
   end
-  return failure.unless(nil, ("unknown flag '%s' (did you mean '%s'?)"):format(word, args.nearest(word, names)))
+  return failure.unless(nil, ("unknown flag '%s'%s"):format(word, args.hint(word, names)))
 end
 
 ---@param flag carom.Flag

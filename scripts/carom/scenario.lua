@@ -7,6 +7,8 @@ local files = require "carom.files"
 local recording = require "carom.scenario.recording"
 local saved = require "carom.scenario.saved"
 local text = require "carom.text"
+local trace = require "carom.scenario.trace"
+local trails = require "carom.viewer.trails"
 
 local scenarios = {}
 
@@ -19,6 +21,8 @@ local scenarios = {}
 ---@field arguments? string[]
 ---@field set table<string, carom.Setting>
 ---@field replay? string a recording's path
+---@field replay_console? boolean
+---@field saved? boolean whether the saved values are used: unless there is a recording
 
 ---@param message string
 function scenarios.say(message)
@@ -44,7 +48,9 @@ end
 ---@param launch carom.Launch
 ---@return string? news of the saved values
 function scenarios.add_settings(run, launch)
-  local settings, kept = run.journal.settings, launch.replay and {} or saved.read(run.path)
+  local uses_saved = launch.saved or launch.saved == nil and not launch.replay
+  local settings, kept = run.journal.settings, uses_saved and saved.read(run.path) or {}
+  files.note_read(saved.path_for(run.path))
   for _, source in ipairs { kept, launch.set } do
     for name, value in pairs(source) do
       settings[name] = value
@@ -75,6 +81,7 @@ function scenarios.split_setting(word)
 end
 
 local NAME = "carom.scenario"
+local OPTIONS = { "seed", "index", "set", "saved", "scale", "up", "replay", "replay_console", "trace" }
 
 ---Takes `{ rate = 5, ["grenade.speed"] = 20 }`, `{ grenade = { speed = 20 } }` and `{ "rate=5" }`.
 ---@param given table
@@ -98,12 +105,16 @@ end
 ---@param path string
 ---@param options? carom.ScenarioOptions
 ---@return carom.World
+---@return carom.Trace?
 function scenarios.open(path, options)
   args.typed(NAME, "path", path, "string")
-  options = args.options(NAME, options, { "seed", "index", "set", "scale", "up", "replay" })
+  options = args.options(NAME, options, OPTIONS)
+  for _, switch in ipairs { "saved", "replay_console" } do
+    if options[switch] ~= nil then args.typed(NAME, switch, options[switch], "boolean") end
+  end
   local launch = {
     seed = options.seed and args.integer(NAME, "seed", options.seed),
-    index = options.index, scale = options.scale, up = options.up,
+    index = options.index, scale = options.scale, up = options.up, saved = options.saved,
     set = flatten(args.typed(NAME, "set", options.set or {}, "table"), "", {}),
     replay = options.replay and args.typed(NAME, "replay", options.replay, "string"),
   }
@@ -112,11 +123,12 @@ function scenarios.open(path, options)
   ---@cast run -nil
   local news = scenarios.add_settings(run, launch)
   if news then scenarios.say(news) end
-  run.journal:drop_console_lines()
-  run:start()
+  if not options.replay_console then run.journal:drop_console_lines() end
+  run:start(options.trace and trails.record or nil)
   local problem = scenarios.check_settings(run, launch, scenarios.say)
   if problem then args.fail(NAME, problem) end
-  return run.world
+  if not options.trace then return run.world end
+  return run.world, trace.follow(run.world, options.trace)
 end
 
 return scenarios

@@ -45,17 +45,37 @@ local carom = {}
 ---@field set? table<string, number|string|boolean> tweaks and rules, as `{ rate = 5, ["grenade.speed"] = 20 }`
 ---@field scale? number multiplies the map's size
 ---@field up? "y"|"z" the map's up axis
----@field replay? string a recording, whose settings and input the steps then follow. Its console lines are left out.
+---@field replay? string a recording, whose settings and input the steps then follow
+---@field replay_console? boolean also runs the recording's console lines, which are Lua: false
+---@field saved? boolean whether the values saved from the viewer are used: true, unless there is a `replay`
+---@field trace? carom.TraceOptions steps until the scenario has fired this shot and it has ended
 
 ---Sets up a scenario, or a map, without a window. The world's `step` runs the scenario's `tick`. Values that were
 ---saved from the viewer are picked up, with a line on standard error.
 ---@param path string
 ---@param options? carom.ScenarioOptions
----@return carom.World
+---@return carom.World world
+---@return carom.Trace? shot the one that `trace` names
 function carom.scenario(path, options) end
 
+---A shot that a scenario fires. It is an error if there is none such.
+---@class carom.TraceOptions
+---@field kind? string its projectile; nil for one that was fired with a table of rules
+---@field tick integer how many ticks were done when it was fired
+---@field number? integer which of that kind, where the tick has several: 1
+---@field ticks? integer the most that it is followed for: 600
+
+---What became of a shot.
+---@class carom.Trace
+---@field velocity carom.Vec3 as it was fired
+---@field hits carom.Hit[] each also has `response`, and the bullet's `velocity` before and `departure` after
+---@field position carom.Vec3 where it ended, or is now
+---@field age number seconds
+---@field reason? string why it ended
+
 ---The keyboard and the mouse. Keys have SDL's names in lower case: `"w"`, `"space"`, `"left shift"`. The buttons are
----`"mouse_left"`, `"mouse_right"` and `"mouse_middle"`.
+---`"mouse_left"`, `"mouse_right"` and `"mouse_middle"`. W, A, S, D, Q, E and the digits are the keys in those places
+---of a US keyboard, whatever the layout, and so is any letter on a layout that has no Latin ones.
 ---@class carom.Input
 ---@field mouse { x: number, y: number } pixels from the top left; the centre when it is captured or there is no window
 ---@field eye carom.Vec3 where the line of sight through the cursor begins

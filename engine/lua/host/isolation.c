@@ -1,18 +1,23 @@
 /* What a run needs of Lua itself: native.watchdog(seconds), which stops a script that loops for
- * ever, and native.new_math(), a math library with a random generator of its own. */
+ * ever; native.new_math(), a math library with a random generator of its own; and native.pairs. */
 #include <lualib.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "lua/host/host.h"
 #include "lua/module.h"
 #include "lua/scripts.h"
 #include "lua/support/call.h"
+#include "lua/support/order.h"
 
 enum { INSTRUCTIONS_BETWEEN_LOOKS = 2000 };
 
 /* One long call into C, such as loading a large map, is no sign of a loop, and counts only so much.
  */
 #define LONGEST_GAP_SECONDS 0.25
+
+/* How long a script without a limit may go on after an interruption. */
+#define GRACE_SECONDS 2
 
 typedef struct {
     double limit, spent, last_look; /* `limit` is 0 while nothing is watched. */
@@ -30,13 +35,14 @@ static Watch *watch_of(lua_State *L) {
 /* Coroutines inherit this hook, and keep it. Once the time is up it raises at each instruction of
  * a user's code, so no pcall can swallow it. Carom's own scripts must clean up, and get a second
  * more each time. */
-static void look(lua_State *L, lua_Debug *frame) {
+void watchdog_look(lua_State *L, lua_Debug *frame) {
     Watch *watch = watch_of(L);
+    if (isinf(watch->limit) && is_interrupted()) watch->limit = GRACE_SECONDS;
     double now = clock_seconds();
     watch->spent += lesser(now - watch->last_look, LONGEST_GAP_SECONDS);
     watch->last_look = now;
     bool overdue = watch->limit > 0 && watch->spent > watch->limit;
-    lua_sethook(L, look, LUA_MASKCOUNT, overdue ? 1 : INSTRUCTIONS_BETWEEN_LOOKS);
+    lua_sethook(L, watchdog_look, LUA_MASKCOUNT, overdue ? 1 : INSTRUCTIONS_BETWEEN_LOOKS);
     if (!overdue) return;
     lua_getinfo(L, "Sl", frame);
     bool ours = !strncmp(frame->source, EMBEDDED_CHUNK_PREFIX, strlen(EMBEDDED_CHUNK_PREFIX));
@@ -48,17 +54,21 @@ static void look(lua_State *L, lua_Debug *frame) {
     lua_error(L);
 }
 
-/* Without an argument it stops watching. */
+/* Without an argument it stops watching. An infinite limit costs the script nothing: the hook is
+ * then set only by an interruption. */
 static int set_watchdog(lua_State *L) {
     double limit = luaL_optnumber(L, 1, 0);
-    *watch_of(L) = (Watch){clamp(limit, 0, 1e6), 0, clock_seconds()};
-    lua_sethook(L, look, limit > 0 ? LUA_MASKCOUNT : 0, INSTRUCTIONS_BETWEEN_LOOKS);
+    *watch_of(L) = (Watch){limit > 1e6 ? INFINITY : limit, 0, clock_seconds()};
+    bool looks = limit > 0 && (limit <= 1e6 || is_interrupted());
+    lua_sethook(L, watchdog_look, looks ? LUA_MASKCOUNT : 0, INSTRUCTIONS_BETWEEN_LOOKS);
     return 0;
 }
 
 void open_isolation(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"watchdog", set_watchdog}, {"new_math", luaopen_math}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"watchdog", set_watchdog},
+                                         {"new_math", luaopen_math},
+                                         {"pairs", ordered_pairs},
+                                         {NULL, NULL}};
     *(Watch *)lua_newuserdatauv(L, sizeof(Watch), 0) = (Watch){0};
     lua_rawsetp(L, LUA_REGISTRYINDEX, &WATCH_KEY);
     luaL_setfuncs(L, functions, 0);

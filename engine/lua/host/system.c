@@ -16,7 +16,10 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/parallel.h"
+#include "lua/host/host.h"
 #include "lua/module.h"
+#include "lua/support/fields.h"
 
 static int close_folder(lua_State *L) {
     DIR **folder = lua_touserdata(L, 1);
@@ -51,19 +54,27 @@ static int list(lua_State *L) {
     return 1;
 }
 
+static FILE *check_file(lua_State *L) {
+    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    luaL_argcheck(L, stream->closef, 1, "the file is closed");
+    return stream->f;
+}
+
 static int describe(lua_State *L) {
-    const char *path = luaL_checkstring(L, 1);
+    const char *path = lua_isuserdata(L, 1) ? NULL : luaL_checkstring(L, 1);
     struct stat info;
-    if (stat(path, &info)) return luaL_fileresult(L, false, path);
+    if (path ? stat(path, &info) : fstat(fileno(check_file(L)), &info))
+        return luaL_fileresult(L, false, path);
     lua_newtable(L);
-    lua_pushstring(L, S_ISDIR(info.st_mode) ? "folder" : S_ISREG(info.st_mode) ? "file" : "other");
-    lua_setfield(L, -2, "kind");
-    lua_pushinteger(L, info.st_size);
-    lua_setfield(L, -2, "size");
-    lua_pushnumber(L, (double)info.st_mtim.tv_sec + 1e-9 * (double)info.st_mtim.tv_nsec);
-    lua_setfield(L, -2, "modified");
-    lua_pushinteger(L, (lua_Integer)info.st_ino);
-    lua_setfield(L, -2, "inode");
+    set_string(L, "kind",
+               S_ISDIR(info.st_mode)   ? "folder"
+               : S_ISREG(info.st_mode) ? "file"
+                                       : "other");
+    set_integer(L, "size", info.st_size);
+    set_number(L, "modified", (double)info.st_mtim.tv_sec + 1e-9 * (double)info.st_mtim.tv_nsec);
+    set_boolean(L, "writable", info.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH));
+    lua_pushfstring(L, "%I:%I", (lua_Integer)info.st_dev, (lua_Integer)info.st_ino);
+    lua_setfield(L, -2, "identity");
     return 1;
 }
 
@@ -86,10 +97,12 @@ static int create_file(lua_State *L) {
     return luaL_fileresult(L, descriptor >= 0 && !close(descriptor), path);
 }
 
-static FILE *check_file(lua_State *L) {
-    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-    luaL_argcheck(L, stream->closef, 1, "the file is closed");
-    return stream->f;
+static int replace(lua_State *L) {
+    const char *draft = luaL_checkstring(L, 1), *path = luaL_checkstring(L, 2);
+    struct stat old;
+    /* A file system that has no permissions refuses this, and loses nothing by it. */
+    if (!stat(path, &old)) chmod(draft, old.st_mode & 0777);
+    return luaL_fileresult(L, !rename(draft, path), NULL);
 }
 
 static int sync_file(lua_State *L) {
@@ -121,6 +134,11 @@ static int process_id(lua_State *L) {
     return 1;
 }
 
+static int count_cores(lua_State *L) {
+    lua_pushinteger(L, parallel_cores());
+    return 1;
+}
+
 void open_system(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"list", list},
@@ -128,14 +146,17 @@ void open_system(lua_State *L) {
         {"real_path", real_path},
         {"make_folder", make_folder},
         {"create_file", create_file},
+        {"replace", replace},
         {"sync", sync_file},
         {"is_terminal", is_terminal},
         {"has_failed", has_failed},
         {"clock", read_clock},
         {"set_alarm", set_alarm},
+        {"cores", count_cores},
         {"process_id", process_id},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);
+    add_interruptions(L);
     lua_setfield(L, -2, "system");
 }

@@ -35,6 +35,17 @@ static int show(lua_State *L) {
     return 0;
 }
 
+static int set_title(lua_State *L) {
+    const char *title = check_string((Call){L, "window:set_title"}, 2, "title");
+    window_set_title(check_window(L), title);
+    return 0;
+}
+
+static int is_hidden(lua_State *L) {
+    lua_pushboolean(L, window_is_hidden(check_window(L)));
+    return 1;
+}
+
 static int capture_mouse(lua_State *L) {
     window_capture_mouse(check_window(L), lua_toboolean(L, 2));
     return 0;
@@ -46,12 +57,15 @@ static int sleep_for(lua_State *L) {
 }
 
 static int next_event(lua_State *L) {
-    static const char *const kinds[] = {"quit", "down", "up", "text", "motion", "wheel"};
+    static const char *const kinds[] = {"quit",   "down",  "up",   "text",
+                                        "motion", "wheel", "blur", "drop"};
     Event event;
     if (!window_next_event(check_window(L), &event)) return 0;
-    lua_createtable(L, 0, 7);
+    lua_createtable(L, 0, 9);
     set_string(L, "kind", kinds[event.kind]);
     set_string(L, "text", event.text);
+    set_string(L, "alias", event.alias);
+    set_integer(L, "code", event.code);
     set_boolean(L, "repeated", event.repeated);
     set_integer(L, "x", event.x);
     set_integer(L, "y", event.y);
@@ -74,6 +88,8 @@ static int close_now(lua_State *L) {
 static const luaL_Reg METHODS[] = {
     {"size", size},
     {"show", show},
+    {"set_title", set_title},
+    {"is_hidden", is_hidden},
     {"capture_mouse", capture_mouse},
     {"sleep", sleep_for},
     {"next_event", next_event},

@@ -69,10 +69,16 @@ static int nearest(lua_State *L) {
     return 1;
 }
 
+static int hint(lua_State *L) {
+    push_hint(L, luaL_checkstring(L, 1), to_words(L, 2));
+    return 1;
+}
+
 void open_args(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"fail", fail_call}, {"number", number},   {"integer", integer}, {"vec3", vector},
-        {"choice", choice},  {"options", options}, {"nearest", nearest}, {NULL, NULL},
+        {"fail", fail_call},  {"number", number}, {"integer", integer},
+        {"vec3", vector},     {"choice", choice}, {"options", options},
+        {"nearest", nearest}, {"hint", hint},     {NULL, NULL},
     };
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "args");

@@ -41,11 +41,33 @@ void call_fail_type(Call call, int index, const char *what, const char *expected
     call_fail(call, "'%s' must be %s, not %s", what, expected, found);
 }
 
-void call_fail_unknown(Call call, int index, const char *what, const char *const known[]) {
-    const char *word = luaL_tolstring(call.L, index, NULL);
+const char *push_hint(lua_State *L, const char *word, const char *const known[]) {
     const char *nearest = nearest_word(word, known);
-    if (!nearest) call_fail(call, "unknown %s '%.80s'", what, word);
-    call_fail(call, "unknown %s '%.80s' (did you mean '%s'?)", what, word, nearest);
+    return lua_pushfstring(L, nearest ? " (did you mean '%s'?)" : "", nearest);
+}
+
+static int ask_where_name_belongs(lua_State *L) {
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "carom.misplaced");
+    lua_call(L, 1, 1);
+    lua_pushvalue(L, 1);
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+/* A remark for the end of a message, or an empty string. */
+static const char *push_home_of(lua_State *L, const char *word) {
+    lua_pushcfunction(L, ask_where_name_belongs);
+    lua_pushstring(L, word);
+    return lua_pcall(L, 1, 1, 0) == LUA_OK && lua_isstring(L, -1) ? lua_tostring(L, -1) : "";
+}
+
+void call_fail_unknown(Call call, int index, const char *what, const char *const known[]) {
+    luaL_checkstack(call.L, LUA_MINSTACK, what);
+    const char *word = luaL_tolstring(call.L, index, NULL);
+    const char *hint = push_hint(call.L, word, known);
+    const char *home = strcmp(what, "option") ? "" : push_home_of(call.L, word);
+    call_fail(call, "unknown %s '%.80s'%s%s", what, word, hint, home);
 }
 
 void check_type(Call call, int index, const char *what, int lua_type_tag) {

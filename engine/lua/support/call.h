@@ -19,7 +19,11 @@ typedef struct {
 _Noreturn void call_fail(Call call, const char *format, ...) __attribute__((format(printf, 2, 3)));
 _Noreturn void call_fail_type(Call call, int index, const char *what, const char *expected);
 
-/* Refuses the word at `index` as an unknown `what`, and suggests the nearest of `known`. */
+/* Pushes " (did you mean 'x'?)", or an empty string if none of `known` is near the word. */
+const char *push_hint(lua_State *L, const char *word, const char *const known[]);
+
+/* Refuses the word at `index` as an unknown `what`, with a hint. For an "option" it also says where
+ * else that name is taken. */
 _Noreturn void call_fail_unknown(Call call, int index, const char *what, const char *const known[]);
 
 /* `what` names the argument or field. Lists of words end in NULL. No type is coerced. */

@@ -73,9 +73,22 @@ void define_object_type(lua_State *L, const ObjectType *type) {
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }
 
+uint64_t next_birth(void) {
+    static _Thread_local uint64_t births;
+    return ++births;
+}
+
+uint64_t object_birth(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TUSERDATA || luaL_getmetafield(L, index, "__index") == LUA_TNIL)
+        return 0;
+    bool is_object = lua_tocfunction(L, -1) == get_member;
+    lua_pop(L, 1);
+    return is_object ? ((const ObjectHeader *)lua_touserdata(L, index))->birth : 0;
+}
+
 void *push_object(lua_State *L, const ObjectType *type) {
     ObjectHeader *header = lua_newuserdatauv(L, sizeof *header + type->size, type->user_values);
-    header->type = type;
+    *header = (ObjectHeader){type, next_birth()};
     memset(header + 1, 0, type->size);
     lua_rawgetp(L, LUA_REGISTRYINDEX, type);
     lua_setmetatable(L, -2);

@@ -34,7 +34,14 @@ void report_memory(lua_State *L, size_t bytes);
 
 typedef struct {
     const ObjectType *type; /* NULL once destroyed, in case a finaliser revives the object. */
+    uint64_t birth;         /* See next_birth. */
 } ObjectHeader;
+
+/* Numbers objects and tables in the order of their making, which `pairs` follows. */
+uint64_t next_birth(void);
+
+/* 0 if the value is no object. */
+uint64_t object_birth(lua_State *L, int index);
 
 /* NULL if the value is anything else. */
 static inline void *test_object(lua_State *L, int index, const ObjectType *type) {

@@ -5,6 +5,7 @@ local canvas = require "carom.ui.canvas"
 local failure = require "carom.failure"
 local files = require "carom.files"
 local flags = require "carom.flags"
+local measures = require "carom.measures"
 local recording = require "carom.scenario.recording"
 local scenarios = require "carom.scenario"
 local strategies = require "carom.strategies"
@@ -12,9 +13,6 @@ local system = require "carom.system"
 local worlds = require "carom.world"
 
 local DEFAULT_TICKS, DEFAULT_SIZE = 600, { 1280, 720 }
-
----How long a script may run in the window before it counts as an endless loop.
-local CALLBACK_SECONDS, FIRST_SETUP_SECONDS = 2, 15
 
 ---@type carom.FlagParser
 local function parse_size(word)
@@ -57,60 +55,17 @@ local function launch_of(invocation)
   end
   return {
     seed = options.seed, index = options.index, scale = options.scale, up = options.up,
-    arguments = invocation.passed, set = set, replay = options.replay,
+    arguments = invocation.passed, set = set, replay = options.replay, replay_console = options.replay_console,
   }
 end
 
----Finds out before the run, not after it, that its results would be lost or would overwrite what it reads.
 ---@param options table
----@param path string
-local function check_outputs(options, path)
-  for _, flag in ipairs { "screenshot", "stats", "record" } do
-    local output = options[flag]
-    local info, folder = output and system.stat(output), output and system.stat(files.folder_of(output))
-    if output and (not folder or folder.kind ~= "folder" or info and info.kind == "folder") then
-      failure.refuse(("--%s: cannot write %s: %s"):format(flag, output, info and "it is a folder" or "no such folder"))
-    end
-    -- A recording is renamed into place, which would replace a device or a pipe.
-    if info and info.kind == "other" and flag == "record" then
-      failure.refuse(("--record: cannot write %s: it is not an ordinary file"):format(output))
-    end
-    if info and system.real_path(output) == system.real_path(path) then
-      failure.refuse(("--%s would overwrite %s"):format(flag, path))
-    end
-  end
-end
-
----@param finished boolean
----@param result any
----@return any
-local function raise_unless(finished, result)
-  if not finished then error(result, 0) end
-  return result
-end
-
----@param session carom.Session
----@param run carom.Run
----@param launch carom.Launch
----@param options table
-local function start(session, run, launch, options)
-  if launch.index then
-    local known, problem = pcall(strategies.check, "--index", launch.index)
-    failure.unless(known, problem)
-  end
-  local news = scenarios.add_settings(run, launch)
-  if news then session.say(news) end
-  news = run.journal:drop_foreign_hashes()
-  if news then session.say(news) end
-  if not options.replay_console and run.journal:drop_console_lines() then
-    session.say("the recording's console lines are left out; --replay-console runs them")
-  end
-  session.run = run
-  raise_unless(session:call(FIRST_SETUP_SECONDS, function() session:start(run) end))
-  local problem = scenarios.check_settings(run, launch, session.say)
-  if problem then failure.refuse("--set: " .. problem) end
-  for _, warning in ipairs(run.map and run.map.warnings or {}) do
-    session.say("warning: " .. warning)
+local function check_outputs(options)
+  local outputs = { ["--screenshot"] = options.screenshot, ["--stats"] = options.stats, ["--record"] = options.record }
+  failure.unless(files.check_outputs(outputs))
+  local record = options.record and system.stat(options.record)
+  if record and record.kind ~= "file" then
+    failure.refuse(("--record: cannot write %s: it is not an ordinary file"):format(options.record))
   end
 end
 
@@ -120,7 +75,7 @@ end
 local function run_headless(session, ticks, size)
   local run = session.run
   if run.journal.length == 0 and size ~= DEFAULT_SIZE then run.journal:add(0, { "size", size[1], size[2] }) end
-  while run.world.tick < ticks and not (session.halted or session.differs_at) do
+  while run.world.tick < ticks and not (session.halted or session.differs_at or system.is_interrupted()) do
     session:step()
   end
 end
@@ -133,17 +88,33 @@ local function print_summary(session)
   for _, name in ipairs(Meter.COUNTERS) do
     print(("%s: %d"):format(name, stats[name]))
   end
+  measures.print(world)
   print("hash: " .. world:hash())
+end
+
+---Keeps a run that the recording will not hold, beside it: play.rec has play.take1.rec, play.take2.rec and so on.
+---@param session carom.Session
+---@param run carom.Run
+---@param record string the recording's path
+local function keep_take(session, run, record)
+  if run.journal.length == 0 then return end
+  local stem, extension = record:match("^(.*[^/])(%.[^./]*)$")
+  local path = files.first_free(function(number) return ("%s.take%d%s"):format(stem or record, number, extension or "") end)
+  local written, problem = files.write_new(path, recording.encode(run.journal))
+  session.say(written and ("the %d ticks recorded so far are kept in %s"):format(run.journal.length, path)
+    or "what was recorded so far is lost: " .. problem, written and "good" or "bad")
 end
 
 ---A recording ends where the run was left, so that replaying it gives the hash that was printed.
 ---@param session carom.Session
----@param path string
-local function write_recording(session, path)
+---@param options table
+---@return true? written
+---@return string? problem
+local function write_recording(session, options)
   local run = session.run
+  if session:in_the_past() and not options.replay then keep_take(session, run, options.record) end
   run.journal:rewrite_after(run.world.tick + (session.halted and 1 or 0))
-  local written, problem = files.write(path, recording.encode(run.journal))
-  if not written then failure.refuse("cannot write " .. problem) end
+  return files.write(options.record, recording.encode(run.journal))
 end
 
 ---@param session carom.Session
@@ -151,22 +122,6 @@ end
 ---@return carom.Viewer
 local function new_viewer(session, size)
   return require("carom.viewer.viewer").new(session, size[1], size[2])
-end
-
----@param session carom.Session
----@param opened carom.Window
----@param options table
----@param said string[] so far
----@return carom.Viewer
-local function run_in_window(session, opened, options, said)
-  local viewer = new_viewer(session, options.size)
-  for _, message in ipairs(said) do
-    viewer:notify(message)
-  end
-  viewer.last_tick = options.ticks
-  if options.replay and not options.ticks then viewer.pause_at = session.run.journal.length end
-  require("carom.viewer.window").run(opened, viewer)
-  return viewer
 end
 
 ---@param path string
@@ -195,21 +150,70 @@ local function warn_of_idle_flags(path, options)
   end
 end
 
----Writes what was asked for, even after an error, which has been reported by now.
+---Writes what was asked for, even after an error, which has been reported by now. An output that fails costs no other.
 ---@param session carom.Session
 ---@param viewer? carom.Viewer
 ---@param options table
+---@param stats? carom.Output
 ---@return integer status
-local function finish(session, viewer, options)
-  if options.record then write_recording(session, options.record) end
+local function finish(session, viewer, options, stats)
+  local problems = {}
+  local function note(_, problem) problems[#problems + 1] = problem end
+  if options.record then note(write_recording(session, options)) end
+  if stats then note(stats:commit()) end
   if options.screenshot then
     viewer = viewer or new_viewer(session, options.size)
     viewer:paint_settled()
-    failure.unless(canvas.save_png(viewer.draw, options.screenshot))
+    note(canvas.save_png(viewer.draw, options.screenshot))
   end
+  if problems[1] then failure.refuse(table.concat(problems, "\n")) end
   if session.problem or viewer and viewer.draw_problem then return failure.status_of(session.problem or "") end
   print_summary(session)
   return session.differs_at and 1 or 0
+end
+
+---The outputs are those of the file that was named, so they are written as soon as a dropped one takes its place.
+---@param session carom.Session
+---@param opened carom.Window
+---@param options table
+---@param said string[] so far
+---@param stats? carom.Output
+---@return integer status
+local function run_in_window(session, opened, options, said, stats)
+  local viewer, status = new_viewer(session, options.size), nil
+  for _, message in ipairs(said) do
+    viewer:notify(message)
+  end
+  viewer.last_tick = options.ticks
+  if options.replay and not options.ticks then viewer.pause_at = session.run.journal.length end
+  if options.record then session.on_new_take = function(run) keep_take(session, run, options.record) end end
+  local function leave() status = status or finish(session, viewer, options, stats) end
+  local closed, problem = pcall(require("carom.viewer.window").run, opened, viewer, leave)
+  if not (closed or status) and options.record then write_recording(session, options) end
+  if not closed then error(problem, 0) end
+  leave()
+  return status
+end
+
+---@param session carom.Session
+---@param path string
+---@param launch carom.Launch
+---@return carom.Run? run nil for a script that returns no scenario
+local function load_file(session, path, launch)
+  local loaded, result = session:call(nil, function() return session:load(path, scenarios.journal(launch)) end)
+  if not loaded then error(result, 0) end
+  if result and launch.index then failure.unless(pcall(strategies.check, "--index", launch.index)) end
+  return result
+end
+
+---A script may end the process in the middle of a tick.
+---@param action fun()
+local function before_exit(action)
+  local exit = os.exit
+  rawset(os, "exit", function(...)
+    pcall(action)
+    return exit(...)
+  end)
 end
 
 ---@param invocation carom.Invocation
@@ -221,30 +225,37 @@ local function run_file(invocation)
     if said then table.insert(said, message) end
   end)
   options.size = options.size or DEFAULT_SIZE
-  check_outputs(options, path)
+  files.note_read(path)
+  check_outputs(options)
   worlds.default_index = options.index or worlds.default_index
   _G.arg = { [0] = path, table.unpack(invocation.passed) }
-  local run = raise_unless(session:call(nil, function() return session:load(path, scenarios.journal(launch)) end))
+  local open_stats ---@type carom.Output?
+  before_exit(function()
+    if open_stats then pcall(open_stats.commit, open_stats) end
+    if options.record and session.run then write_recording(session, options) end
+  end)
+  local run = load_file(session, path, launch)
   if not run then return warn_of_idle_flags(path, options) end
 
   local opened <close>, no_window = open_window(path, options)
   if no_window then options.screenshot = options.screenshot or temporary_picture() end
-  local stats <close> = options.stats and failure.unless(io.open(options.stats, "w"))
-  session.meter, session.patience = Meter.new(stats), opened and CALLBACK_SECONDS
+  session.patience = opened and Session.CALLBACK_SECONDS
   session.keeps_hashes, session.keeps_trails = options.record ~= nil, (opened or options.screenshot) ~= nil
-  start(session, run, launch, options)
-  local viewer, opening = nil, said
+  session:begin(run, launch)
+  check_outputs(options)
+  local stats <close> = options.stats and failure.unless(files.create(options.stats))
+  system.catch_interruptions()
+  session.meter, open_stats = Meter.new(stats and stats.file), stats
+  local opening = said
   said = nil
-  if opened then
-    viewer = run_in_window(session, opened, options, opening)
-  else
-    local excuse = "no window (%s): running headless, and writing a picture to %s"
-    if no_window then scenarios.say(excuse:format(no_window, options.screenshot)) end
-    run_headless(session, options.ticks or options.replay and run.journal.length or DEFAULT_TICKS, options.size)
-  end
+  if opened then return run_in_window(session, opened, options, opening, stats) end
 
-  if stats and not stats:flush() then failure.refuse("cannot write " .. options.stats) end
-  return finish(session, viewer, options)
+  local excuse = "no window (%s): running headless, and writing a picture to %s"
+  if no_window then scenarios.say(excuse:format(no_window, options.screenshot)) end
+  run_headless(session, options.ticks or options.replay and run.journal.length or DEFAULT_TICKS, options.size)
+  local status = finish(session, nil, options, stats)
+  system.obey_interruption()
+  return status
 end
 
 ---@type carom.Command

@@ -150,8 +150,10 @@ function Run:start(prepare)
   if scenario.map then
     local path = files.join(files.folder_of(self.path), scenario.map)
     self.map = self.world:load(path, { scale = journal.scale, up = journal.up })
+    if self.is_map then map_tour.adopt_player(self.controls, self.map) end
   end
   if scenario.setup then scenario.setup(self.world, self.map) end
+  self.controls:hold_wind()
   self:settle_settings()
   self.written = self.controls:written()
   local moved = self:checked_camera().position ~= self.camera.position
@@ -238,6 +240,7 @@ function Run:before_step()
   if not self.scenario.tick then return end
   self.input:look_through(self.world.camera)
   self.scenario.tick(self.world, self.input)
+  self.controls:hold_wind()
   self.input:forget_presses()
 end
 

@@ -16,50 +16,6 @@ local script = require "carom.script"
 local Sandbox = {}
 Sandbox.__index = Sandbox
 
----@param key any
----@return string group keys of one group have an order
-local function group_of(key)
-  if type(key) == "userdata" and getmetatable(key) == "bullet" then return "bullet" end
-  return (type(key) == "number" or type(key) == "string") and type(key) or "other"
-end
-
----Numbers, then strings, then bullets, each rising; the rest follow as they come.
----@param subject table
----@return any[]
-local function sorted_keys(subject)
-  local groups = { number = {}, string = {}, bullet = {}, other = {} }
-  for key in next, subject do
-    table.insert(groups[group_of(key)], key)
-  end
-  local keys = groups.number
-  table.sort(keys)
-  table.sort(groups.string)
-  table.sort(groups.bullet, function(a, b) return a.id < b.id end)
-  for _, group in ipairs { groups.string, groups.bullet, groups.other } do
-    table.move(group, 1, #group, #keys + 1, keys)
-  end
-  return keys
-end
-
----@param subject any
----@return function, any, any
-local function ordered_pairs(subject)
-  local meta = debug.getmetatable(subject)
-  if meta and meta.__pairs then return pairs(subject) end
-  if type(subject) ~= "table" then
-    error(("bad argument #1 to 'pairs' (table expected, got %s)"):format(type(subject)), 2)
-  end
-  local keys, at = sorted_keys(subject), 0
-  return function(_, last)
-    at = last == nil and 1 or at + 1
-    while keys[at] ~= nil and rawget(subject, keys[at]) == nil do
-      at = at + 1
-    end
-    if keys[at] ~= nil then return keys[at], rawget(subject, keys[at]) end
-    return nil
-  end, subject, nil
-end
-
 ---@param path string
 ---@return function
 function Sandbox:load(path)
@@ -122,7 +78,7 @@ function Sandbox.new(path, arguments, on_read)
   local self = setmetatable({ globals = globals, folder = files.folder_of(path), on_read = on_read }, Sandbox)
   self.simulation, self.display = native.new_math(), native.new_math()
   self.generator = self.simulation
-  globals._G, globals.pairs, globals.math = globals, ordered_pairs, copy(math)
+  globals._G, globals.pairs, globals.math = globals, native.pairs, copy(math)
   globals.arg = { [0] = path, table.unpack(arguments) }
   function globals.math.random(...) return self.generator.random(...) end
   function globals.math.randomseed(...) return self.generator.randomseed(...) end

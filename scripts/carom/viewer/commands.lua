@@ -14,20 +14,18 @@ local SPEEDS = { [1] = 1 / 4, [1 / 4] = 1 / 16, [1 / 16] = 1 }
 
 ---@param viewer carom.Viewer
 local function save_tweaks(viewer)
-  local run = viewer.session.run
-  local written, problem = saved.write(run.path, run.controls.changed)
-  viewer:say(written and "saved the changed values in " .. saved.path_for(run.path) or "cannot save " .. problem,
-    written and "good" or "bad")
+  local news, problem = viewer.session.choices:save(viewer.session.run)
+  viewer:say(news or "nothing was saved: " .. problem, news and "good" or "bad")
 end
 
 ---@param viewer carom.Viewer
 local function reset_tweaks(viewer)
-  local run = viewer.session.run
-  for _, name in ipairs(run.controls:names()) do
-    if run.controls.changed[name] ~= nil then viewer.session:edit { "unset", name } end
+  local session = viewer.session
+  for _, name in ipairs(session.run.controls:names()) do
+    if session.run.controls.changed[name] ~= nil then session:edit { "unset", name } end
   end
-  local backup, problem = saved.retire(run.path)
-  if problem then return viewer:say("cannot reset " .. problem, "bad") end
+  local backup, problem = saved.retire(session.run.path, session.choices:loaded_by(session.run))
+  if problem then return viewer:say("the saved values were not reset: " .. problem, "bad") end
   viewer:say("reset every value" .. (backup and "; those that were saved are kept in " .. backup or ""), "good")
 end
 

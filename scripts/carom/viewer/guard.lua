@@ -19,7 +19,7 @@ end
 ---@return boolean finished
 ---@return any result or the error's message
 return function(seconds, action)
-  native.watchdog(seconds)
+  native.watchdog(seconds or math.huge)
   local finished, result = xpcall(action, locate)
   native.watchdog(nil)
   return finished, result

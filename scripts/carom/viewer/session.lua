@@ -1,5 +1,6 @@
 -- A scenario over time: the run on screen, and the one that is catching up to replace it. To rewind, to reload and
 -- to see the same shots again are all to start a new run from a journal.
+local Choices = require "carom.viewer.choices"
 local Journal = require "carom.scenario.journal"
 local MapMemory = require "carom.viewer.map_memory"
 local Meter = require "carom.viewer.meter"
@@ -7,9 +8,12 @@ local Run = require "carom.scenario.run"
 local Watcher = require "carom.viewer.watcher"
 local camera = require "carom.scenario.camera"
 local copy = require "carom.copy"
+local failure = require "carom.failure"
+local files = require "carom.files"
 local guard = require "carom.viewer.guard"
 local map_tour = require "carom.scenario.map_tour"
 local maps = require "carom.maps"
+local scenarios = require "carom.scenario"
 local system = require "carom.system"
 local trails = require "carom.viewer.trails"
 
@@ -19,6 +23,7 @@ local trails = require "carom.viewer.trails"
 ---@field seconds_left number after which it gives up and starts from tick 0
 ---@field news? string said when it arrives
 ---@field ghosts? boolean the old run's trails stay on show
+---@field afresh? boolean its journal lacks the old run's input
 
 ---@class carom.Session
 ---@field run carom.Run
@@ -30,23 +35,29 @@ local trails = require "carom.viewer.trails"
 ---@field meter carom.Meter
 ---@field watcher carom.Watcher
 ---@field map_memory carom.MapMemory
+---@field choices carom.Choices
 ---@field say fun(message: string, tone?: "good"|"bad")
 ---@field keeps_hashes boolean
 ---@field keeps_trails boolean
 ---@field patience? number seconds after which a callback counts as an endless loop
 ---@field setup_seconds number how long the latest run took to start
 ---@field has_garbage? boolean a run has been dropped, or is about to be
+---@field on_new_take? fun(run: carom.Run) called before that run's journal is given up for a fresh one
 ---@field on_arrival? fun(old: carom.Run, new: carom.Run)
 local Session = {}
 Session.__index = Session
 
 local CATCH_UP_SECONDS, GHOST_COUNT = 1, 48
 
+---How long a script may run in a window before it counts as an endless loop.
+local FIRST_SETUP_SECONDS = 15
+Session.CALLBACK_SECONDS = 2
+
 ---@param say fun(message: string, tone?: "good"|"bad")
 ---@return carom.Session
 function Session.new(say)
   local self = { say = say, ghosts = {}, meter = Meter.new(), watcher = Watcher.new(), setup_seconds = 0 }
-  self.map_memory = MapMemory.new()
+  self.map_memory, self.choices = MapMemory.new(), Choices.new()
   self.halted, self.keeps_hashes, self.keeps_trails = false, false, false
   return setmetatable(self, Session)
 end
@@ -57,7 +68,10 @@ end
 ---@return boolean finished
 ---@return any result
 function Session:call(seconds, action)
-  maps.on_read = function(path) self.watcher:add(path) end
+  maps.on_read = function(path)
+    files.note_read(path)
+    self.watcher:add(path)
+  end
   maps.remember = self.patience and function(...) return self.map_memory:recall(...) end
   local finished, result = guard(self.patience and seconds, action)
   maps.on_read, maps.remember = nil, nil
@@ -77,6 +91,42 @@ function Session:start(run)
   run:start(self.keeps_trails and trails.record or nil)
   run:apply_events()
   self.setup_seconds = system.clock() - started
+end
+
+---Sets up the first run, and raises its errors.
+---@param run carom.Run
+---@param launch carom.Launch
+function Session:begin(run, launch)
+  local news = scenarios.add_settings(run, launch)
+  if news then self.say(news) end
+  news = run.journal:drop_foreign_hashes()
+  if news then self.say(news) end
+  if not launch.replay_console and run.journal:drop_console_lines() then
+    self.say("the recording's console lines are left out; --replay-console runs them")
+  end
+  self.run = run
+  local started, problem = self:call(FIRST_SETUP_SECONDS, function() self:start(run) end)
+  if not started then error(problem, 0) end
+  problem = scenarios.check_settings(run, launch, self.say)
+  if problem then failure.refuse("--set: " .. problem) end
+  self.choices:note_launch(run, launch)
+  for _, warning in ipairs(run.map and run.map.warnings or {}) do
+    self.say("warning: " .. warning)
+  end
+end
+
+---A session for a window, of a file as it stands.
+---@param path string
+---@param say fun(message: string, tone?: "good"|"bad")
+---@return carom.Session? session
+---@return string? problem
+function Session.open(path, say)
+  local self = Session.new(say)
+  self.patience, self.keeps_trails = Session.CALLBACK_SECONDS, true
+  local done, result = self:call(FIRST_SETUP_SECONDS, function() return self:load(path, Journal.new {}) end)
+  if done and not result then return nil, path .. " returns no scenario" end
+  if done then done, result = pcall(self.begin, self, result, { set = {} }) end
+  return done and self or nil, not done and result or nil
 end
 
 ---@param run carom.Run
@@ -136,6 +186,7 @@ function Session:edit(event)
     if events and events[#events] == event then events[#events], run.applied_count = nil, #events - 1 end
     return answer
   end
+  if control then self.choices.unsaved[control] = true end
   journal:rewrite_after(tick, function(later) return control ~= nil and Journal.control_of(later) == control end)
   return answer
 end
@@ -201,17 +252,28 @@ end
 ---From tick 0, with no recorded input.
 function Session:restart()
   local run = self:launch(Journal.new(with_present_values(self.run, self.run.journal)))
-  self.catch_up = run and { run = run, target = 0, seconds_left = math.huge, news = "restarted" }
+  self.catch_up = run and { run = run, target = 0, seconds_left = math.huge, news = "restarted", afresh = true }
 end
 
 ---Replaying a walk through a changed map would end somewhere else, so a map's run resumes where the player stands.
 ---@return carom.Journal
 function Session:journal_for_changed_map()
   local run = self.run
-  local journal, feet = Journal.new(with_present_values(run, run.journal)), map_tour.where(run.world)
-  journal:add(0, feet and { "stand", feet:unpack() } or { "fly" })
+  local journal = Journal.new(with_present_values(run, run.journal))
+  for _, event in ipairs(map_tour.resume_events(run.world)) do
+    journal:add(0, event)
+  end
   journal:add(0, camera.event_for(run.camera))
   return journal
+end
+
+---Whether a save changed that value. One whose control it took away is kept, in case the next brings that back.
+---@param old carom.Run
+---@param new carom.Run
+---@param name string
+---@return boolean
+local function is_superseded(old, new, name)
+  return old.written[name] ~= new.written[name] and old.written[name] ~= nil and new.written[name] ~= nil
 end
 
 ---The journal without the changes to values that the save itself changed, or nil if it holds none.
@@ -221,7 +283,7 @@ end
 local function without_superseded(old, new)
   local found = false
   local function holds(name)
-    local same = old.written[name] == new.written[name]
+    local same = not is_superseded(old, new, name)
     found = found or not same
     return same
   end
@@ -242,6 +304,7 @@ function Session:reload()
   local new = self:run_again(journal, target, "reloaded")
   local pruned = new and without_superseded(old, new)
   if pruned then self:run_again(pruned, target, "reloaded; the values that this save changed replace their tweaks") end
+  if self.catch_up then self.catch_up.afresh = old.is_map end
 end
 
 ---@param catch_up carom.CatchUp
@@ -249,6 +312,10 @@ function Session:arrive(catch_up)
   local old = self.run
   self.run, self.catch_up = catch_up.run, nil
   if self.run == old then return end
+  if catch_up.afresh and self.on_new_take then self.on_new_take(old) end
+  for name in pairs(old.controls.changed) do
+    if is_superseded(old, self.run, name) then self.choices.unsaved[name] = true end
+  end
   self.problem, self.halted = nil, false
   if catch_up.news then self.ghosts = {} end
   for number, id in ipairs(catch_up.ghosts and trails.recent(old.world, GHOST_COUNT) or {}) do
@@ -263,7 +330,7 @@ function Session:give_up(catch_up)
   local journal = catch_up.run.journal
   local folded = with_present_values(self.run, journal)
   for name in pairs(folded.settings) do
-    if self.run.written[name] ~= catch_up.run.written[name] then folded.settings[name] = nil end
+    if is_superseded(self.run, catch_up.run, name) then folded.settings[name] = nil end
   end
   local news = ("catching up to tick %d would take over a second: starting from tick 0"):format(catch_up.target)
   self:run_again(folded, 0, news)

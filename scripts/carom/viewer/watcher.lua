@@ -16,7 +16,7 @@ local QUIET_SECONDS, MISSING_SECONDS = 0.025, 0.5
 ---@return string
 function Watcher.stamp_of(path)
   local info = system.stat(path)
-  return info and ("%d %d %.6f"):format(info.inode, info.size, info.modified) or ""
+  return info and ("%s %d %.6f"):format(info.identity, info.size, info.modified) or ""
 end
 
 ---@return carom.Watcher
