@@ -99,7 +99,9 @@ end
 local function keep_take(session, run, record)
   if run.journal.length == 0 then return end
   local stem, extension = record:match("^(.*[^/])(%.[^./]*)$")
-  local path = files.first_free(function(number) return ("%s.take%d%s"):format(stem or record, number, extension or "") end)
+  local path = files.first_free(function(number)
+    return ("%s.take%d%s"):format(stem or record, number, extension or "")
+  end)
   local written, problem = files.write_new(path, recording.encode(run.journal))
   session.say(written and ("the %d ticks recorded so far are kept in %s"):format(run.journal.length, path)
     or "what was recorded so far is lost: " .. problem, written and "good" or "bad")
