@@ -14,15 +14,6 @@ static inline Slice bytes_slice(const Bytes *bytes) {
     return (Slice){bytes->items, bytes->count};
 }
 
-/* Former names, until the last reader has moved to base/slice.h. */
-typedef Slice Span;
-#define span_of slice_of
-#define span_between slice_between
-#define span_starts_with slice_starts_with
-#define span_is slice_is
-#define span_after slice_after
-#define bytes_span bytes_slice
-
 /* An unsigned number of `size` <= 4 bytes, the lowest first. */
 static inline uint32_t little_endian(const char *bytes, int size) {
     uint32_t value = 0;

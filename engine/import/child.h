@@ -1,5 +1,5 @@
-/* Runs a third-party decoder in a process of its own, where a crash, a hang or a runaway allocation
- * on a damaged file costs Carom nothing. */
+/* Runs a third-party decoder or program in a process of its own, where a crash, a hang or a runaway
+ * allocation on a damaged file costs Carom nothing. */
 #pragma once
 
 #include "import/bytes.h"
@@ -17,3 +17,9 @@ void child_allow(size_t bytes, unsigned seconds);
 
 /* Fills an empty `result`, which the caller frees in any case. */
 bool run_in_child(const ChildJob *job, Bytes *result, Error *error);
+
+/* Runs a program that is found on the PATH, with no shell and no input, and fills an empty `output`
+ * with what it prints, however it ends. `words` are its name and arguments, and then NULL. It is
+ * stopped, with whatever it has started, if it passes either limit. The caller frees `output`. */
+bool run_program(const char *const *words, unsigned seconds, size_t size_limit, Bytes *output,
+                 Error *error);

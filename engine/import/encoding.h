@@ -5,7 +5,7 @@
 
 enum { NAME_LIMIT = 4096 };
 
-/* Removes a byte order mark, and converts the UTF-16 or UTF-32 that one announces. */
+/* Removes a byte order mark, and converts the UTF-16 that one announces. */
 bool undo_byte_order_mark(Bytes *text, Error *error);
 
 /* Converts a whole file in place. */

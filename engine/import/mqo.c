@@ -5,6 +5,7 @@
 #include "geometry/triangulate.h"
 #include "import/formats.h"
 #include "import/mirror.h"
+#include "import/scene.h"
 #include "math/elementary.h"
 
 enum { MIRROR_NONE, MIRROR_APART, MIRROR_BRIDGED };
@@ -18,6 +19,7 @@ typedef struct {
 } MqoMaterial;
 
 typedef struct {
+    Slice name;
     uint32_t node;
     size_t first_vertex, first_face;
     double visible, mirror, mirror_axis, mirror_dis, patch, lathe;
@@ -31,6 +33,7 @@ typedef struct {
     Object object;
     ARRAY(uint32_t) corners;
     char code_page[16];
+    Mentions hidden;
     bool is_finished;
 } Mqo;
 
@@ -207,7 +210,7 @@ static double *setting_named(Object *object, Slice name) {
 /* An object's translation and rotation only place its local axes: vertices are stored in the
  * world's. The first of the three angles is the heading. */
 static bool read_object_line(Mqo *mqo, Error *error) {
-    Node *node = &mqo->model->nodes.items[mqo->object.node];
+    ModelNode *node = &mqo->model->nodes.items[mqo->object.node];
     Slice name = scan_word(mqo->text, "{");
     size_t lines;
     if (slice_is(name, "vertex")) return read_counted_chunk(mqo, read_vertex, "vertices", error);
@@ -248,6 +251,7 @@ static bool finish_object(Mqo *mqo, Error *error) {
     const Object *object = &mqo->object;
     Mesh *mesh = mqo->model->mesh;
     if (object->visible == 0) {
+        mention(&mqo->hidden, object->name);
         mesh->faces.count = object->first_face;
         mesh->vertices.count = object->first_vertex;
         return true;
@@ -261,9 +265,11 @@ static bool read_object(Mqo *mqo, Error *error) {
     Model *model = mqo->model;
     Slice name = {0};
     if (!read_name(mqo->text, &name, error) ||
-        !model_add_node(model, name, (Node){.line = mqo->text->line, .right = {{1, 0, 0}}}, error))
+        !model_add_node(model, name, (ModelNode){.line = mqo->text->line, .right = {{1, 0, 0}}},
+                        error))
         return false;
-    mqo->object = (Object){.node = model_last_node(model),
+    mqo->object = (Object){.name = name,
+                           .node = model_last_node(model),
                            .first_vertex = model->mesh->vertices.count,
                            .first_face = model->mesh->faces.count,
                            .visible = 1,
@@ -309,6 +315,7 @@ bool read_mqo(Source *source, Model *model, Error *error) {
         expect_words(mqo.text, "format", "text", "'Format Text'", error);
     while (done && !mqo.is_finished)
         done = next_line(mqo.text, "'Eof'", error) && read_top_line(&mqo, error);
+    done = done && warn_of(model, &mqo.hidden, HIDDEN_OBJECTS, error);
     model->encoding = NULL;
     ARRAY_FREE(&mqo.materials);
     ARRAY_FREE(&mqo.corners);

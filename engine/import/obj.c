@@ -70,7 +70,8 @@ static bool read_corner(Obj *obj, Error *error) {
 static bool find_surface(Obj *obj, Error *error) {
     Model *model = obj->model;
     uint32_t *node = table_number_of_name(&obj->nodes, 0, obj->object, error);
-    if (!node || (!*node && !model_add_node(model, obj->object, (Node){0}, error))) return false;
+    if (!node || (!*node && !model_add_node(model, obj->object, (ModelNode){0}, error)))
+        return false;
     if (!*node) *node = model_last_node(model);
     uint32_t *surface = table_number_of_name(&obj->surfaces, *node, obj->material, error);
     if (!surface || (!*surface && !model_add_surface(model, *node, obj->material, error)))

@@ -86,23 +86,33 @@ static bool ends_number(const char *at) {
     return is_blank(*at) || ends_line(*at) || strchr(")]}\\", *at);
 }
 
-bool scan_number(Scanner *text, double *number) {
+bool scan_decimal(Scanner *text, bool comma_is_point, double *number) {
     bool negative = scan_blanks(text) == '-';
     const char *start = text->at + (negative || *text->at == '+');
     Decimal decimal = {0};
     const char *at = take_digits(start, &decimal, false);
-    bool has_point = *at == '.' || (*at == ',' && is_digit(at[1]));
+    bool has_point = *at == '.' || (comma_is_point && *at == ',' && is_digit(at[1]));
     if (has_point) at = take_digits(at + 1, &decimal, true);
     if (at - start == has_point) return false;
 
     long long exponent = 0;
     if (*at == 'e' || *at == 'E') at = take_integer(at + 1, &exponent);
-    if (!at || !ends_number(at)) return false;
+    if (!at) return false;
     decimal.exponent += exponent;
     double size = decimal_value(decimal);
     if (!isfinite(size)) return false;
     *number = negative ? 0 - size : size;
     text->at = at;
+    return true;
+}
+
+bool scan_number(Scanner *text, double *number) {
+    scan_blanks(text);
+    Scanner ahead = *text;
+    double value;
+    if (!scan_decimal(&ahead, true, &value) || !ends_number(ahead.at)) return false;
+    *text = ahead;
+    *number = value;
     return true;
 }
 

@@ -48,7 +48,8 @@ void scan_next_line(Scanner *text);
  * its decimal point. The locale plays no part. */
 bool scan_number(Scanner *text, double *number);
 
-/* Reads a sign and digits, whatever follows them. */
+/* These two read as much as can belong to a number, whatever follows it. */
+bool scan_decimal(Scanner *text, bool comma_is_point, double *number);
 bool scan_integer(Scanner *text, long long *number);
 
 /* Fails with "expected `what`", and says what stands there instead. */

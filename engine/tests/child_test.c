@@ -48,8 +48,24 @@ static void turns_a_crash_or_a_hang_into_an_error(void) {
     check_fails(&(ChildJob){"the decoder", hang, NULL}, "the decoder passed its time limit");
 }
 
+static void check_program(const char *script, bool succeeds, const char *expected) {
+    Bytes output = {0};
+    Error error = {""};
+    const char *words[] = {"sh", "-c", script, "a $b", NULL};
+    if (CHECK(run_program(words, 1, LARGER_THAN_A_PIPE, &output, &error) == succeeds))
+        CHECK(!strcmp(succeeds ? output.items : error.message, expected));
+    ARRAY_FREE(&output);
+}
+
+static void runs_a_program_within_its_limits(void) {
+    check_program("printf %s \"$0\"; exit 3", true, "a $b");
+    check_program("sleep 30 & sleep 30", false, "sh passed its time limit of 1 s");
+    check_program("yes", false, "sh wrote more than the limit of 1 MB");
+}
+
 int main(void) {
     RUN(brings_back_a_result_and_nothing_else);
     RUN(turns_a_crash_or_a_hang_into_an_error);
+    RUN(runs_a_program_within_its_limits);
     return report();
 }

@@ -44,6 +44,54 @@ describe("a heightmap", function()
     end
   end)
 
+  it("takes a PGM's own maximum for white, in text or in bytes", function()
+    for _, bytes in ipairs {
+      "P5\n2 2\n1023\n" .. string.pack(">I2I2I2I2", 0, 1023, 341, 0),
+      "P5\r\n2 2\r\n99\r\n\0\99\33\0",
+      "P2\n# made by hand\n2 2 9\n0 9\n3 0",
+      "P3 2 2 3  0 0 0  3 3 3  1 1 1  0 0 0\n",
+    } do
+      local mesh = maps.mesh("a.pgm", bytes, { height = 30 })
+      assert.near(30, height_at(mesh, 1, 0), 1e-9)
+      assert.near(10, height_at(mesh, 0, 1), 1e-9)
+    end
+  end)
+
+  it("is read from a grey or RGB PSD, plain or packed, and names any other", function()
+    local function psd(planes, depth, mode, data)
+      return string.pack(">c4I2c6I2I4I4I2I2I4s4I4", "8BPS", 1, "", planes, 2, 2, depth, mode, 0, "notes", 0) .. data
+    end
+    local plane = "\255\0" .. "\1\255\51"
+    for _, bytes in ipairs {
+      psd(1, 16, 1, string.pack(">I2I2I2I2I2", 0, 0, 0, 65535, 13107)),
+      psd(3, 8, 3, "\0\1" .. ("\0\2\0\3"):rep(3) .. plane:rep(3)),
+    } do
+      local mesh = maps.mesh("a.psd", bytes, { height = 10 })
+      assert.near(10, height_at(mesh, 0, 1), 1e-9)
+      assert.near(2, height_at(mesh, 1, 1), 1e-9)
+      assert.matches("cut short", maps.problem("a.psd", bytes:sub(1, -2)))
+    end
+    assert.matches("neither greyscale nor RGB", maps.problem("a.psd", psd(4, 8, 4, "")))
+  end)
+
+  it("is read from RAW and R16, which are square, of 16 bits and little-endian", function()
+    local bytes = string.pack("<I2I2I2I2", 0, 258, 65535, 0)
+    for _, name in ipairs { "a.raw", "a.R16" } do
+      local mesh, warnings = maps.mesh(name, bytes, { height = 65535, cell = 2 })
+      assert.near(258, height_at(mesh, 2, 0), 1e-6)
+      assert.are.same({}, warnings)
+    end
+    assert.matches("square and has 16 bits a sample, which 9 bytes", maps.problem("a.raw", bytes .. "x"))
+  end)
+
+  it("warns of a RAW in the other byte order", function()
+    local slope = {}
+    for at = 1, 64 do
+      slope[at] = string.pack(">I2", 100 * at)
+    end
+    assert.matches("byte order", select(2, maps.mesh("a.raw", table.concat(slope)))[1])
+  end)
+
   it("gives grey, and any channel that is used alone, the full height", function()
     for _, white in ipairs { { 255, 255, 255 }, { 255, 0, 0 }, { 0, 255, 0 }, { 0, 0, 255 } } do
       local rows = { { white[1], white[2], white[3], 255, 0, 0, 0, 255 }, { 0, 0, 0, 255, 0, 0, 0, 9 } }

@@ -47,6 +47,11 @@ describe("OBJ", function()
     assert.are.same({ carom.vec3(1, 2, 3), {} }, { (mesh:triangle(1)), warnings })
   end)
 
+  it("may end in a zero byte, as ZBrush writes it", function()
+    assert.are.equal(0.5, maps.area(maps.mesh("a.obj", TRIANGLE .. "f 1 2 3\n\0")))
+    assert.matches("zero byte", maps.problem("a.obj", TRIANGLE .. "f 1 2 3\n\0\0\0\0"))
+  end)
+
   it("reads UTF-16, and lines that end in CR alone", function()
     local text = TRIANGLE .. "f 1 2 3\n"
     assert.are.equal(0.5, maps.area(maps.mesh("a.obj", "\xff\xfe" .. text:gsub(".", "%0\0"))))

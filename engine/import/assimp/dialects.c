@@ -1,11 +1,10 @@
+/* The formats that need little of their own before Assimp reads them. */
 #include "import/assimp/dialect.h"
 
-#include "import/assimp/directx.h"
 #include "import/encoding.h"
 
-bool read_directx(Source *source, Model *model, Error *error) {
-    static const Dialect directx = {directx_mend, directx_real_name, .root_is_designers = true};
-    return read_with_assimp(&directx, source, model, error);
+static bool prepare_gltf(Preparation *preparation, Error *error) {
+    return undo_byte_order_mark(preparation->file, error);
 }
 
 static Slice gltf_name(char *name) {
@@ -15,29 +14,10 @@ static Slice gltf_name(char *name) {
     return is_numbered || !strcmp(name, "ROOT") ? slice_of("") : text;
 }
 
-bool read_gltf(Source *source, Model *model, Error *error) {
-    static const Dialect gltf = {undo_byte_order_mark, gltf_name, .root_is_designers = true,
+bool read_gltf_with_assimp(Source *source, Model *model, Error *error) {
+    static const Dialect gltf = {prepare_gltf, gltf_name, .root_is_designers = true,
                                  .has_linear_colors = true};
     return read_with_assimp(&gltf, source, model, error);
-}
-
-/* Assimp adds a chain of nodes above each one that has pivots. */
-static Slice fbx_name(char *name) {
-    return slice_of(strstr(name, "$AssimpFbx$") ? "" : name);
-}
-
-bool read_fbx(Source *source, Model *model, Error *error) {
-    static const Dialect fbx = {undo_byte_order_mark, fbx_name, .has_fbx_settings = true};
-    return read_with_assimp(&fbx, source, model, error);
-}
-
-static Slice collada_name(char *name) {
-    return slice_of(strstr(name, "$ColladaAutoName$") ? "" : name);
-}
-
-bool read_collada(Source *source, Model *model, Error *error) {
-    static const Dialect collada = {.prepare = undo_byte_order_mark, .real_name = collada_name};
-    return read_with_assimp(&collada, source, model, error);
 }
 
 /* Returns the first word of the last line that has one. */
@@ -64,11 +44,15 @@ static void join_solid_names(Bytes *file) {
 }
 
 /* Assimp takes what there is of a text STL that was cut short. */
-static bool prepare_stl(Bytes *file, Error *error) {
+static bool prepare_stl(Preparation *preparation, Error *error) {
+    Bytes *file = preparation->file;
     enum { HEADER_SIZE = 84, TRIANGLE_SIZE = 50 };
     size_t declared =
         file->count < HEADER_SIZE ? 0 : little_endian(file->items + HEADER_SIZE - 4, 4);
     size_t binary_size = HEADER_SIZE + declared * TRIANGLE_SIZE;
+    /* Some exporters add a line's end, or other padding. */
+    if (declared && file->count > binary_size && file->count < binary_size + TRIANGLE_SIZE)
+        file->count = binary_size;
     if (file->count == binary_size) return true;
     if (!undo_byte_order_mark(file, error)) return false;
     if (strlen(file->items) < file->count)
@@ -117,7 +101,8 @@ static bool end_header_in_crlf(Bytes *file, size_t header_size, Error *error) {
 }
 
 /* Assimp believes a PLY's counts, and hangs on a header that never ends. */
-static bool prepare_ply(Bytes *file, Error *error) {
+static bool prepare_ply(Preparation *preparation, Error *error) {
+    Bytes *file = preparation->file;
     if (!undo_byte_order_mark(file, error)) return false;
     Scanner text = scanner_of(file);
     double declared = 0;

@@ -44,6 +44,9 @@ bool model_serialize(const Model *model, Bytes *bytes, Error *error) {
         put_text(&to, mesh->surfaces.items[i].material);
     }
     put_strings(&to, &model->files);
+    put_strings(&to, &model->warnings);
+    PUT(&to, model->editor_is_z_up);
+    PUT(&to, model->editor_scale);
     PUT(&to, mesh->vertices.count);
     put(&to, mesh->vertices.items, mesh->vertices.count * sizeof(Vec3));
     PUT(&to, mesh->faces.count);
@@ -60,7 +63,7 @@ typedef struct {
 #define TAKE(from, value) take(from, &(value), sizeof(value))
 
 static bool is_sound(Deserializer *from, bool condition) {
-    return condition || fail(from->error, "Assimp made nonsense of this file: it is damaged");
+    return condition || fail(from->error, "Assimp made nonsense of this file");
 }
 
 static bool take(Deserializer *from, void *data, size_t size) {
@@ -79,7 +82,7 @@ static bool take_text(Deserializer *from, Slice *text) {
 }
 
 static bool take_node(Deserializer *from) {
-    Node node;
+    ModelNode node;
     Slice name;
     return TAKE(from, node) && take_text(from, &name) &&
            is_sound(from, node.parent < from->model->nodes.count) &&
@@ -115,6 +118,18 @@ static bool take_file(Deserializer *from) {
     return take_text(from, &path) && model_add_file(from->model, path.start, from->error);
 }
 
+static bool take_warning(Deserializer *from) {
+    Slice text;
+    return take_text(from, &text) && model_warn(from->model, from->error, "%s", text.start);
+}
+
+static bool take_editor_axes(Deserializer *from) {
+    char is_z_up[sizeof(bool)];
+    if (!TAKE(from, is_z_up)) return false;
+    from->model->editor_is_z_up = is_z_up[0];
+    return TAKE(from, from->model->editor_scale);
+}
+
 static bool take_vertex(Deserializer *from) {
     Vec3 position;
     return TAKE(from, position) && mesh_add_vertex(from->model->mesh, position, from->error);
@@ -142,5 +157,6 @@ bool model_deserialize(Slice bytes, Model *model, Error *error) {
     Deserializer from = {bytes, model, error};
     return take_array(&from, 1, take_node) && take_array(&from, 0, take_property) &&
            take_array(&from, 1, take_surface) && take_array(&from, 0, take_file) &&
+           take_array(&from, 0, take_warning) && take_editor_axes(&from) &&
            take_array(&from, 0, take_vertex) && take_array(&from, 0, take_face);
 }

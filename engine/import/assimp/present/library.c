@@ -143,7 +143,7 @@ static void explain(const char *message, Error *error) {
     if (strstr(message, "bad_alloc") || strstr(message, "bad_array_new_length"))
         fail(error, "Assimp passed its memory limit: a count in the file is probably false");
     else
-        fail(error, "the file is damaged or cut short (Assimp says: %s)", message);
+        fail(error, "Assimp cannot read this file, which may be cut short: %s", message);
 }
 
 /* Some damage Assimp only mentions in its log, and then leaves holes in the map. */

@@ -80,20 +80,28 @@ static bool add_entry(Model *model, Slice key, const struct aiMetadataEntry *ent
                                               (Property){.kind = VALUE_TEXT}, depth, error);
 }
 
-/* 3ds Max keeps an object's properties in one text, as lines of `key = value`. A text FBX spells
- * their ends out. */
-static bool add_max_properties(Model *model, struct aiString lines, Error *error) {
-    Slice all = slice_of_assimp(&lines);
-    for (char *at = lines.data; (at = strstr(at, "&cr;"));) memset(at, '\n', 4);
-    for (char *at = lines.data; (at = strstr(at, "&lf;"));) memset(at, '\n', 4);
-    Scanner text = {all.start, all.start + all.length, 1};
-    for (; !scan_is_done(&text); scan_next_line(&text)) {
+/* A text FBX spells the ends of lines out. */
+bool add_max_properties(Model *model, Slice lines, Error *error) {
+    Bytes copy = {0};
+    if (!bytes_append(&copy, lines, error)) return false;
+    for (char *at = copy.items; (at = strstr(at, "&cr;"));) memset(at, '\n', 4);
+    for (char *at = copy.items; (at = strstr(at, "&lf;"));) memset(at, '\n', 4);
+    bool done = true;
+    for (Scanner text = scanner_of(&copy); done && !scan_is_done(&text); scan_next_line(&text)) {
         Slice key = scan_word(&text, "=");
-        if (key.length && scan_character(&text, '=') &&
-            !add(model, key, scan_rest_of_line(&text), (Property){.kind = VALUE_TEXT}, 0, error))
-            return false;
+        if (key.length && scan_character(&text, '='))
+            done =
+                add(model, key, scan_rest_of_line(&text), (Property){.kind = VALUE_TEXT}, 0, error);
     }
-    return true;
+    ARRAY_FREE(&copy);
+    return done;
+}
+
+Slice metadata_text(const struct aiMetadata *metadata, const char *key) {
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++)
+        if (!strcmp(metadata->mKeys[i].data, key) && metadata->mValues[i].mType == AI_AISTRING)
+            return slice_of_assimp(metadata->mValues[i].mData);
+    return slice_of("");
 }
 
 static bool is_fbx_bookkeeping(Slice key) {
@@ -112,7 +120,7 @@ bool add_custom_properties(Model *model, const struct aiMetadata *metadata, bool
         Slice key = slice_of_assimp(&metadata->mKeys[i]);
         const struct aiMetadataEntry *entry = &metadata->mValues[i];
         if (is_fbx && slice_is(key, "userproperties") && entry->mType == AI_AISTRING)
-            done = add_max_properties(model, *(const struct aiString *)entry->mData, error);
+            done = add_max_properties(model, slice_of_assimp(entry->mData), error);
         else if (key.length && !slice_starts_with(key, "Collada_") &&
                  !(is_fbx && is_fbx_bookkeeping(key)))
             done = add_entry(model, key, entry, 0, error);

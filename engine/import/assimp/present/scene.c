@@ -8,6 +8,7 @@
 #include "import/assimp/present/metadata.h"
 #include "import/assimp/serialize.h"
 #include "import/child.h"
+#include "import/scene.h"
 
 enum { PREPARATION_COPIES = 8, BYTES_ALLOWED_PER_ITEM = 100, ITEMS_PER_SECOND_ALLOWED = 200000 };
 
@@ -16,6 +17,8 @@ typedef struct {
     Source *source;
     const struct aiScene *scene;
     Model *model;
+    Preparation preparation;
+    Mentions only_lines, skins, morphs;
     HashTable fixtures; /* The names of cameras, lights and bones, which are no empties. */
     ARRAY(uint32_t) corners;
     double triangle_count, vertex_count;
@@ -39,17 +42,12 @@ static Slice material_value(const struct aiMaterial *material, const char *key) 
     return slice_of("");
 }
 
-static double srgb_from_linear(double value) {
-    return value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
-}
-
 static void set_color(const Walk *walk, Slice diffuse) {
     float rgb[3];
     if (diffuse.length < sizeof rgb) return;
     memcpy(rgb, diffuse.start, sizeof rgb);
-    Vec3 color;
-    for (int i = 0; i < 3; i++)
-        color.axis[i] = walk->dialect->has_linear_colors ? srgb_from_linear(rgb[i]) : rgb[i];
+    Vec3 color = vec3(rgb[0], rgb[1], rgb[2]);
+    if (walk->dialect->has_linear_colors) color = srgb_from_linear(color);
     surface_set_color(&walk->model->mesh->surfaces.items[model_last_surface(walk->model)], color);
 }
 
@@ -109,42 +107,76 @@ static bool add_mesh(Walk *walk, const struct aiMesh *part, const Affine *placem
 
 static Affine placement_of(const struct aiNode *node, const Affine *parent) {
     struct aiMatrix4x4 m = node->mTransformation;
-    return (Affine){affine_direction(parent, vec3(m.a1, m.b1, m.c1)),
-                    affine_direction(parent, vec3(m.a2, m.b2, m.c2)),
-                    affine_direction(parent, vec3(m.a3, m.b3, m.c3)),
-                    affine_point(parent, vec3(m.a4, m.b4, m.c4))};
+    Affine own = {vec3(m.a1, m.b1, m.c1), vec3(m.a2, m.b2, m.c2), vec3(m.a3, m.b3, m.c3),
+                  vec3(m.a4, m.b4, m.c4)};
+    return placement_within(parent, &own);
+}
+
+/* Assimp's weights for the blend shapes of an FBX are not those of the file. */
+static void note_deformers(Walk *walk, const struct aiMesh *mesh, Slice name) {
+    if (mesh->mNumBones) mention(&walk->skins, name);
+    for (unsigned i = 0; !walk->dialect->is_fbx && i < mesh->mNumAnimMeshes; i++)
+        if (mesh->mAnimMeshes[i]->mWeight != 0) mention(&walk->morphs, name);
+}
+
+static bool add_meshes(Walk *walk, const struct aiNode *from, const Affine *placement) {
+    Slice name = slice_of_assimp(&from->mName);
+    const Mesh *mesh = walk->model->mesh;
+    size_t faces_before = mesh->faces.count, vertices_before = mesh->vertices.count;
+    for (unsigned i = 0; i < from->mNumMeshes; i++) {
+        const struct aiMesh *part = walk->scene->mMeshes[from->mMeshes[i]];
+        if (!add_mesh(walk, part, placement)) return false;
+        note_deformers(walk, part, name);
+    }
+    if (mesh->vertices.count > vertices_before && mesh->faces.count == faces_before)
+        mention(&walk->only_lines, name);
+    return true;
+}
+
+static bool add_properties(Walk *walk, const struct aiNode *from) {
+    const Preparation *found = &walk->preparation;
+    uint32_t text = table_find_name(&found->nodes, 0, metadata_text(from->mMetaData, "Collada_id"));
+    return add_custom_properties(walk->model, from->mMetaData, walk->dialect->is_fbx,
+                                 walk->error) &&
+           (!text ||
+            add_max_properties(walk->model, found->property_texts.items[text - 1], walk->error));
+}
+
+/* Above an FBX object stands a chain of nodes, one for each step of its placement. The object turns
+ * about the step for its pivot, or else about the point before the steps that only move its
+ * geometry. Returns the pivot that is known at this node, or NULL. */
+static const Vec3 *pivot_at(const struct aiNode *node, const Affine *above, const Affine *own,
+                            const Vec3 *pivot) {
+    const char *step = strstr(node->mName.data, "$AssimpFbx$_");
+    if (!step) return pivot;
+    step += strlen("$AssimpFbx$_");
+    if (!strcmp(step, "RotationPivot")) return &own->offset;
+    return !pivot && !strcmp(step, "GeometricTranslation") ? &above->offset : pivot;
 }
 
 static bool add_node(Walk *walk, const struct aiNode *from, const Affine *placement,
-                     uint32_t parent) {
+                     uint32_t parent, const Vec3 *pivot) {
     struct aiString copy;
     Slice own_name = slice_of_assimp(&from->mName);
     bool is_designers = from != walk->scene->mRootNode || walk->dialect->root_is_designers;
     Slice name = is_designers ? real_name(walk, own_name, &copy) : slice_of("");
-    Node node = {.parent = parent,
-                 .is_empty = !from->mNumMeshes && !table_find_name(&walk->fixtures, 0, own_name),
-                 .position = placement->offset,
-                 .right = vec3_normalized(placement->x)};
-    if (affine_mirrors(placement)) node.right = vec3_negate(node.right);
-    if (!model_add_node(walk->model, name, node, walk->error) ||
-        !add_custom_properties(walk->model, from->mMetaData, walk->dialect->has_fbx_settings,
-                               walk->error))
+    ModelNode node = node_at(placement, parent,
+                             !from->mNumMeshes && !table_find_name(&walk->fixtures, 0, own_name));
+    if (pivot && !node.is_empty) node.position = *pivot;
+    if (!model_add_node(walk->model, name, node, walk->error) || !add_properties(walk, from))
         return false;
     uint32_t number = model_last_node(walk->model);
-    for (unsigned i = 0; i < from->mNumMeshes; i++)
-        if (!add_mesh(walk, walk->scene->mMeshes[from->mMeshes[i]], placement)) {
-            Error cause = *walk->error;
-            return name.length &&
-                   fail(walk->error, "in the object '%.*s': %s", EXCERPT(name), cause.message);
-        }
+    if (!add_meshes(walk, from, placement)) return fail_in_object(name, walk->error);
     for (unsigned i = 0; i < from->mNumChildren; i++) {
-        Affine inner = placement_of(from->mChildren[i], placement);
-        if (!add_node(walk, from->mChildren[i], &inner, number)) return false;
+        const struct aiNode *child = from->mChildren[i];
+        Affine inner = placement_of(child, placement);
+        const Vec3 *known = name.length ? NULL : pivot;
+        if (!add_node(walk, child, &inner, number, pivot_at(child, placement, &inner, known)))
+            return false;
     }
     return true;
 }
 
-/* A small file can place one mesh a great many times, so this comes before anything is built. */
 static bool measure(Walk *walk, const struct aiNode *node, int depth) {
     if (depth > NESTING_LIMIT)
         return fail(walk->error, "objects nest deeper than the limit of %d", NESTING_LIMIT);
@@ -153,13 +185,11 @@ static bool measure(Walk *walk, const struct aiNode *node, int depth) {
                                         ? walk->scene->mMeshes[node->mMeshes[i]]
                                         : NULL;
         if (!mesh || (mesh->mNumVertices && !mesh->mVertices) || (mesh->mNumFaces && !mesh->mFaces))
-            return fail(walk->error, "the file is damaged or cut short: a mesh lacks its data");
+            return fail(walk->error, "a mesh lacks its data: the file may be cut short");
         walk->triangle_count += mesh->mNumFaces;
         walk->vertex_count += mesh->mNumVertices;
     }
-    if (walk->triangle_count > MESH_TRIANGLE_LIMIT || walk->vertex_count > MESH_VERTEX_LIMIT)
-        return fail(walk->error, "its objects pass the limit of %d triangles or %d vertices",
-                    MESH_TRIANGLE_LIMIT, MESH_VERTEX_LIMIT);
+    if (!check_scene_size(walk->triangle_count, walk->vertex_count, walk->error)) return false;
     for (unsigned i = 0; i < node->mNumChildren; i++)
         if (!measure(walk, node->mChildren[i], depth + 1)) return false;
     return true;
@@ -187,17 +217,24 @@ static bool note_fixtures(Walk *walk) {
 
 /* Newer versions of Assimp put their own idea of an FBX file's axes on the root. */
 static Affine placement_of_root(const Walk *walk) {
-    Affine unmoved = affine_from_parts(vec3_splat(1), vec3_splat(0), vec3_splat(0));
-    return walk->dialect->has_fbx_settings ? fbx_conversion(walk->scene)
-                                           : placement_of(walk->scene->mRootNode, &unmoved);
+    return walk->dialect->is_fbx ? fbx_conversion(walk->scene)
+                                 : placement_of(walk->scene->mRootNode, &UNMOVED);
+}
+
+/* The root's placement is what takes the editor's axes and unit to Carom's. */
+static void note_editor_axes(Model *model, const Affine *root) {
+    double unit = vec3_length(root->x);
+    if (!(unit > 0)) return;
+    model->editor_is_z_up = root->z.y > unit / 2;
+    model->editor_scale = vec3_splat(1 / unit);
 }
 
 static bool convert(void *context, Bytes *bytes, Error *error) {
     Walk *walk = context;
     walk->error = error;
     child_allow(PREPARATION_COPIES * walk->source->bytes.count, 0);
-    if (walk->dialect->prepare && !walk->dialect->prepare(&walk->source->bytes, error))
-        return false;
+    walk->preparation = (Preparation){.file = &walk->source->bytes, .model = walk->model};
+    if (!walk->dialect->prepare(&walk->preparation, error)) return false;
     walk->scene = assimp_import(walk->source, walk->model, error);
     if (!walk->scene) return false;
     if (!walk->scene->mRootNode) return fail(error, "the file holds no scene");
@@ -205,7 +242,12 @@ static bool convert(void *context, Bytes *bytes, Error *error) {
     size_t items = (size_t)(walk->triangle_count + walk->vertex_count);
     child_allow(items * BYTES_ALLOWED_PER_ITEM, items / ITEMS_PER_SECOND_ALLOWED);
     Affine placement = placement_of_root(walk);
-    return note_fixtures(walk) && add_node(walk, walk->scene->mRootNode, &placement, 0) &&
+    if (!walk->dialect->root_is_designers) note_editor_axes(walk->model, &placement);
+    return note_fixtures(walk) && add_node(walk, walk->scene->mRootNode, &placement, 0, NULL) &&
+           warn_of(walk->model, &walk->only_lines, ONLY_LINES, error) &&
+           warn_of(walk->model, &walk->skins,
+                   "these skinned meshes are not posed (glTF would keep their pose)", error) &&
+           warn_of(walk->model, &walk->morphs, UNAPPLIED_MORPHS, error) &&
            model_serialize(walk->model, bytes, error);
 }
 
