@@ -263,7 +263,7 @@ function Controls:check_name(name)
   for _, known in ipairs(names) do
     if known == name then return nil end
   end
-  return ("there is no tweak or rule '%s' (did you mean '%s'?)"):format(text.line(name), args.nearest(name, names))
+  return ("there is no tweak or rule '%s'%s"):format(text.line(name), args.hint(name, names))
 end
 
 ---@param rule string
