@@ -43,6 +43,15 @@ function text.xml(bytes)
   return (text.block(bytes):gsub('[&<>"]', { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }))
 end
 
+---Like `block`, as a field of a CSV file. What a spreadsheet would run as a formula gets an apostrophe before it.
+---@param bytes string
+---@return string
+function text.csv(bytes)
+  local field = text.block(bytes)
+  if field:find("^%s*[=+@-]") and not tonumber(field) then field = "'" .. field end
+  return field:find('[",;\t\n]') and '"' .. field:gsub('"', '""') .. '"' or field
+end
+
 ---@param lines string
 ---@param prefix string put before each line
 ---@return string
