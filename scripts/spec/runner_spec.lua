@@ -146,6 +146,51 @@ describe("carom test", function()
     assert.are.equal(1, select(2, out:gsub("picture:", "")))
   end)
 
+  it("draws predicted paths and the expected point", function()
+    local folder <close> = shell.folder { ["a_spec.lua"] = [[
+      local world
+      before_each(function()
+        world = require("carom").world()
+        world:fire({ speed = 5 }, { position = { 0, 0, 0 }, direction = { 1, 1, 0 } })
+        world:step(30)
+      end)
+      it("plain", function() error "no" end)
+      it("plain again", function() assert.near(1, 2, 0) end)
+      it("point", function() assert.near({ 0, 0, 0 }, { 0.1, 0, 0 }, 0) end)
+      it("path", function() world:predict({}, { position = { 0, 0, 0 }, direction = { 1, 0, 0 } }) error "no" end)]] }
+    local pictures = {}
+    for path in folder:carom("test").out:gmatch "picture:  ([^\n]*)" do
+      pictures[#pictures + 1] = folder:read(path)
+    end
+    assert.are.equal(4, #pictures)
+    for number, is_plain in ipairs { true, true, false, false } do
+      assert.are.equal(is_plain, pictures[number] == pictures[1], number)
+    end
+  end)
+
+  it("frames the action of a failure, and neither the whole floor nor a stray shot", function()
+    local carom, canvas = require "carom", require "carom.ui.canvas"
+    local world, from, expected = carom.world(), carom.vec3(100, 1, 50), carom.vec3(110, 0, 50)
+    world:add(carom.mesh.box { min = { -500, -1, -500 }, max = { 500, 0, 500 } })
+    local lob = world:predict({ speed = 8 }, { position = from, direction = { 1, 1, 0 } })
+    local stray = world:predict({ speed = 900 }, { position = from, direction = { 1, 1, 0 } })
+    local evidence = { world = world, predictions = { stray, lob }, expected = expected, actual = lob.position }
+    local view, draw = require("carom.testing.picture").view(evidence), canvas.new(160, 90)
+    assert.is_true(view.position:distance(expected) < 40)
+    canvas.begin_frame(draw, view, false, true)
+    for _, point in ipairs { expected, table.unpack(lob.points) } do
+      local x, y = canvas.project(draw, point)
+      assert.is_true(x > 0 and x < 160 and y > 0 and y < 90)
+    end
+  end)
+
+  it("shows an object as it describes itself", function()
+    local out = test [[it("a", function()
+      assert.is_nil { setmetatable({}, { __tostring = function() return "the guard" end }) }
+    end)]].out
+    assert.matches("actual:   { the guard }", out)
+  end)
+
   local AWKWARD = [[it('a\nok 9 # SKIP <&">\27\255', function() print "not ok" error "]\93><" end) pending "p"]]
 
   it("writes TAP in which names and output stay text", function()

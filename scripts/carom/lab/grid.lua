@@ -33,7 +33,7 @@ local function range_of(from, to, step)
   step = from <= to and math.abs(step) or -math.abs(step)
   local largest = math.max(math.abs(from), math.abs(to), math.abs(step))
   local steps = (to - from) / step + math.max(1e-9, 4e-16 * largest / math.abs(step))
-  if not (steps < MOST_ROWS) then return nil, ("a range of at most %d values"):format(MOST_ROWS) end
+  if steps >= MOST_ROWS then return nil, ("a range of at most %d values"):format(MOST_ROWS) end
   local form = "%." .. math.max(0, math.min(99, 14 - math.ceil(math.log(largest, 10)))) .. "f"
   local values = {}
   for number = 0, math.floor(steps) do

@@ -71,8 +71,8 @@ return function(path, options)
     restart_clock()
     return true
   end
-  function listener.failing()
-    return worlds.newest(mark)
+  function listener.failing(problem)
+    return worlds.evidence(mark, problem)
   end
   function listener.finished(node, outcome)
     if count < options.worker.done then return end -- The earlier worker has reported this block.
