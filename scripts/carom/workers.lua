@@ -1,6 +1,7 @@
 -- Workers: further Carom processes that do the work of `carom test` and `carom sweep`, so that a script which hangs,
 -- crashes or exits takes nothing else with it. A worker's events travel in its ordinary output, and so what a script
 -- prints keeps its place among them.
+local files = require "carom.files"
 local system = require "carom.system"
 
 local workers = {}
@@ -20,9 +21,17 @@ local function serialize(value)
   return "{" .. table.concat(fields, ",") .. "}"
 end
 
----Called in a worker, to tell the process that started it.
+---@type table<string, true>
+local reads_told = {}
+
+---Called in a worker, to tell the process that started it. That also learns which files were read here, so that none
+---of its outputs replaces one.
 ---@param event table of plain values and tables of them, with a `kind`
 function workers.send(event)
+  event.reads = {}
+  for _, path in ipairs(files.paths_read()) do
+    event.reads[#event.reads + 1], reads_told[path] = not reads_told[path] and path or nil, true
+  end
   -- With nobody left to tell, there is no reason to go on.
   if not (io.stdout:write(MARK, serialize(event), "\n") and io.stdout:flush()) then os.exit(1) end
 end
@@ -65,6 +74,9 @@ function workers.receive(worker)
   for line in worker:lines "L" do
     local printed, event = split_line(line)
     if size < OUTPUT_LIMIT then lines[#lines + 1], size = printed, size + #printed end
+    for _, path in ipairs(event and event.reads or {}) do
+      files.note_read(path)
+    end
     if event then return event, table.concat(lines) end
   end
   return { kind = "exit", status = SIGNALLED + SIGINT }, table.concat(lines)

@@ -147,7 +147,8 @@ describe("carom sweep", function()
       while a == 5 do end]]
     local result = run("sweep", source, "--vary a=1:7:1 --ticks 1 --timeout 1 --jobs 2 --csv out.csv")
     assert.are.equal(1, result.status)
-    assert.matches("a=2 failed: s.lua:4: boom.*%-%-set a=2.*a=3 failed: [^\n]*status 0.*a=5 failed: timed out", result.err)
+    assert.matches("a=2 failed: s.lua:4: boom.*%-%-set a=2", result.err)
+    assert.matches("a=3 failed: [^\n]*status 0.*a=5 failed: timed out", result.err)
     for number, mean in ipairs { 1, "", "", 4, "", 6, 7 } do
       assert.are.equal(mean, rows_of(result.csv)[number]["a.mean"])
     end

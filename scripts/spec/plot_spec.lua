@@ -14,7 +14,7 @@ local function paint(chart, width, height)
   function surface.text(_, area, words, style)
     local length = math.min(7 * #words, area.width)
     local left, middle = area.x + (area.width - length) * (style.align or 0), area.y + area.height / 2
-    painted.texts[words] = { left = left, right = left + length, top = middle - 6, bottom = middle + 6 }
+    painted.texts[words] = { words, left = left, right = left + length, top = middle - 6, bottom = middle + 6 }
     table.insert(painted.texts, painted.texts[words])
   end
   plot.draw(surface, { x = 0, y = 0, width = width, height = height }, chart, plot.ON_DARK)
@@ -70,7 +70,8 @@ describe("a chart", function()
         assert.is_true(a.left > -0.01 and a.right < width + 0.01 and a.top >= 0 and a.bottom <= height)
         for other = 1, number - 1 do
           local b = texts[other]
-          if a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom then error "overlap" end
+          local overlap = a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
+          if overlap then error(("'%s' covers '%s' at %d by %d"):format(a[1], b[1], width, height)) end
         end
       end
     end
@@ -78,7 +79,8 @@ describe("a chart", function()
 
   it("keeps names as text in SVG", function()
     local name = '<script>&"\1\255'
-    local page = svg.render { { title = name, x = { label = name }, series = { { name = name, x = { 1 }, y = { 1 } } } } }
+    local series = { name = name, x = { 1 }, y = { 1 } }
+    local page = svg.render { { title = name, x = { label = name }, series = { series } } }
     assert.are.equal(3, select(2, page:gsub(">&lt;script&gt;&amp;&quot;\\x01\\xFF<", "")))
     assert.is_nil(page:find "<script")
   end)

@@ -271,7 +271,7 @@ local function run_fit(invocation)
   fit:report(best, is_met)
   io.stdout:write(table.concat(fit:settings(best.values), "\n"), "\n")
   if options.save and is_met then
-    failure.unless(saved.write(path, best.changed))
+    failure.unless(saved.update(path, best.changed))
     scenarios.say("saved in " .. saved.path_for(path))
   elseif options.save then
     scenarios.say("nothing was saved")

@@ -18,14 +18,17 @@ local function supervise(invocation, grid)
   if options.plot and (#results.axes(grid) == 0 or #results.axes(grid) > 2) then
     failure.refuse(("--plot needs one or two varied names, not %d"):format(#results.axes(grid)))
   end
-  local rows, failed = sweep.gather(invocation, grid)
+  local outputs = { ["--csv"] = options.csv, ["--plot"] = options.plot }
+  failure.unless(files.check_outputs(outputs))
+  local rows, failed = sweep.gather(invocation, grid, outputs)
   if failed > 0 and failed == grid.run_count then return 1 end
   if rows[1] and not results.measure_names(rows)[1] then
     scenarios.say(("warning: %s called world:measure in no run of %d ticks"):format(path, options.ticks))
   end
+  io.stdout:write(results.table(grid, rows))
+  failure.unless(files.check_outputs(outputs))
   if options.csv then failure.unless(files.write(options.csv, results.csv(grid, rows))) end
   if options.plot then failure.unless(files.write(options.plot, svg.render(results.charts(grid, rows)))) end
-  io.stdout:write(results.table(grid, rows))
   return failed > 0 and 1 or 0
 end
 

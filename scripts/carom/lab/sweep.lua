@@ -2,6 +2,8 @@
 -- taken in the order of the runs, so the sums are the same to the bit for any number of workers.
 local Grid = require "carom.lab.grid"
 local Progress = require "carom.lab.progress"
+local failure = require "carom.failure"
+local files = require "carom.files"
 local scenarios = require "carom.scenario"
 local script = require "carom.script"
 local system = require "carom.system"
@@ -131,9 +133,10 @@ end
 ---Makes every run of the shard. Those that fail are reported as they come, and left out.
 ---@param invocation carom.Invocation
 ---@param grid carom.Grid
+---@param outputs table<string, string> paths by flag, which are refused once a run is seen to read them
 ---@return table<string, carom.Tally>[] rows the measures of each, pooled over its seeds
 ---@return integer failed how many runs
-function sweep.gather(invocation, grid)
+function sweep.gather(invocation, grid, outputs)
   local options, rows, failed, said = invocation.options, {}, 0, {}
   local crew <close> = setmetatable({}, Crew)
   local progress <close> = Progress.new()
@@ -145,6 +148,7 @@ function sweep.gather(invocation, grid)
     local row, result = grid:run(run), result_of(crew, invocation, grid, run)
     if result.problem or result.notes[1] then progress:clear() end
     if run == 1 and result.is_hopeless then trial.raise(result) end
+    if run == 1 then failure.unless(files.check_outputs(outputs)) end
     for _, note in ipairs(result.notes) do
       if not said[note] then scenarios.say(note) end
       said[note] = true
