@@ -62,8 +62,7 @@ local function take_command(words)
   local word = words[at] or ""
   if package.preload["carom.commands." .. word] then return table.remove(words, at) end
   if word:find("^%a+$") and not system.stat(word) then
-    local nearest = args.nearest(word, command_names())
-    failure.refuse(("'%s' is neither a command nor a file (did you mean '%s'?)"):format(word, nearest))
+    failure.refuse(("'%s' is neither a command nor a file%s"):format(word, args.hint(word, command_names())))
   end
 end
 

@@ -186,6 +186,22 @@ local function frame_within(surface, bounds, chart)
   return { area = rect.new(bounds.x + left, bounds.y + LINE / 2, width, height), x = x, y = y }
 end
 
+---Labels an upright scale from the bottom, leaving out the ticks whose labels would touch.
+---@param surface carom.PlotSurface
+---@param column carom.Rect as high as the scale
+---@param scale carom.Scale
+---@param style carom.TextStyle
+local function draw_upright_labels(surface, column, scale, style)
+  local clear_above = math.huge
+  for _, tick in ipairs(scale.ticks) do
+    local top = column.y + column.height * (1 - axis.share(scale, tick.value)) - LINE / 2
+    if top + LINE - 3 <= clear_above then
+      surface:text(rect.new(column.x, top, column.width, LINE), tick.label, style)
+      clear_above = top
+    end
+  end
+end
+
 ---Labels every tick, or every second or third where they would touch.
 ---@param surface carom.PlotSurface
 ---@param bounds carom.Rect
@@ -194,15 +210,8 @@ end
 ---@param colors carom.PlotColors
 local function draw_labels(surface, bounds, frame, chart, colors)
   local area = frame.area
-  local clear_above = math.huge
-  for _, tick in ipairs(frame.y.ticks) do
-    local top = down(frame, tick.value) - LINE / 2
-    if top + LINE - 3 <= clear_above then
-      local room = rect.new(bounds.x, top, area.x - GAP - bounds.x, LINE)
-      surface:text(room, tick.label, { color = colors.dim, align = 1 })
-      clear_above = top
-    end
-  end
+  local column = rect.new(bounds.x, area.y, area.x - GAP - bounds.x, area.height)
+  draw_upright_labels(surface, column, frame.y, { color = colors.dim, align = 1 })
   local ticks, bottom = frame.x.ticks, area.y + area.height + 2
   local pitch = ticks[2] and across(frame, ticks[2].value) - across(frame, ticks[1].value) or area.width
   local widest = math.min(widest_label(surface, frame.x), math.max(pitch - GAP, 80))
@@ -305,7 +314,7 @@ end
 
 ---@param share number from 0 to 1
 ---@return string
-local function heat_color(share)
+function plot.heat_color(share)
   local place = share * (#HEAT - 1)
   local stop = math.min(math.floor(place), #HEAT - 2)
   local channels = {}
@@ -328,7 +337,7 @@ local function draw_cells(surface, frame, cells, heat)
       if axis.is_finite(value) then
         local share = axis.share(heat, value --[[@as number]])
         local cell = rect.new(across(frame, column - 0.5), down(frame, row + 0.5), width, height)
-        surface:fill(cell, heat_color(share), 0)
+        surface:fill(cell, plot.heat_color(share), 0)
         local label = (math.abs(value --[[@as number]]) >= 1000 and "%.6g" or "%.3g"):format(value)
         if numbered and surface:measure(label) <= width then
           surface:text(cell, label, { color = share > 0.5 and "#10141c" or "#ffffff", align = 0.5 })
@@ -347,13 +356,10 @@ local function draw_heat_key(surface, bar, heat, colors)
   local slices = 48
   for slice = 1, slices do
     local part = rect.new(bar.x, bar.y + bar.height * (1 - slice / slices), bar.width, bar.height / slices)
-    surface:fill(part, heat_color((slice - 0.5) / slices), 0)
+    surface:fill(part, plot.heat_color((slice - 0.5) / slices), 0)
   end
-  for _, tick in ipairs(heat.ticks) do
-    local middle = bar.y + bar.height * (1 - axis.share(heat, tick.value))
-    local room = rect.new(bar.x + bar.width + GAP, middle - LINE / 2, surface:measure(tick.label), LINE)
-    surface:text(room, tick.label, { color = colors.dim })
-  end
+  local column = rect.new(bar.x + bar.width + GAP, bar.y, widest_label(surface, heat), bar.height)
+  draw_upright_labels(surface, column, heat, { color = colors.dim })
 end
 
 ---@param surface carom.PlotSurface

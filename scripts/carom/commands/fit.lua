@@ -208,8 +208,8 @@ function Fit:explain_silence()
   for _, wish in ipairs(self.wishes) do
     if not (self.measured[wish.name] or self.measured[wish.name:match "^(.*)%.%l+$"]) then
       local problem = ("no run of %d ticks measured '%s'"):format(ticks, wish.name)
-      local nearest = args.nearest(wish.name, names)
-      if nearest then failure.refuse(("--want: %s (did you mean '%s'?)"):format(problem, nearest)) end
+      local hint = args.hint(wish.name, names)
+      if hint ~= "" then failure.refuse("--want: " .. problem .. hint) end
       error(problem .. (names[1] and "; they measured " .. table.concat(names, ", ") or ""), 0)
     end
   end

@@ -36,8 +36,7 @@ end
 
 ---@param name string
 local function fail_unknown(name)
-  local nearest = args.nearest(name, text.sorted_keys(checks))
-  local hint = nearest and (" (did you mean '%s'?)"):format(nearest) or ""
+  local hint = args.hint(name, text.sorted_keys(checks))
   args.fail("assert", name == "" and "the chain names no assertion" or ("unknown assertion '%s'%s"):format(name, hint))
 end
 
