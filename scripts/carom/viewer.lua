@@ -1,4 +1,4 @@
--- A look at a world that some script made: as a picture, or in a window.
+-- A look at a world that some script made, in a window.
 local Journal = require "carom.scenario.journal"
 local Run = require "carom.scenario.run"
 local Scene = require "carom.viewer.scene"
@@ -6,7 +6,6 @@ local Session = require "carom.viewer.session"
 local Tour = require "carom.viewer.tour"
 local Viewer = require "carom.viewer.viewer"
 local camera = require "carom.scenario.camera"
-local canvas = require "carom.ui.canvas"
 local native = require "carom.native"
 local scenarios = require "carom.scenario"
 local trails = require "carom.viewer.trails"
@@ -51,26 +50,11 @@ local function overview(world)
   return camera.framing(min - margin, max + margin, FOV_DEG, gaze)
 end
 
----Writes a framed PNG of the world, with its trails.
----@param world carom.World
----@param path string
----@return boolean? written
----@return string? problem
-function viewing.write_picture(world, path)
-  local draw, scene = canvas.new(WIDTH, HEIGHT), Scene.new()
-  local view = camera.copy(camera.check("camera", { fov_deg = FOV_DEG }), overview(world))
-  scene:reveal_unrendered(world)
-  repeat
-    local smooth = scene:draw_solids(draw, world, view)
-  until smooth
-  scene:draw_overlays(draw, world, nil, {})
-  return canvas.save_png(draw, path)
-end
-
 ---@class carom.ViewOptions
 ---@field title? string
 ---@field message? string shown as it opens
 ---@field map? carom.Map for its markers
+---@field pose? carom.Pose where to look from; by default all of the world is shown
 ---@field places? carom.Place[] to fly to in turn
 
 ---A paused viewer of the world.
@@ -79,7 +63,7 @@ end
 ---@return carom.Viewer
 function viewing.viewer_of(world, options)
   local session, journal = Session.new(scenarios.say), Journal.new {}
-  local pose, places = overview(world), options.places
+  local pose, places = options.pose or overview(world), options.places
   trails.record(world)
   journal.length, session.patience = world.tick, 2
   session.run = Run.around(world, journal)

@@ -1,4 +1,5 @@
 -- The system's fonts. With none of these files, text is drawn in a small built-in alphabet.
+local files = require "carom.files"
 local native = require "carom.native"
 local system = require "carom.system"
 
@@ -37,7 +38,10 @@ end
 ---@return string[]
 local function paths_of(style)
   local paths = { os.getenv("CAROM_FONT") }
-  if #paths > 0 then return paths end
+  if paths[1] then
+    files.note_read(paths[1])
+    return paths
+  end
   for _, choice in ipairs { style, "regular", "japanese" } do
     paths[#paths + 1] = find(choice)
   end

@@ -23,10 +23,9 @@ local Surface = {}
 Surface.__index = Surface
 
 ---@param draw carom.Draw
----@param density? number the least scale, on a screen with small pixels
 ---@return carom.Surface
-function Surface.new(draw, density)
-  local scale = math.max(density or 1, math.min(draw.width // 384, draw.height // 216) / 4)
+function Surface.new(draw)
+  local scale = math.max(1, math.min(draw.width // 384, draw.height // 216) / 4)
   return setmetatable({ draw = draw, scale = scale, width = draw.width / scale, height = draw.height / scale }, Surface)
 end
 

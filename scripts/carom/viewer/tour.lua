@@ -9,6 +9,7 @@ local native = require "carom.native"
 ---@field position? carom.Vec3
 ---@field from? carom.Vec3
 ---@field to? carom.Vec3
+---@field path? carom.Vec3[] the way there from a spawn
 
 ---@class carom.Tour
 ---@field places carom.Place[]
@@ -70,6 +71,7 @@ function Tour:draw(draw)
     draw:arrow(place.from, place.to, through_walls and "#f0372f60" or "red")
   end
   canvas.set_pen(draw, width * 1.4, true)
+  if place.path then draw:path(place.path, "#ff8c1ab0") end
   draw:point(focus_of(place), "orange")
   canvas.set_pen(draw, width)
   draw:label(focus_of(place), self.number, "orange")

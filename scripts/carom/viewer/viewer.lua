@@ -42,7 +42,6 @@ end
 ---@field keys table<string, true> held, whoever they are for
 ---@field mouse { x: number, y: number } in pixels; negative until it first moves
 ---@field now number seconds that it has been open
----@field density? number pixels in one of the desktop's points
 ---@field frame_seconds? number a running mean; nil where there is no window
 ---@field paused boolean
 ---@field speed number
@@ -192,8 +191,7 @@ end
 ---@return boolean
 function Viewer:panels_visible()
   if self.shows_panels ~= nil then return self.shows_panels end
-  local surface = Surface.new(self.draw, self.density)
-  return surface.width >= 900 and surface.height >= 500
+  return self.draw.width >= 900 and self.draw.height >= 500
 end
 
 ---@param title string
@@ -207,7 +205,7 @@ end
 
 ---@return boolean
 function Viewer:is_over_panel()
-  local surface = Surface.new(self.draw, self.density)
+  local surface = Surface.new(self.draw)
   local x, y = self.mouse.x / surface.scale, self.mouse.y / surface.scale
   return self:panels_visible() and (self.layout:panel_at(x, y) ~= nil or rect.holds(hud.layout(surface), x, y))
 end
@@ -346,7 +344,7 @@ function Viewer:draw_aids()
 end
 
 function Viewer:paint_interface()
-  local surface, ui = Surface.new(self.draw, self.density), self.ui
+  local surface, ui = Surface.new(self.draw), self.ui
   local timeline, area = hud.layout(surface)
   ui:begin_frame(surface, self.captured and { x = -1, y = -1 } or self.mouse)
   if self:is_first_person() then hud.crosshair(surface) end
