@@ -177,7 +177,7 @@ end
 ---@param chart carom.Chart
 ---@return carom.PlotFrame
 local function frame_within(surface, bounds, chart)
-  local below = LINE + 2 + (chart.x and chart.x.label and LINE or 0)
+  local below = LINE + 5 + (chart.x and chart.x.label and LINE or 0)
   local height = math.max(bounds.height - LINE / 2 - below, 1)
   local y = scale_of(chart, "y", math.min(math.floor(height / (1.6 * LINE)), 7))
   local left = math.min(widest_label(surface, y), bounds.width / 3) + GAP
@@ -212,7 +212,7 @@ local function draw_labels(surface, bounds, frame, chart, colors)
   local area = frame.area
   local column = rect.new(bounds.x, area.y, area.x - GAP - bounds.x, area.height)
   draw_upright_labels(surface, column, frame.y, { color = colors.dim, align = 1 })
-  local ticks, bottom = frame.x.ticks, area.y + area.height + 2
+  local ticks, bottom = frame.x.ticks, area.y + area.height + 5
   local pitch = ticks[2] and across(frame, ticks[2].value) - across(frame, ticks[1].value) or area.width
   local widest = math.min(widest_label(surface, frame.x), math.max(pitch - GAP, 80))
   local clear_after = -math.huge

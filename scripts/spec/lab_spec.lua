@@ -144,7 +144,7 @@ describe("carom sweep", function()
   it("reports a run that fails, exits or hangs with its values, and loses no other", function()
     local source = formula [[world:measure("a", a)
       if a == 2 then error "boom" elseif a == 3 then os.exit(0) end
-      while a == 5 do end]]
+      if a == 5 then os.execute "sleep 3" end]]
     local result = run("sweep", source, "--vary a=1:7:1 --ticks 1 --timeout 1 --jobs 2 --csv out.csv")
     assert.are.equal(1, result.status)
     assert.matches("a=2 failed: s.lua:4: boom.*%-%-set a=2", result.err)
