@@ -138,7 +138,7 @@ function trial.run(path, launch, ticks, each_tick)
     run = trial.start(path, launch, result)
     while run.world.tick < ticks do
       if each_tick then each_tick() end
-      run:step()
+      run.world:step()
     end
     result.tallies = {}
     for _, measure in ipairs(measures.of(run.world)) do
