@@ -87,3 +87,13 @@ void make_printable(char *text) {
         at += length;
     }
 }
+
+void unescape_uri(char *uri) {
+    char *to = uri;
+    for (const char *from = uri; (*to = *from); to++, from++) {
+        if (*from == '\\') *to = '/';
+        if (*from != '%' || strspn(from + 1, "0123456789abcdefABCDEF") < 2) continue;
+        *to = (char)strtol((char[]){from[1], from[2], 0}, NULL, 16);
+        from += 2;
+    }
+}

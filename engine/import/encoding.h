@@ -17,3 +17,6 @@ char *decode_name(Slice name, const char *encoding, Error *error);
 
 /* Replaces control characters and broken UTF-8, which could steer a terminal or spoil a report. */
 void make_printable(char *text);
+
+/* Turns a relative URI into a path, in place. */
+void unescape_uri(char *uri);

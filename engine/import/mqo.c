@@ -294,6 +294,11 @@ static bool read_top_line(Mqo *mqo, Error *error) {
         return read_counted_chunk(mqo, read_material, "materials", error);
     if (slice_is(name, "trialnoise"))
         return fail(error, "a trial version of Metasequoia saved this, with noise in its vertices");
+    if (slice_is(name, "blob") &&
+        !model_warn(mqo->model, error,
+                    "left out the metaballs on line %zu: freeze them in Metasequoia",
+                    mqo->text->line))
+        return false;
     if (slice_is(name, "codepage")) read_code_page(mqo);
     return skip_line(mqo, error);
 }

@@ -5,7 +5,10 @@
 #include "import/encoding.h"
 #include "import/scene.h"
 
-enum { VALUES_KEPT = 5, DEEPEST_RECORD = 3, OLDEST_VERSION = 7100, WIDE_VERSION = 7500 };
+enum { VALUES_KEPT = 7, DEEPEST_RECORD = 3, OLDEST_VERSION = 7100, WIDE_VERSION = 7500 };
+
+/* Assimp places every object as if it inherited in the usual way. */
+enum { INHERITS_UNTURNED_SCALE, INHERITS_USUALLY, INHERITS_NO_SCALE };
 
 typedef struct {
     Slice text;
@@ -25,7 +28,9 @@ typedef struct {
     Slice name, kind;
     uint32_t parent;
     bool is_hidden, ignores_parent, has_child, is_lower_detail;
-    bool is_needed; /* It is shown, or holds an object that is. */
+    bool is_scaled, is_stretched, is_turned;
+    double inheritance; /* How it takes its parent's scale. */
+    bool is_needed;     /* It is shown, or holds an object that is. */
 } FbxModel;
 
 typedef struct {
@@ -67,18 +72,28 @@ static bool note_object(FbxOutline *outline, const FbxRecord *record) {
                                 (FbxModel){.name = name_of(record), .kind = values[2].text});
 }
 
+/* `P: "name", "type", "label", "flags", numbers` */
+static void note_property(FbxModel *model, const FbxRecord *record) {
+    Slice name = record->values[0].text;
+    Vec3 value = vec3(record->values[4].number, record->values[5].number, record->values[6].number);
+    if (record->count < 5) return;
+    if (slice_is(name, "visibility") || slice_is(name, "show")) model->is_hidden |= value.x == 0;
+    if (slice_is(name, "visibility inheritance")) model->ignores_parent = value.x == 0;
+    if (slice_is(name, "inherittype")) model->inheritance = value.x;
+    if (slice_is(name, "lcl rotation")) model->is_turned = vec3_magnitude(value) > 0.01;
+    if (!slice_is(name, "lcl scaling")) return;
+    model->is_scaled = vec3_distance(value, vec3_splat(1)) > 0.001;
+    model->is_stretched = vec3_distance(value, vec3_splat(value.x)) > 0.001 * fabs(value.x);
+}
+
 static void note_record(FbxOutline *outline, const FbxRecord *record) {
     if (outline->is_out_of_memory) return;
     if (record->depth == 1) outline->is_out_of_memory = !note_object(outline, record);
     if (slice_is(record->key, "deformpercent") && record->values[0].number != 0)
         mention(&outline->morphs, name_of(&outline->object));
-    bool is_switched_off = record->depth == DEEPEST_RECORD && slice_is(record->key, "p") &&
-                           record->count == VALUES_KEPT && record->values[4].number == 0;
-    if (!is_switched_off || !slice_is(outline->object.key, "model")) return;
-    FbxModel *model = &outline->models.items[outline->models.count - 1];
-    Slice property = record->values[0].text;
-    model->is_hidden |= slice_is(property, "visibility") || slice_is(property, "show");
-    model->ignores_parent |= slice_is(property, "visibility inheritance");
+    if (record->depth == DEEPEST_RECORD && slice_is(record->key, "p") &&
+        slice_is(outline->object.key, "model"))
+        note_property(&outline->models.items[outline->models.count - 1], record);
 }
 
 static void add_text_value(FbxRecord *record, Slice text) {
@@ -212,10 +227,19 @@ static void disconnect_unwanted(FbxOutline *outline) {
     }
 }
 
+static bool inherits_oddly(const FbxOutline *outline, const FbxModel *model) {
+    const FbxModel *parent = &outline->models.items[model->parent];
+    if (!model->is_needed || slice_is(model->kind, "limbnode")) return false;
+    if (model->inheritance == INHERITS_NO_SCALE) return parent->is_scaled;
+    return model->inheritance == INHERITS_UNTURNED_SCALE && parent->is_stretched &&
+           model->is_turned;
+}
+
 static bool give_warnings(const FbxOutline *outline, Model *result, Error *error) {
-    Mentions hidden = {0}, lower_detail = {0}, surfaces = {0}, curves = {0};
+    Mentions hidden = {0}, lower_detail = {0}, surfaces = {0}, curves = {0}, misplaced = {0};
     for (size_t i = 1; i < outline->models.count; i++) {
         const FbxModel *model = &outline->models.items[i];
+        if (inherits_oddly(outline, model)) mention(&misplaced, model->name);
         if (model->is_lower_detail)
             mention(&lower_detail, outline->models.items[model->parent].name);
         else if (model->is_hidden && !slice_is(model->kind, "limbnode"))
@@ -232,6 +256,9 @@ static bool give_warnings(const FbxOutline *outline, Model *result, Error *error
            warn_of(result, &surfaces,
                    "left out the NURBS and patches, which must be converted to polygons", error) &&
            warn_of(result, &curves, "left out the NURBS curves", error) &&
+           warn_of(result, &misplaced,
+                   "these may have the wrong size until the scale of their parents is frozen",
+                   error) &&
            warn_of(result, &outline->morphs, UNAPPLIED_MORPHS, error);
 }
 

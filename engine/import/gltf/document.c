@@ -1,5 +1,6 @@
 #include "import/gltf/document.h"
 
+#include "import/encoding.h"
 #include "import/formats.h"
 
 enum { TYPE_INT8 = 5120, TYPE_UINT8, TYPE_INT16, TYPE_UINT16, TYPE_UINT32 = 5125, TYPE_FLOAT32 };
@@ -86,16 +87,6 @@ static bool decode_data_uri(Slice uri, Bytes *bytes, Error *error) {
         if (bit_count >= 8) bytes->items[bytes->count++] = (char)(bits >> (bit_count -= 8));
     }
     return true;
-}
-
-static void unescape_uri(char *uri) {
-    char *to = uri;
-    for (const char *from = uri; (*to = *from); to++, from++) {
-        if (*from == '\\') *to = '/';
-        if (*from != '%' || strspn(from + 1, "0123456789abcdefABCDEF") < 2) continue;
-        *to = (char)strtol((char[]){from[1], from[2], 0}, NULL, 16);
-        from += 2;
-    }
 }
 
 static bool read_beside(Gltf *gltf, Slice uri, bool is_escaped, Bytes *bytes) {

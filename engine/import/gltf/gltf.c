@@ -32,13 +32,29 @@ static bool is_harmless(Slice extension) {
     return false;
 }
 
-static bool check_required(const json_t *root, bool *needs_draco, Error *error) {
+/* A file that uses Draco may hold plain data too, and then each accessor has its own. */
+static bool needs_draco(const json_t *root) {
+    const json_t *meshes = json_object_get(root, "meshes"),
+                 *accessors = json_object_get(root, "accessors");
+    for (size_t i = 0; i < json_array_size(meshes); i++) {
+        const json_t *primitives = json_object_get(json_array_get(meshes, i), "primitives");
+        for (size_t k = 0; k < json_array_size(primitives); k++) {
+            const json_t *primitive = json_array_get(primitives, k);
+            const json_t *index =
+                json_object_get(json_object_get(primitive, "attributes"), "POSITION");
+            const json_t *positions = json_array_get(accessors, json_integer_value(index));
+            if (gltf_extension(primitive, DRACO) && !json_object_get(positions, "bufferView"))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool check_required(const json_t *root, Error *error) {
     const json_t *required = json_object_get(root, "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
         Slice name = gltf_text(json_array_get(required, i));
-        if (!strcmp(name.start, DRACO))
-            *needs_draco = true;
-        else if (!is_applied(name) && !is_harmless(name))
+        if (strcmp(name.start, DRACO) != 0 && !is_applied(name) && !is_harmless(name))
             return fail(error, "it requires the extension %.100s, which Carom does not support%s",
                         name.start,
                         strstr(name.start, "meshopt")
@@ -122,7 +138,6 @@ static bool hand_to_assimp(const char *reason, const json_t *root, Source *sourc
 static bool read_document(Source *source, Gltf *gltf) {
     const json_t *asset = json_object_get(gltf->root, "asset"),
                  *version = json_object_get(asset, "version");
-    bool needs_draco = false;
     /* Version 1 keeps its meshes by name, and need not say that it is version 1. */
     if (json_is_object(json_object_get(gltf->root, "meshes")))
         return hand_to_assimp("glTF 1.0", NULL, source, gltf->model, gltf->error);
@@ -130,11 +145,12 @@ static bool read_document(Source *source, Gltf *gltf) {
     if (json_is_string(version) && json_string_value(version)[0] != '2')
         return fail(gltf->error, "this is glTF %.10s, and Carom reads 2",
                     json_string_value(version));
-    if (!check_required(gltf->root, &needs_draco, gltf->error)) return false;
+    if (!check_required(gltf->root, gltf->error)) return false;
     gltf->model->editor_is_z_up =
         strstr(gltf_text(json_object_get(asset, "generator")).start, "Blender");
-    return needs_draco ? hand_to_assimp(DRACO, gltf->root, source, gltf->model, gltf->error)
-                       : gltf_add_scene(gltf);
+    return needs_draco(gltf->root)
+               ? hand_to_assimp(DRACO, gltf->root, source, gltf->model, gltf->error)
+               : gltf_add_scene(gltf);
 }
 
 bool read_gltf(Source *source, Model *model, Error *error) {

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "import/child.h"
+#include "import/encoding.h"
 
 /* Generous enough for compressed FBX, the densest of the formats. */
 enum { BYTES_ALLOWED_PER_BYTE = 100, BYTES_PER_SECOND_ALLOWED = 1 << 20 };
@@ -84,12 +85,7 @@ static bool read_escaped_file(const Folder *folder, const char *path, Bytes *byt
         if (path[i] == '/') plain = i + 1;
     char *decoded = strdup(path);
     if (!decoded) return false;
-    char *to = decoded + plain;
-    for (const char *from = path + plain; (*to = *from); to++, from++)
-        if (from[0] == '%' && strspn(from + 1, "0123456789abcdefABCDEF") >= 2) {
-            *to = (char)strtol((char[]){from[1], from[2], 0}, NULL, 16);
-            from += 2;
-        }
+    unescape_uri(decoded + plain);
     bool done = read_other_file(folder->model, decoded, bytes);
     free(decoded);
     return done;
@@ -146,9 +142,25 @@ static void explain(const char *message, Error *error) {
         fail(error, "Assimp cannot read this file, which may be cut short: %s", message);
 }
 
-/* Some damage Assimp only mentions in its log, and then leaves holes in the map. */
-static void note_lost_faces(const char *line, char *has_lost_faces) {
-    if (strstr(line, "out-of-range indices")) *has_lost_faces = true;
+typedef struct {
+    Model *model;
+    bool has_lost_faces;
+} Listener;
+
+/* Assimp only mentions these faults in its log, and then leaves holes in the map. */
+static void note_losses(const char *line, char *context) {
+    static const char *const losses[] = {"Unable to find geometry",
+                                         "Unable to resolve reference to instanced node",
+                                         "failed to read source object for incoming Model link"};
+    Listener *listener = (Listener *)context;
+    Error ignored;
+    if (strstr(line, "out-of-range indices")) listener->has_lost_faces = true;
+    for (size_t i = 0; i < COUNT_OF(losses); i++) {
+        const char *loss = strstr(line, losses[i]);
+        if (loss)
+            model_warn(listener->model, &ignored, "Assimp left something out: %.*s",
+                       (int)strcspn(loss, "\n"), loss);
+    }
 }
 
 /* No post-processing: Assimp's loses names and empties, and gets concave polygons wrong. */
@@ -158,10 +170,10 @@ const struct aiScene *assimp_import(const Source *source, Model *model, Error *e
     allow_for(source->bytes.count);
     Folder folder = {source, model};
     struct aiFileIO system = {open_file, close_file, (char *)&folder};
-    char has_lost_faces = false;
-    library.listen(&(struct aiLogStream){note_lost_faces, &has_lost_faces});
+    Listener listener = {model, false};
+    library.listen(&(struct aiLogStream){note_losses, (char *)&listener});
     const struct aiScene *scene = library.import(source->path, 0, &system, settings_for(&library));
     if (!scene) explain(library.last_error(), error);
-    if (has_lost_faces) fail(error, "a face uses a vertex that its mesh does not have");
-    return has_lost_faces ? NULL : scene;
+    if (listener.has_lost_faces) fail(error, "a face uses a vertex that its mesh does not have");
+    return listener.has_lost_faces ? NULL : scene;
 }
