@@ -118,6 +118,7 @@ static const char SCRIPT[] =
     "try:\n"
     "    bpy.ops.wm.open_mainfile(filepath=os.path.abspath(sys.argv[-1]), load_ui=False, "
     "use_scripts=False)\n"
+    "    if bpy.context.mode != 'OBJECT': bpy.ops.object.mode_set(mode='OBJECT')\n"
     "    add_scene()\n"
     "    if bpy.app.autoexec_fail: say('scripts', bpy.app.autoexec_fail_message)\n"
     "    for library in bpy.data.libraries:\n"

@@ -20,8 +20,8 @@ typedef struct {
     Preparation *preparation;
     OpenNode nodes[NESTING_LIMIT];
     int depth;
-    Slice geometry;
-    Mentions hidden, surfaces, holes;
+    Slice geometry; /* The name of the last one. */
+    Mentions hidden, surfaces;
 } Collada;
 
 static char *past(char *text, const char *mark) {
@@ -96,15 +96,20 @@ static bool note_tag(Collada *collada, const XmlTag *tag, Error *error) {
     if (slice_is(name, "geometry")) collada->geometry = name_or_id(tag);
     if (slice_is(name, "spline") || slice_is(name, "brep"))
         mention(&collada->surfaces, collada->geometry);
-    if (slice_is(name, "ph")) mention(&collada->holes, collada->geometry);
+    if (slice_is(name, "ph"))
+        return fail(error, "'%.*s' has polygons with holes, which are not read: export triangles",
+                    EXCERPT(collada->geometry));
     if (slice_is(name, "node") && tag->end[-2] != '/') {
         if (collada->depth == NESTING_LIMIT)
             return fail(error, "objects nest deeper than the limit of %d", NESTING_LIMIT);
         collada->nodes[collada->depth++] = (OpenNode){*tag, name_or_id(tag), false};
     }
     if (!collada->depth) return true;
-    /* 3ds Max and Maya write these two among a node's <extra>. */
     OpenNode *node = &collada->nodes[collada->depth - 1];
+    if (slice_is(name, "skew"))
+        return fail(error, "'%.*s' has a <skew>, which is not read: export baked matrices",
+                    EXCERPT(node->name));
+    /* 3ds Max and Maya write these two among a node's <extra>. */
     double visibility;
     if (slice_is(name, "visibility") &&
         scan_decimal(&(Scanner){.at = tag->end}, false, &visibility))
@@ -115,16 +120,14 @@ static bool note_tag(Collada *collada, const XmlTag *tag, Error *error) {
 
 /* Nothing is freed, since this runs in the child. */
 static bool prepare_collada(Preparation *preparation, Error *error) {
-    Collada collada = {.preparation = preparation};
+    Collada collada = {.preparation = preparation, .geometry = slice_of("")};
     Model *model = preparation->model;
     if (!undo_byte_order_mark(preparation->file, error)) return false;
     for (XmlTag tag = {.end = preparation->file->items}; next_tag(tag.end, &tag);)
         if (!note_tag(&collada, &tag, error)) return false;
     return warn_of(model, &collada.hidden, HIDDEN_OBJECTS, error) &&
            warn_of(model, &collada.surfaces,
-                   "left out the splines and B-reps, which must be converted to polygons", error) &&
-           warn_of(model, &collada.holes,
-                   "left out the polygons with holes, which must be exported as triangles", error);
+                   "left out the splines and B-reps, which must be converted to polygons", error);
 }
 
 static Slice collada_name(char *name) {

@@ -74,13 +74,14 @@ bool read_stl(Source *source, Model *model, Error *error) {
 }
 
 /* Leaves `text` on the line after the header. */
-static bool read_ply_header(Scanner *text, double *elements, bool *is_text) {
+static bool read_ply_header(Scanner *text, double *elements, bool *is_text, bool *has_strips) {
     for (; !scan_is_done(text); scan_next_line(text)) {
         Slice keyword = scan_word(text, ""), operand = scan_word(text, "");
         long long count;
         if (slice_is(keyword, "format")) *is_text = slice_is(operand, "ascii");
         if (slice_is(keyword, "element") && scan_integer(text, &count))
             *elements += fabs((double)count);
+        *has_strips |= slice_is(keyword, "element") && slice_is(operand, "tristrips");
         if (slice_is(keyword, "end_header")) {
             scan_next_line(text);
             return true;
@@ -100,15 +101,17 @@ static bool end_header_in_crlf(Bytes *file, size_t header_size, Error *error) {
     return true;
 }
 
-/* Assimp believes a PLY's counts, and hangs on a header that never ends. */
+/* Assimp believes a PLY's counts, hangs on a header that never ends, and keeps one triangle of a
+ * strip. */
 static bool prepare_ply(Preparation *preparation, Error *error) {
     Bytes *file = preparation->file;
     if (!undo_byte_order_mark(file, error)) return false;
     Scanner text = scanner_of(file);
     double declared = 0;
-    bool is_text = false;
-    if (!read_ply_header(&text, &declared, &is_text))
+    bool is_text = false, has_strips = false;
+    if (!read_ply_header(&text, &declared, &is_text, &has_strips))
         return fail(error, "found no 'end_header': the file was cut short, or is not PLY");
+    if (has_strips) return fail(error, "its triangle strips are not read: export plain faces");
     size_t header_size = text.at - file->items, room = is_text ? 0 : text.end - text.at;
     for (; is_text && !scan_is_done(&text); scan_next_line(&text))
         room += !ends_line(scan_blanks(&text));
