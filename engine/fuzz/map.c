@@ -8,8 +8,12 @@ static uint64_t hash_edge(Vec3 from, Vec3 to) {
     return hash;
 }
 
-/* Brushes are closed: each edge is run as often one way as the other. */
+/* Brushes are closed: each edge is run as often one way as the other. Patches are not. */
 static void check_closed(const Model *model) {
+    for (size_t i = 0; i < model->properties.count; i++) {
+        const char *key = model->properties.items[i].key;
+        if (key && !strcmp(key, "is_patch")) return;
+    }
     uint64_t balance = 0;
     for (uint32_t i = 0; i < model->mesh->faces.count; i++) {
         Triangle triangle = mesh_triangle(model->mesh, i);

@@ -26,8 +26,6 @@ typedef struct {
     Vec3 right;    /* Its own X axis, which tells its yaw whichever axis its editor took for up. */
 } ModelNode;
 
-typedef ModelNode Node;
-
 typedef enum { VALUE_TEXT, VALUE_REAL, VALUE_INTEGER, VALUE_BOOLEAN, VALUE_TABLE } ValueKind;
 
 /* A table's members follow it, one level deeper. Those of a list have no key. */

@@ -50,7 +50,7 @@ end
 ---@param marker carom.Marker
 ---@return boolean
 function maps.is_spawn(marker)
-  return marker.kind == "spawn" or marker.name == "spawn"
+  return marker.kind == "spawn"
 end
 
 ---@param map carom.MapDescription

@@ -198,6 +198,67 @@ describe("a map file's sandbox", function()
   end)
 end)
 
+describe("what a designer puts on an object", function()
+  local function object(name, node)
+    return range.with(cube(name), { node = node })
+  end
+
+  it("reaches its body and its region", function()
+    local _, map = maps.load("a.glb", export.glb {
+      object("Door", { translation = { 5, 1, 0 }, extras = { locked = true, speed = 2 } }),
+      object("Trigger_capture.001", { translation = { 9, 0, 0 }, extras = { team = "red" } }),
+      object("pond", { extras = { classname = "func_water" } }),
+    }, { scale = 2, position = { 0, 100, 0 } })
+    assert.are.same({ "Door", "pond" }, maps.names(map.bodies))
+    assert.are.equal(carom.vec3(10, 2, 0), map.bodies.Door.pivot)
+    assert.are.same({ locked = true, speed = 2 }, map.bodies.Door.properties)
+    local region = map.regions["Trigger_capture.001"]
+    assert.are.same({ carom.vec3(18, 100, 0), carom.vec3(20, 102, 2) }, { region.mesh:bounds() })
+    assert.are.same({ team = "red" }, region.properties)
+    assert.are.same({ "render", "water" }, { maps.layers(map.bodies.pond), map.regions.pond.properties.liquid })
+  end)
+
+  it("keeps only the finest level of detail", function()
+    local _, map = maps.load("a.glb", export.glb { cube "Rock_LOD1", cube "Rock_LOD0", cube "Tree_LOD2" })
+    assert.are.same({ "Rock_LOD0", "Tree_LOD2" }, maps.names(map.bodies))
+    assert.matches("left out 'Rock_LOD1'", map.warnings[1])
+  end)
+
+  it("makes spawns, pickups and objectives of empties, but not of one that only holds spawns", function()
+    local objects = { cube "floor" }
+    for number, name in ipairs { "Spawns", "spawn_a", "weapon_spawn", "red_flag", "enemy_spawner", "flagpole" } do
+      objects[number + 1] = { name = name, node = { children = name == "Spawns" and { 2 } or nil } }
+    end
+    local kinds = {}
+    for _, marker in ipairs(select(2, maps.load("a.glb", export.glb(objects, { [3] = true }))).markers) do
+      kinds[marker.name] = marker.kind
+    end
+    assert.are.same({ spawn_a = "spawn", weapon_spawn = "pickup", red_flag = "objective" }, kinds)
+  end)
+end)
+
+describe("a map's player", function()
+  it("is the default actor, under a map file's section", function()
+    local world, map = maps.load("a.map.lua", "return { player = { radius = 0.3, speed = 7 } }")
+    local plain, player = world:actor(), world:spawn({ position = { 1, 2, 3 }, yaw_deg = 30 }, map.player)
+    assert.are.same({ carom.vec3(1, 2, 3), 30 }, { player.position, player.yaw_deg })
+    for key in pairs(map.player) do
+      assert.are.equal(({ radius = 0.3, speed = 7 })[key] or plain[key], player[key])
+    end
+    assert.matches("a.map.lua: player: .*radius", problem "return { player = { radius = -1 } }")
+    assert.error_matches(function() world:spawn(map.markers.nowhere) end, "world:spawn: 'marker' must be a table")
+  end)
+end)
+
+describe("a map file's accept", function()
+  it("moves with the map", function()
+    local text = 'return { accept = { { kind = "leak", position = { 1, 0, 0 } } } }'
+    local folder <close> = shell.folder { ["a.map.lua"] = text }
+    local map = require("carom.maps").read(folder:path "a.map.lua", { position = { 0, 5, 0 } })
+    assert.are.same({ { kind = "leak", position = carom.vec3(1, 5, 0), radius = 1 } }, map.accepted)
+  end)
+end)
+
 describe("world:load", function()
   it("leaves the world as it was when a later part fails", function()
     local layers = {}
@@ -233,7 +294,7 @@ describe("world:load", function()
   end)
 
   it("says what to do with a format that it does not read", function()
-    assert.matches("export it from Blender", maps.problem("a.blend", "BLENDER"))
+    assert.matches("export it from 3ds Max", maps.problem("a.max", "?"))
     assert.matches("it reads .map.lua, .obj", maps.problem("a.txt", "?"))
   end)
 

@@ -354,8 +354,6 @@ static bool find_lumps(Bsp *bsp, Slice file, Error *error) {
     return true;
 }
 
-Reader read_quake_bsp;
-
 bool read_quake_bsp(Source *source, Model *model, Error *error) {
     Slice file = bytes_slice(&source->bytes);
     Bsp bsp = {.model = model, .bytes_left = REUSE_LIMIT * file.length};

@@ -1,6 +1,7 @@
 -- A map as plain data, apart from any world.
 local copy = require "carom.copy"
 local failure = require "carom.failure"
+local files = require "carom.files"
 local hints = require "carom.maps.hints"
 local import = require("carom.native").import ---@type carom.Import
 local keys = require "carom.maps.keys"
@@ -50,6 +51,7 @@ local plan = require "carom.maps.plan"
 
 ---@class carom.MapMarker: carom.Marker
 ---@field right carom.Vec3 kept beside the yaw, since that would not survive a turn about another axis
+---@field center? carom.Vec3 the middle of a Quake pickup, whose position may be on the floor or at a corner
 ---@field line? integer
 ---@field source? carom.MapSource
 ---@field entity? carom.MapEntity
@@ -111,6 +113,7 @@ end
 ---@param path string
 function description.note_file(map, path)
   table.insert(map.files, path)
+  files.note_read(path)
   if map.on_read then map.on_read(path) end
 end
 
@@ -215,7 +218,7 @@ local function add_markers(addition)
     if node.position and node.role and node.name then
       local marker = { name = node.name, kind = kinds[node], position = node.position, right = node.right }
       marker.yaw_deg, marker.properties = import.yaw_from_right(marker.right), copy(node.properties)
-      marker.line, marker.source = node.line, addition.source
+      marker.line, marker.source, marker.center = node.line, addition.source, node.center
       marker.entity = keys.classname(node.properties) ~= "" and entity_of(addition, node) or nil
       for _, move in ipairs(addition.source.moves) do
         placement.move_marker(move, marker)

@@ -21,6 +21,7 @@ local system = require "carom.system"
 ---@field line? integer
 ---@field properties? table<string, any>
 ---@field position? carom.Vec3 only an empty has one
+---@field center? carom.Vec3 the middle of a Quake pickup
 ---@field right? carom.Vec3 an empty's own X axis
 ---@field pivot? carom.Vec3 the origin of one that is no empty, unless that is the file's
 ---@field stated_role? carom.Role what the file itself says that it is for
@@ -66,7 +67,6 @@ local import = require("carom.native").import
 local DEFAULT_CELL, DEFAULT_HEIGHT = 1, 32
 
 local ADVICE = {
-  blend = "export it from Blender as .glb",
   ma = "export it from Maya as .fbx",
   mb = "export it from Maya as .fbx",
   max = "export it from 3ds Max as .fbx",

@@ -101,6 +101,7 @@ end
 function placement.move_marker(how, marker)
   if not how then return end
   marker.position = placement.point(how, marker.position)
+  marker.center = marker.center and placement.point(how, marker.center)
   if how.rotation_deg or how.scale then
     local scale = how.scale or ZERO
     local mirrors = scale.x * scale.y * scale.z < 0

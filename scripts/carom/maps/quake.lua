@@ -27,6 +27,9 @@ local PASSABLE_FLAGS = { func_door = 8, func_door_rotating = 8, func_train = 8, 
 ---Half-Life keeps the contents of a `func_water` or a `func_illusionary` in its `skin`.
 local SKIN_LIQUIDS = { ["-3"] = "water", ["-4"] = "slime", ["-5"] = "lava" }
 
+local CENTRED_PICKUPS = { "^item_key", "^item_artifact", "^item_sigil", "^item_flag" }
+local CORNERED_PICKUPS = { "^item_health", "^item_shells", "^item_spikes", "^item_rockets", "^item_cells" }
+
 ---By what the contents block: the role of a shape that is drawn, and of one that is not.
 ---@type table<string, carom.Role[]>
 local ROLES = { all = { "solid", "collision" }, actors = { "fence", "clip" }, nothing = { "scenery" } }
@@ -78,6 +81,17 @@ local function origin_of(properties)
   return origin and keys.from_z_up(origin) / games.UNITS_PER_METRE
 end
 
+---Quake and Half-Life stand most things on their origin, and Quake's health and ammunition have it at a corner.
+---@param classname string
+---@param game carom.Game
+---@return carom.Vec3 offset from the origin to the middle of the thing
+local function pickup_middle(classname, game)
+  local is_centred = game.name == "quake2" or game.name == "quake3" or keys.matches_any(classname, CENTRED_PICKUPS)
+  local is_cornered = game.name == "quake" and keys.matches_any(classname, CORNERED_PICKUPS)
+  local offset = is_centred and { 0, 0, 0 } or is_cornered and { 16, 16, 16 } or { 0, 0, 16 }
+  return keys.from_z_up(native.new_vec3(offset)) / games.UNITS_PER_METRE
+end
+
 ---@param model carom.Model
 ---@param entity carom.Node
 local function make_marker(model, entity)
@@ -87,7 +101,9 @@ local function make_marker(model, entity)
     local message = "skipped the entity on line %d, whose origin is not three numbers"
     return table.insert(model.warnings, message:format(entity.line))
   end
-  local drop = markers.kind_of("", properties) == "spawn" and model.game.origin_height or 0
+  local kind = markers.kind_of("", properties)
+  local drop = kind == "spawn" and model.game.origin_height or 0
+  entity.center = kind and kind ~= "spawn" and origin + pickup_middle(keys.classname(properties), model.game) or nil
   entity.position = origin - { 0, drop / games.UNITS_PER_METRE, 0 }
   entity.right = native.direction(yaw_of(properties) - 90, 0)
 end

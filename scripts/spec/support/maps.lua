@@ -28,7 +28,7 @@ local has_assimp = not maps.problem("probe.stl", "?"):find "built without"
 -- `it`, or `pending` where this build cannot read the file.
 function maps.it_reads(it, pending, path)
   local extension = path:lower():match "%.(%w+)$"
-  local needs_assimp = (" x gltf glb fbx dae stl ply "):find(" " .. extension .. " ", 1, true)
+  local needs_assimp = (" fbx dae stl ply "):find(" " .. extension .. " ", 1, true)
   return (has_assimp or not needs_assimp) and it or pending
 end
 

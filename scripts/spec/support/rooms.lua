@@ -105,7 +105,9 @@ function rooms.audit(scene)
     map.parts[number] = { mesh = part.mesh, name = part.name, layers = part.layers, file = "scene" }
     map.parts[number].rotation_deg = scene.rotation_deg
   end
-  if scene.spawn then map.markers[1] = { name = "spawn", position = carom.vec3(scene.spawn), properties = {} } end
+  if scene.spawn then
+    map.markers[1] = { name = "spawn", kind = "spawn", position = carom.vec3(scene.spawn), properties = {} }
+  end
   map.openings = scene.openings or {}
   local world = carom.world()
   return audit.run(world, map), world
