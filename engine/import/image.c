@@ -97,7 +97,7 @@ static bool read_planes(const Bytes *file, PackBits bits, HeightImage *image, Er
     size_t pixels = (size_t)image->columns * image->rows;
     for (size_t i = 0; i < sample_count(image); i++) {
         int high = image->white > UINT8_MAX ? next_byte(&bits) : 0, low = next_byte(&bits);
-        if (low < 0) return fail_cut_short(file, error);
+        if (high < 0 || low < 0) return fail_cut_short(file, error);
         image->values[i % pixels * image->channels + i / pixels] = (uint16_t)(high << 8 | low);
     }
     return true;

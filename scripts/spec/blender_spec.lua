@@ -1,4 +1,5 @@
 local carom = require "carom"
+local export = require "support.export"
 local maps = require "support.maps"
 local range = require "support.range"
 local shell = require "support.shell"
@@ -40,6 +41,25 @@ describe("a .blend file", function()
     local result = project:shell("CAROM_BLENDER=./none " .. system.command_line { shell.program, "check", "a.blend" })
     assert.are.equal(2, result.status)
     assert.matches("a.blend: cannot run './none'.*export it from Blender as .glb", result.err)
+  end)
+
+  it("is read again when it is saved", function()
+    -- In place of Blender, a program that sends the file itself as the .glb.
+    local project <close> = shell.folder {
+      ["blender"] = '#!/bin/sh\nfor path; do :; done\necho carom:glb\ncat "$path"\n',
+      ["a.blend"] = export.glb { export.box("old", "stone", { 0, 0, 0 }, { 9, 1, 9 }) },
+      ["next.blend"] = export.glb { export.box("new", "stone", { 0, 0, 0 }, { 9, 1, 9 }) },
+      ["watch.lua"] = [[
+        local session = assert(require("carom.viewer.session").open("a.blend", function() end))
+        print(session.run.map.bodies[1].name)
+        os.rename("next.blend", "a.blend")
+        local deadline = os.time() + 20
+        repeat session:update() until session.run.map.bodies.new or os.time() > deadline
+        print(session.run.map.bodies[1].name)
+      ]],
+    }
+    local command = system.command_line { shell.program, "run", "watch.lua", "--headless" }
+    assert.are.equal("old\nnew\n", project:shell("chmod +x blender && CAROM_BLENDER=./blender " .. command).out)
   end)
 
   if not has_blender then return pending "needs Blender #blender" end

@@ -310,6 +310,35 @@ describe("a glTF collider", function()
     assert.are.equal(carom.vec3(5.5, 0.5, 0.5), map.regions.goal.max)
   end)
 
+  it("is the convex hull of its meshes, where it asks for that", function()
+    local objects = {
+      { name = "pair", node = { extensions = khr("collider", { node = 1, convexHull = true }) } },
+      cube("left", { children = { 2 }, translation = { 0, 50, 0 } }),
+      cube("right", { translation = { 4, 0, 1 } }),
+    }
+    local mesh, warnings = maps.mesh("a.glb", export.glb(objects, { false, true, true }))
+    assert.near(1 + 4 + 1, maps.volume(mesh), 1e-9) -- A square that is swept 4 along one side and 1 along the other.
+    assert.is_true(maps.is_closed(mesh))
+    assert.are.same({}, warnings)
+  end)
+
+  it("has a hull that is closed and holds every vertex of a random mesh", function()
+    local random, numbers = carom.world { seed = 3 }, {}
+    for at = 1, 270 do
+      numbers[at] = math.floor(random:random(0, 8))
+    end
+    local nodes = { { mesh = 0, extensions = khr("collider", { mesh = 0, convexHull = true }) } }
+    local mesh = maps.mesh("a.glb", glb({ { "B", 3, numbers } }, { nodes = nodes }))
+    assert.is_true(maps.is_closed(mesh))
+    for _, corners in ipairs(maps.triangles(mesh)) do
+      local normal, highest = (corners[2] - corners[1]):cross(corners[3] - corners[1]), 0
+      for at = 1, #numbers, 3 do
+        highest = math.max(highest, normal:dot(carom.vec3(table.unpack(numbers, at, at + 2)) - corners[1]))
+      end
+      assert.are.equal(0, highest)
+    end
+  end)
+
   it("from Godot is solid unless its body has meshes", function()
     local body = { OMI_physics_body = { motion = { type = "static" } } }
     local collider = { OMI_physics_body = { collider = { shape = 0 } } }

@@ -185,7 +185,7 @@ static bool apply_sparse(Gltf *gltf, const json_t *sparse, const GltfAccessor *w
         return false;
     size_t size = element_size(whole);
     for (size_t i = 0; i < places.count; i++) {
-        double place;
+        double place = 0;
         gltf_read(&places, i, &place);
         if (!(place >= 0 && place < (double)whole->count))
             return fail(gltf->error, "a sparse accessor replaces element %.0f, but has only %zu",
@@ -206,7 +206,7 @@ static bool fill(Gltf *gltf, size_t index, const json_t *sparse, GltfAccessor *a
         if (gltf->bytes_filled > FILLED_BYTES_PER_BYTE * gltf->bytes_read)
             return fail(gltf->error, "its sparse accessors pass the limit of %d times its size",
                         FILLED_BYTES_PER_BYTE);
-        data = block->items = calloc(accessor->count + 1, size);
+        data = block->items = calloc(accessor->count * size + 1, 1);
         if (!data) return fail_memory(gltf->error);
         for (size_t i = 0; accessor->data && i < accessor->count; i++)
             memcpy(data + i * size, accessor->data + i * accessor->stride, size);

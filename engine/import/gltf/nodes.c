@@ -1,8 +1,6 @@
 /* The nodes of a glTF scene: their places, properties, visibility and physics colliders. */
+#include "import/gltf/hull.h"
 #include "import/gltf/parts.h"
-
-/* A hull with more triangles than this is not checked for being convex. */
-enum { HULL_CHECK_LIMIT = 2000 };
 
 typedef struct {
     uint32_t parent; /* One more than its index, or 0. */
@@ -246,14 +244,14 @@ static bool add_parts(Walk *walk, const json_t *node, const NodeFacts *facts, co
         mention(&walk->doubled_colliders, part.name);
         collider = (Geometry){0};
     }
-    bool is_own_collider = !own->is_hidden && (collider.node == node ||
-                                               (mesh && json_equal(collider.mesh_index, mesh)));
+    bool is_own_collider =
+        !own->is_hidden && !collider.is_hull &&
+        (collider.node == node || (mesh && json_equal(collider.mesh_index, mesh)));
     if ((!is_own_collider && !add_geometry(walk, part, &collider, ROLE_COLLISION)) ||
         !add_geometry(walk, part, &trigger, ROLE_REGION))
         return false;
     if (mesh && own->is_hidden) mention(&walk->hidden, part.name);
     if (!mesh || own->is_hidden) return true;
-    part.is_hull = is_own_collider && collider.is_hull;
     bool is_scenery = !is_own_collider && (is_given(&collider) || is_given(&trigger));
     return (!is_scenery || set_role(walk, &part, ROLE_SCENERY)) && add_mesh_part(walk, part, mesh);
 }
@@ -336,33 +334,31 @@ static bool measure_parts(Walk *walk) {
     return true;
 }
 
-/* Whether no vertex from `first_vertex` on stands a millimetre in front of a face from `first_face`
- * on. */
-static bool is_convex(const Mesh *mesh, size_t first_vertex, size_t first_face) {
-    if (mesh->faces.count - first_face > HULL_CHECK_LIMIT) return false;
-    for (size_t face = first_face; face < mesh->faces.count; face++) {
-        Triangle corners = mesh_triangle(mesh, face);
-        Vec3 normal = vec3_normalized(
-            vec3_cross(vec3_sub(corners.b, corners.a), vec3_sub(corners.c, corners.a)));
-        for (size_t i = first_vertex; i < mesh->vertices.count; i++)
-            if (vec3_dot(vec3_sub(mesh->vertices.items[i], corners.a), normal) > 0.001)
-                return false;
-    }
+static bool make_convex(Walk *walk, Slice name, size_t first_vertex, size_t first_face) {
+    Mesh *mesh = walk->gltf->model->mesh;
+    bool is_convex = mesh->faces.count - first_face <= 2;
+    if (!is_convex &&
+        !replace_with_hull(mesh, first_vertex, first_face, &is_convex, walk->gltf->error))
+        return false;
+    if (!is_convex) mention(&walk->concave_hulls, name);
     return true;
 }
 
+/* The parts of one collider follow each other, and have one hull together. */
 static bool build_parts(Walk *walk) {
     Gltf *gltf = walk->gltf;
     const Mesh *mesh = gltf->model->mesh;
+    size_t first_vertex = 0, first_face = 0;
     for (size_t i = 0; i < walk->parts.count; i++) {
         const GltfPart *part = &walk->parts.items[i];
-        size_t first_vertex = mesh->vertices.count, first_face = mesh->faces.count;
         if (!(part->shape ? gltf_add_shape(gltf, part)
                           : gltf_add_mesh(gltf, part, walk->placements)))
             return fail_in_object(part->name, gltf->error);
+        if (i + 1 < walk->parts.count && part[1].owner == part->owner) continue;
         if (mesh->faces.count == first_face) mention(&walk->only_lines, part->name);
-        if (part->is_hull && !is_convex(mesh, first_vertex, first_face))
-            mention(&walk->concave_hulls, part->name);
+        if (part->is_hull && !make_convex(walk, part->name, first_vertex, first_face)) return false;
+        first_vertex = mesh->vertices.count;
+        first_face = mesh->faces.count;
     }
     return true;
 }
@@ -380,8 +376,7 @@ static bool give_warnings(const Walk *walk) {
            warn_of(model, &walk->doubled_colliders,
                    "left out the colliders of bodies whose meshes are solid", error) &&
            warn_of(model, &walk->concave_hulls,
-                   "these colliders ask for a convex hull, and are used as they were modelled",
-                   error);
+                   "these colliders are too flat or too detailed to be made convex", error);
 }
 
 bool gltf_add_scene(Gltf *gltf) {
