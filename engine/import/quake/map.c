@@ -217,6 +217,7 @@ static bool read_patch_line(Quake *quake, uint32_t length, Error *error) {
 static bool read_patch_points(Quake *quake, Patch *patch, Error *error) {
     double size[2];
     if (!read_list(quake->text, size, 2, error)) return false;
+    if (peek(quake->text) == '}') return true;
     for (int i = 0; i < 2; i++)
         if (size[i] < 0 || size[i] > PATCH_SIDE_LIMIT)
             return fail(error, "a patch's side has %g points, and the limit is %d", size[i],
@@ -234,13 +235,13 @@ static bool read_patch(Quake *quake, Error *error) {
     Model *model = quake->model;
     uint32_t node = model_last_node(model);
     Slice texture;
-    Patch patch;
+    Patch patch = {0};
     if (!read_texture(quake->text, &texture, error) || !read_patch_points(quake, &patch, error) ||
         !skip_keys(quake->text, error) || !expect(quake->text, '}', error))
         return false;
     if (!patch_is_valid(&patch))
         return model_warn(model, error,
-                          "skipped the patch on line %u, whose sides are not 3, 5, 7... points",
+                          "skipped the patch on line %u: patches have 3, 5, 7... points a side",
                           model->nodes.items[node].line);
     return model_add_patch(model, &patch, texture, error);
 }
