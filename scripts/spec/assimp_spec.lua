@@ -60,6 +60,13 @@ describe("an FBX scene", function()
     assert.matches("detail: 'rock' .*NURBS.*'dome'$", table.concat(map.warnings, " "))
   end)
 
+  it("names an object that does not inherit its parent's scale", function()
+    local parent = cube("big", 'P: "Lcl Scaling", "Lcl Scaling", "", "A",2,2,2')
+    local text = export.fbx { parent, cube("lamp", 'P: "InheritType", "enum", "", "",2') }
+    local _, map = maps.load("a.fbx", (text:gsub('"OO",23,0', '"OO",23,13')))
+    assert.matches("wrong size.*'lamp'$", map.warnings[1])
+  end)
+
   it("says which version to export in place of an old one", function()
     assert.matches("FBX 6.1.*FBX 2011 or later", maps.problem("a.fbx", (export.fbx({ cube "a" }):gsub("7400", "6100"))))
   end)
@@ -87,6 +94,23 @@ describe("a text STL file", function()
     local facet = "facet normal 0 1 0\nouter loop\nvertex 0 0 0\nvertex 0 0 1\nvertex 1 0 0\nendloop\nendfacet\n"
     local _, map = maps.load("a.stl", "solid my left part \r\n" .. facet .. "endsolid my left part\n")
     assert.are.equal("my left part", map.bodies[1].name)
+  end)
+end)
+
+describe("a binary STL file", function()
+  it("may end in padding", function()
+    assert.are.equal(12, maps.mesh("a.stl", export.binary_stl { cube "a" } .. "\r\n"):triangle_count())
+  end)
+end)
+
+describe("what Assimp would drop or crash on", function()
+  it("is refused or warned of by name", function()
+    local dae = export.dae { cube "a" }
+    assert.matches("triangle strips", maps.problem("a.ply", (export.ply({ cube "a" }):gsub("face", "tristrips"))))
+    assert.matches("'g1' has polygons with holes", maps.problem("a.dae", (dae:gsub("<p>", "<ph><p>"))))
+    assert.matches("'a' has a <skew>", maps.problem("a.dae", (dae:gsub("<instance_geometry", "<skew/>%0"))))
+    local _, map = maps.load("a.dae", (dae:gsub("</node>", '<instance_geometry url="#gone"/>%0')))
+    assert.matches("left something out.*gone", map.warnings[1])
   end)
 end)
 

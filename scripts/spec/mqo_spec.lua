@@ -63,6 +63,11 @@ describe("a Metasequoia file", function()
     assert.are.equal("дом", map.bodies[1].name)
   end)
 
+  it("names what it leaves out", function()
+    local _, map = maps.load("a.mqo", document(square("", "floor") .. square("visible 0\n", "guide") .. "Blob {\n}\n"))
+    assert.matches("metaballs on line %d+.*hidden: 'guide'$", table.concat(map.warnings, " "))
+  end)
+
   it("takes names without a code page for Shift-JIS", function()
     local _, map = maps.load("a.mqo", document(square("", "\xe6\xa2")))
     assert.are.equal("譴", map.bodies[1].name)
