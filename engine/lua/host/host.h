@@ -12,5 +12,8 @@ void adapt_standard_library(lua_State *L);
 void add_interruptions(lua_State *L);
 bool is_interrupted(void);
 
+/* Adds to the native table, which is on top of the stack. */
+void add_heap(lua_State *L);
+
 /* The hook that stops an endless loop. */
 void watchdog_look(lua_State *L, lua_Debug *frame);

@@ -72,4 +72,5 @@ void open_isolation(lua_State *L) {
     *(Watch *)lua_newuserdatauv(L, sizeof(Watch), 0) = (Watch){0};
     lua_rawsetp(L, LUA_REGISTRYINDEX, &WATCH_KEY);
     luaL_setfuncs(L, functions, 0);
+    add_heap(L);
 }

@@ -78,12 +78,12 @@ uint64_t next_birth(void) {
     return ++births;
 }
 
-uint64_t object_birth(lua_State *L, int index) {
+const ObjectType *object_type(lua_State *L, int index) {
     if (lua_type(L, index) != LUA_TUSERDATA || luaL_getmetafield(L, index, "__index") == LUA_TNIL)
-        return 0;
+        return NULL;
     bool is_object = lua_tocfunction(L, -1) == get_member;
     lua_pop(L, 1);
-    return is_object ? ((const ObjectHeader *)lua_touserdata(L, index))->birth : 0;
+    return is_object ? ((const ObjectHeader *)lua_touserdata(L, index))->type : NULL;
 }
 
 void *push_object(lua_State *L, const ObjectType *type) {

@@ -5,6 +5,13 @@
 #include "lua/support/call.h"
 
 typedef struct {
+    void *start;
+    size_t size;
+} Block;
+
+enum { OBJECT_BLOCK_LIMIT = 4 };
+
+typedef struct {
     const char *name;
     size_t size;
     int user_values;
@@ -16,6 +23,11 @@ typedef struct {
     const char *const *fields;
     void (*get)(lua_State *L, void *object, int field);
     bool (*set)(lua_State *L, void *object, int field);
+
+    /* For an object that scripts can change and no world's snapshot holds: lists the memory that it
+     * owns, which must never move, and returns how many blocks that is. Rewinding saves them with
+     * the object and its user values. NULL for any other. */
+    int (*changing_memory)(void *object, Block blocks[OBJECT_BLOCK_LIMIT]);
 
     /* May be NULL. It must cope with a zeroed object. */
     void (*destroy)(void *object);
@@ -40,8 +52,8 @@ typedef struct {
 /* Numbers objects and tables in the order of their making, which `pairs` follows. */
 uint64_t next_birth(void);
 
-/* 0 if the value is no object. */
-uint64_t object_birth(lua_State *L, int index);
+/* NULL if the value is no object, or a destroyed one. */
+const ObjectType *object_type(lua_State *L, int index);
 
 /* NULL if the value is anything else. */
 static inline void *test_object(lua_State *L, int index, const ObjectType *type) {

@@ -17,34 +17,36 @@ typedef struct {
     size_t length;
 } Key;
 
-/* A bullet gets its object only when a script first meets it, so its id tells when it was made. */
-static bool is_bullet(lua_State *L) {
-    const ObjectType *type = ((const ObjectHeader *)lua_touserdata(L, -1))->type;
-    return type && !strcmp(type->name, "bullet");
+/* Of the value on top of the stack, which is no number, string or boolean. A bullet gets its object
+ * only when a script first meets it, so its id tells when it was made. */
+static Key describe_by_making(lua_State *L, lua_Integer place) {
+    const ObjectType *type = object_type(L, -1);
+    if (type && !strcmp(type->name, "bullet")) {
+        lua_getfield(L, -1, "id");
+        Key key = {BULLETS, place, .rank = lua_tointeger(L, -1)};
+        lua_pop(L, 1);
+        return key;
+    }
+    uint64_t birth =
+        type ? ((const ObjectHeader *)lua_touserdata(L, -1))->birth : table_birth(L, -1);
+    return (Key){birth ? MADE : UNORDERED, place, .rank = birth ? (lua_Integer)birth : place};
 }
 
 /* Of the value on top of the stack. */
 static Key describe_key(lua_State *L, lua_Integer place) {
-    Key key = {.group = UNORDERED, .place = place, .rank = place};
-    int type = lua_type(L, -1);
-    if (type == LUA_TNUMBER) {
-        key = (Key){NUMBERS, place, .number = lua_tonumber(L, -1), .rank = lua_tointeger(L, -1)};
-    } else if (type == LUA_TSTRING) {
-        key.group = STRINGS;
+    Key key = {STRINGS, place, .rank = 0};
+    switch (lua_type(L, -1)) {
+    case LUA_TNUMBER:
+        return (Key){NUMBERS, place, .number = lua_tonumber(L, -1), .rank = lua_tointeger(L, -1)};
+    case LUA_TSTRING:
         key.text = lua_tolstring(L, -1, &key.length);
         key.rank = (lua_Integer)key.length;
-    } else if (type == LUA_TBOOLEAN) {
-        key = (Key){BOOLEANS, place, .rank = lua_toboolean(L, -1)};
-    } else {
-        uint64_t birth = type == LUA_TTABLE ? table_birth(L, -1) : object_birth(L, -1);
-        if (birth) key = (Key){MADE, place, .rank = (lua_Integer)birth};
-        if (birth && type == LUA_TUSERDATA && is_bullet(L)) {
-            lua_getfield(L, -1, "id");
-            key = (Key){BULLETS, place, .rank = lua_tointeger(L, -1)};
-            lua_pop(L, 1);
-        }
+        return key;
+    case LUA_TBOOLEAN:
+        return (Key){BOOLEANS, place, .rank = lua_toboolean(L, -1)};
+    default:
+        return describe_by_making(L, place);
     }
-    return key;
 }
 
 static int compare_keys(const void *first, const void *second) {

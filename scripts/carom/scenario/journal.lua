@@ -7,7 +7,8 @@ local copy = require "carom.copy"
 ---  "down"/"up" key; "mouse" x y; "centre" (no cursor); "size" width height;
 ---  "view" position target and "look" direction (three numbers each), for the camera;
 ---  "set" name value; "unset" name; "index" name; "console" line;
----  "stand" x y z and "fly", for how the player of a reloaded map resumes.
+---  "stand" x y z and "fly", for how the player of a reloaded map resumes;
+---  "place" name x y z, "tweak" name value and "hold" key, for a run that begins where another stood.
 ---@alias carom.Event any[]
 
 ---@class carom.Journal
@@ -20,6 +21,7 @@ local copy = require "carom.copy"
 ---@field events table<integer, carom.Event[]> each list happens when so many ticks are done
 ---@field hashes table<integer, string> as each tick left the world, where known
 ---@field revision? integer of the simulation that made the hashes; nil for this one
+---@field package rewritten? integer the earliest tick after which it has been changed, since that was last asked
 ---@field length integer how many ticks it covers
 local Journal = {}
 Journal.__index = Journal
@@ -93,12 +95,20 @@ end
 ---@param tick integer
 ---@param doomed? fun(event: carom.Event): boolean
 function Journal:rewrite_after(tick, doomed)
+  self.rewritten = math.min(self.rewritten or tick, tick)
   for later = tick + 1, self.length do
     local events = doomed and self.events[later]
     if events and doomed then remove_from(events, doomed) end
     self.events[later], self.hashes[later] = events, nil
   end
   if not doomed then self.length = tick end
+end
+
+---@return integer? tick after which whatever was worked out from the journal no longer holds; told only once
+function Journal:take_rewritten()
+  local tick = self.rewritten
+  self.rewritten = nil
+  return tick
 end
 
 ---@param event carom.Event

@@ -52,6 +52,7 @@ local HEAD = {
 local BODY = {
   tick = "t", hash = "s", ["end"] = "t", down = "s", up = "s", mouse = "nn", centre = "", size = "pp", view = "nnnnnn",
   look = "nnn", set = "sv", unset = "s", index = "s", console = "s", stand = "nnn", fly = "",
+  place = "snnn", tweak = "sv", hold = "s",
 }
 
 ---@param value carom.Setting

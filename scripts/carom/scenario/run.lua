@@ -37,6 +37,7 @@ local vec3 = native.new_vec3
 local Run = {}
 Run.__index = Run
 
+local CAMERA_FIELDS = 5
 local KEYS = { "map", "world", "projectiles", "tweaks", "camera", "setup", "tick", "draw" }
 local TYPES = {
   map = "string", world = "table", projectiles = "table", tweaks = "table", camera = "table",
@@ -177,8 +178,23 @@ function Run.around(world, journal)
   return self
 end
 
+---Most ticks leave the camera alone, and checking it in full would be most of their cost.
+---@param view any
+---@param checked carom.Camera
+---@return boolean
+local function is_untouched(view, checked)
+  if type(view) ~= "table" then return false end
+  local fields = 0
+  for key, value in next, view do
+    if not rawequal(value, checked[key]) then return false end
+    fields = fields + 1
+  end
+  return fields == CAMERA_FIELDS
+end
+
 ---Checks what the script did to the camera. In "look" mode, moving it does not turn it.
 function Run:notice_camera()
+  if is_untouched(self.world.camera, self.camera) then return end
   local view, before = self:checked_camera(), self.camera
   if not camera.same_pose(view, before) then self.camera_moves = self.camera_moves + 1 end
   if view.position ~= before.position and view.mode == "look" and view.target == before.target then
@@ -215,6 +231,17 @@ local EFFECTS = {
     run.chosen_index = name
   end,
   console = console.run,
+  hold = function(run, key) run.input.held[key] = true end,
+  place = function(run, name, ...)
+    for _, actor in ipairs(run.world:actors()) do
+      if (actor.name or "") == name then return actor:place(vec3(...)) and nil end
+    end
+  end,
+  tweak = function(run, name, given)
+    local control = run.controls.tweaks[name]
+    local value = control and Controls.convert(control, given)
+    if value ~= nil then run.world.tweaks[name] = value end
+  end,
   stand = function(run, ...) return run.is_map and map_tour.stand(run.world, vec3(...)) or nil end,
   fly = function(run) return run.is_map and map_tour.fly(run.world) or nil end,
 }

@@ -1,17 +1,17 @@
--- A scenario over time: the run on screen, and the one that is catching up to replace it. To rewind, to reload and
--- to see the same shots again are all to start a new run from a journal.
+-- A scenario over time: the run on screen, and the one that is catching up to replace it. To reload and to see the
+-- same shots again are to start a new run from a journal. To rewind is to go back to a checkpoint, or failing that to a
+-- new run, and on from there.
+local Bookmarks = require "carom.viewer.bookmarks"
+local Checkpoints = require "carom.viewer.checkpoints"
 local Choices = require "carom.viewer.choices"
 local Journal = require "carom.scenario.journal"
 local MapMemory = require "carom.viewer.map_memory"
 local Meter = require "carom.viewer.meter"
 local Run = require "carom.scenario.run"
 local Watcher = require "carom.viewer.watcher"
-local camera = require "carom.scenario.camera"
 local copy = require "carom.copy"
 local failure = require "carom.failure"
-local files = require "carom.files"
 local guard = require "carom.viewer.guard"
-local map_tour = require "carom.scenario.map_tour"
 local maps = require "carom.maps"
 local scenarios = require "carom.scenario"
 local system = require "carom.system"
@@ -20,7 +20,7 @@ local trails = require "carom.viewer.trails"
 ---@class carom.CatchUp
 ---@field run carom.Run
 ---@field target integer
----@field seconds_left number after which it gives up and starts from tick 0
+---@field seconds_left number after which it gives up and plays only the latest shots
 ---@field news? string said when it arrives
 ---@field ghosts? boolean the old run's trails stay on show
 ---@field afresh? boolean its journal lacks the old run's input
@@ -35,6 +35,7 @@ local trails = require "carom.viewer.trails"
 ---@field meter carom.Meter
 ---@field watcher carom.Watcher
 ---@field map_memory carom.MapMemory
+---@field pasts table<carom.Run, { checkpoints: carom.Checkpoints, bookmarks: carom.Bookmarks }> kept only in a window
 ---@field choices carom.Choices
 ---@field say fun(message: string, tone?: "good"|"bad")
 ---@field keeps_hashes boolean
@@ -49,6 +50,9 @@ Session.__index = Session
 
 local CATCH_UP_SECONDS, GHOST_COUNT = 1, 48
 
+---Running on is quicker than going to a checkpoint that is fewer ticks ahead than this.
+local TICKS_WORTH_A_JUMP = 600
+
 ---How long a script may run in a window before it counts as an endless loop.
 local FIRST_SETUP_SECONDS = 15
 Session.CALLBACK_SECONDS = 2
@@ -57,6 +61,7 @@ Session.CALLBACK_SECONDS = 2
 ---@return carom.Session
 function Session.new(say)
   local self = { say = say, ghosts = {}, meter = Meter.new(), watcher = Watcher.new(), setup_seconds = 0 }
+  self.pasts = setmetatable({}, { __mode = "k" })
   self.map_memory, self.choices = MapMemory.new(), Choices.new()
   self.halted, self.keeps_hashes, self.keeps_trails = false, false, false
   return setmetatable(self, Session)
@@ -68,10 +73,7 @@ end
 ---@return boolean finished
 ---@return any result
 function Session:call(seconds, action)
-  maps.on_read = function(path)
-    files.note_read(path)
-    self.watcher:add(path)
-  end
+  maps.on_read = function(path) self.watcher:add(path) end
   maps.remember = self.patience and function(...) return self.map_memory:recall(...) end
   local finished, result = guard(self.patience and seconds, action)
   maps.on_read, maps.remember = nil, nil
@@ -85,12 +87,25 @@ function Session:load(path, journal)
   return Run.load(path, journal, function(read) self.watcher:add(read) end)
 end
 
+---Follows `setup` and each tick.
+---@param run carom.Run
+---@param started number when the tick began
+function Session:note_tick(run, started)
+  local past = self.pasts[run]
+  if past then
+    past.bookmarks:note_tick()
+    past.checkpoints:note_tick(system.clock() - started)
+  end
+  run:apply_events()
+end
+
 ---@param run carom.Run
 function Session:start(run)
   local started = system.clock()
   run:start(self.keeps_trails and trails.record or nil)
-  run:apply_events()
   self.setup_seconds = system.clock() - started
+  if self.patience then self.pasts[run] = { checkpoints = Checkpoints.new(run), bookmarks = Bookmarks.new(run) } end
+  self:note_tick(run, system.clock())
 end
 
 ---Sets up the first run, and raises its errors.
@@ -152,10 +167,11 @@ end
 function Session:step()
   if self.halted then return end
   local finished, problem = self:call(self.patience, function()
+    local started = system.clock()
     self.run:apply_events()
     self.meter:step(self.run)
     self:check_hash(self.run)
-    self.run:apply_events()
+    self:note_tick(self.run, started)
   end)
   self.halted = not finished
   if self.halted then self:fail(problem) end
@@ -211,13 +227,32 @@ function Session:can_rerun()
   return self.run.path ~= ""
 end
 
+---Puts the run on screen at the last checkpoint before that tick, if that brings it nearer.
+---@param tick integer
+function Session:jump_towards(tick)
+  local run, past = self.run, self.pasts[self.run]
+  local checkpoint = past and past.checkpoints:before(tick)
+  local can_run_on = run.world.tick <= tick and not self.halted
+  if not checkpoint or can_run_on and checkpoint.tick < run.world.tick + TICKS_WORTH_A_JUMP then return end
+  local finished, problem = self:call(self.patience, function()
+    past.checkpoints:restore(checkpoint)
+    run:apply_events()
+  end)
+  if self.halted then self.problem = nil end
+  self.halted = not finished
+  if self.halted then self:fail(problem) end
+  if self.on_arrival then self.on_arrival(run, run) end
+end
+
 ---@param tick integer
 function Session:seek(tick)
   tick = math.max(0, math.min(tick, self.run.journal.length))
-  if self.catch_up and self.catch_up.run.world.tick <= tick then
-    self.catch_up.target = tick
+  local pending = self.catch_up
+  if pending and pending.run ~= self.run and pending.run.world.tick <= tick then
+    pending.target = math.min(tick, pending.run.journal.length)
     return
   end
+  self:jump_towards(tick)
   local lies_ahead = self.run.world.tick <= tick and not self.halted
   local run = lies_ahead and self.run or self:can_rerun() and self:launch(self.run.journal)
   if run then self.catch_up = { run = run, target = tick, seconds_left = math.huge } end
@@ -239,8 +274,10 @@ end
 ---@param news string
 ---@return carom.Run?
 function Session:run_again(journal, target, news)
-  local run = self:launch(journal)
-  self.catch_up = run and { run = run, target = target, seconds_left = CATCH_UP_SECONDS, news = news, ghosts = true }
+  local run, past = self:launch(journal), self.pasts[self.run]
+  local hopeless = target > 0 and past and past.checkpoints.spent > 2 * CATCH_UP_SECONDS
+  local seconds = hopeless and 0 or CATCH_UP_SECONDS
+  self.catch_up = run and { run = run, target = target, seconds_left = seconds, news = news, ghosts = true }
   return run
 end
 
@@ -260,10 +297,9 @@ end
 function Session:journal_for_changed_map()
   local run = self.run
   local journal = Journal.new(with_present_values(run, run.journal))
-  for _, event in ipairs(map_tour.resume_events(run.world)) do
+  for _, event in ipairs(Bookmarks.present_of(run)) do
     journal:add(0, event)
   end
-  journal:add(0, camera.event_for(run.camera))
   return journal
 end
 
@@ -325,15 +361,21 @@ function Session:arrive(catch_up)
   if catch_up.news then self.say(catch_up.news, "good") end
 end
 
+---Where all of the run would take too long, the new one gets only the latest shots.
 ---@param catch_up carom.CatchUp
 function Session:give_up(catch_up)
-  local journal = catch_up.run.journal
-  local folded = with_present_values(self.run, journal)
-  for name in pairs(folded.settings) do
-    if is_superseded(self.run, catch_up.run, name) then folded.settings[name] = nil end
+  local old, past = self.run, self.pasts[self.run]
+  if catch_up.afresh or not past then return self:arrive(catch_up) end
+  local journal = past.bookmarks:latest_shots(with_present_values(old, catch_up.run.journal))
+  for name in pairs(journal.settings) do
+    if is_superseded(old, catch_up.run, name) then journal.settings[name] = nil end
   end
-  local news = ("catching up to tick %d would take over a second: starting from tick 0"):format(catch_up.target)
-  self:run_again(folded, 0, news)
+  local news = ("%s: only the last %d ticks with shots, since all %d would take over a second")
+    :format(catch_up.news, journal.length, catch_up.target)
+  self.catch_up = nil
+  local run = self:launch(journal)
+  self.catch_up = run and
+    { run = run, target = journal.length, seconds_left = CATCH_UP_SECONDS, news = news, ghosts = true, afresh = true }
 end
 
 ---Spends up to so many seconds on catching up.
@@ -342,11 +384,13 @@ function Session:work(seconds)
   local catch_up, started = self.catch_up, system.clock()
   if not catch_up then return end
   local run = catch_up.run
+  seconds = math.min(seconds, catch_up.seconds_left)
   local finished, problem = self:call(self.patience and self.patience + seconds, function()
     while run.world.tick < catch_up.target and system.clock() < started + seconds do
+      local tick_started = system.clock()
       run:step()
       self:check_hash(run)
-      run:apply_events()
+      self:note_tick(run, tick_started)
     end
   end)
   catch_up.seconds_left = catch_up.seconds_left - (system.clock() - started)
@@ -355,7 +399,7 @@ function Session:work(seconds)
     self:fail(problem)
   elseif run.world.tick >= catch_up.target then
     self:arrive(catch_up)
-  elseif catch_up.seconds_left < 0 then
+  elseif catch_up.seconds_left <= 0 then
     self:give_up(catch_up)
   end
 end

@@ -1,0 +1,167 @@
+local carom = require "carom"
+local Driver = require "support.driver"
+local heap = require("carom.native").heap
+local range = require "support.range_scenario"
+local shell = require "support.shell"
+local system = require "carom.system"
+local trails = require "carom.viewer.trails"
+
+local function seek(session, tick)
+  session:seek(tick)
+  while session.catch_up do
+    session:work(10)
+  end
+  assert(session.run.world.tick == tick, session.problem)
+end
+
+-- All that a script can reach, as text, worked out apart from the code that saves it.
+local function describe_state(run)
+  local words, seen = {}, { [run.sandbox.on_read] = "shared" }
+  for _, module in pairs(package.loaded) do
+    seen[module] = "shared"
+  end
+  local function visit(value)
+    local kind = type(value) == "userdata" and getmetatable(value) or type(value)
+    if kind == "number" or kind == "string" or kind == "boolean" or kind == "vec3" then
+      words[#words + 1] = kind == "vec3" and ("%a %a %a"):format(value:unpack()) or ("%q"):format(value)
+    elseif value == nil or seen[value] then
+      words[#words + 1] = tostring(seen[value])
+    else
+      seen[value] = #words
+      for key, item in require("carom.native").pairs(kind == "table" and value or {}) do
+        visit(key)
+        visit(item)
+      end
+      local is_scripts = kind == "function" and debug.getinfo(value, "S").source:find "^@"
+      for number = 1, is_scripts and debug.getinfo(value, "u").nups or 0 do
+        local name, item = debug.getupvalue(value, number)
+        if name ~= "_ENV" then visit(item) end
+      end
+      if kind == "actor" or kind == "body" or kind == "world" then visit(value.data) end
+    end
+  end
+  for _, root in ipairs { run.scenario, run.world, run.world.tweaks, run.world.camera, run.world:actors() } do
+    visit(root)
+  end
+  for _, name in ipairs { "COUNT", "HELD" } do
+    visit(run.sandbox.globals[name])
+  end
+  return run.world:hash() .. " " .. table.concat(words, " ")
+end
+
+-- Plays with a checkpoint every few ticks, and returns the state after each.
+local function play(driver, ticks, act)
+  local session, states = driver.session, {}
+  local checkpoints = session.pasts[session.run].checkpoints
+  for _ = 1, ticks do
+    if act then act(driver:world().tick) end
+    if driver:world().tick % 7 == 6 then checkpoints.spent = checkpoints.due + 1e-9 end
+    driver.viewer:tick()
+    states[driver:world().tick] = describe_state(session.run)
+  end
+  return states
+end
+
+local function assert_rewinds(driver, states, ticks)
+  for _, tick in ipairs(ticks) do
+    seek(driver.session, tick)
+    assert(states[tick] == describe_state(driver.session.run), "the state differs at tick " .. tick)
+  end
+end
+
+describe("an image of a script's state", function()
+  it("puts back tables, metatables, upvalues and random generators, in place and any number of times", function()
+    local count, list, dice = 0, { 1, 2, { 3 } }, require("carom.native").new_math()
+    local inner = list[3]
+    local function advance()
+      count, inner[1], list[#list + 1], list[1], list.new = count + 1, 4, 5, nil, true
+      return count, dice.random(1 << 40), setmetatable(list, {})
+    end
+    local image = heap.save(advance, { [_G] = true })
+    local first = { advance() }
+    for _ = 1, 2 do
+      heap.restore(image)
+      assert.are.same({ 0, { 1, 2, { 3 } }, true }, { count, list, list[3] == inner })
+      assert.is_nil(getmetatable(list))
+      assert.are.same(first, { advance() })
+    end
+  end)
+
+  it("is refused for a waiting coroutine or an open file, but not for those that have ended", function()
+    local thread, file = coroutine.create(coroutine.yield), io.tmpfile()
+    for _, step in ipairs { coroutine.resume, coroutine.resume } do
+      assert.is_nil((heap.save({ thread }, {})))
+      step(thread)
+    end
+    assert.is_nil((heap.save({ thread, file }, {})))
+    file:close()
+    assert.is_not_nil((heap.save({ thread, file }, {})))
+  end)
+end)
+
+describe("rewinding", function()
+  local folder
+  before_each(function() folder = shell.folder(range.files()) end)
+  after_each(function() folder:__close() end)
+
+  local function open(source)
+    if source then folder:write("range.lua", source) end
+    return Driver.open(folder:path "range.lua", 64, 64)
+  end
+
+  local examples = system.list(shell.root .. "/scripts/examples")
+  table.sort(examples)
+  for _, name in ipairs(examples) do
+    local path = shell.root .. "/scripts/examples/" .. name
+    if name:find "%.lua$" and require("carom.files").read(path):find "carom.Scenario" then
+      it("gives the hash and the script's state of the first time, in " .. name, function()
+        local driver = Driver.open(path, 16, 16)
+        local states = play(driver, 40, function(tick)
+          if tick % 9 == 3 then
+            for _, key in ipairs { "mouse_left", "space", "w" } do
+              driver.viewer.feed:set_key(key, tick % 2 == 1)
+            end
+          end
+        end)
+        assert_rewinds(driver, states, { 41, 40, 35, 34, 5, 42, 20 })
+      end)
+    end
+  end
+
+  it("plays the latest shots after a save late in a long run, from where they were fired", function()
+    local source = range.edited("tick = function(world, input)", [[
+      setup = function(world) world:actor { name = "player", position = { 0, 0, 0 } } end,
+      world = { gravity = { 0, 0, 0 } },
+      tick = function(world, input)
+        local player = world:actors()[1]
+        if input:pressed "w" then player:place { 7, 0, 0 } end
+        if input:pressed "2" then world.tweaks.mode = "b" end
+        if input:pressed "f" and world.tweaks.mode == "b" then
+          world:fire("ball", { position = player.position + { 0, 3, 0 }, direction = { 0, 0, -1 } })
+        end]])
+    local driver = open(source)
+    for _, key in ipairs { "w", "2", "f" } do
+      driver:key(key)
+      driver:ticks(700)
+    end
+    driver.session.pasts[driver.session.run].checkpoints.spent = 60
+    folder:write("weapon.lua", range.weapon(2))
+    assert.matches("only the last %d+ ticks", driver:reload())
+    local shot = trails.shot(driver:world(), trails.recent(driver:world(), 1)[1], 0)
+    assert.near(carom.vec3(7, 3, 0), shot.position, 0.01)
+    assert.near(2, shot.velocity:length(), 1e-9)
+    assert.is_true(shot.age > 4 and driver:world().tick < 400)
+    assert.are.equal(1, #driver.session.ghosts)
+  end)
+
+  it("turns to the latest shots when the saved script proves slow", function()
+    local driver = open()
+    driver:ticks(100)
+    driver.session:edit { "set", "ball.speed", 20 }
+    driver.session:reload()
+    driver.session.catch_up.seconds_left = 0
+    driver.session:work(1)
+    driver.session:work(1)
+    assert.are.same({ 12, 20 }, { driver:world().tick, driver:world():rules("ball").speed })
+  end)
+end)
