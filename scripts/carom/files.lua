@@ -52,6 +52,17 @@ function files.read(path)
   return content, cause and ("%s: %s"):format(path, cause)
 end
 
+---Like `read`, for text that an editor may have saved with a byte order mark, or as UTF-16.
+---@param path string
+---@return string? content
+---@return string? problem
+function files.read_text(path)
+  local content, problem = files.read(path)
+  if not content then return nil, problem end
+  content, problem = system.without_mark(content)
+  return content, problem and ("%s: %s"):format(path, problem)
+end
+
 ---Equal for all paths and links that lead to one file, or that would once it is written.
 ---@param path string
 ---@return string

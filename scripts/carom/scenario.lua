@@ -34,7 +34,7 @@ end
 function scenarios.journal(launch)
   local journal = Journal.new {}
   if launch.replay then
-    journal = failure.unless(recording.decode(failure.unless(files.read(launch.replay)), launch.replay))
+    journal = failure.unless(recording.decode(failure.unless(files.read_text(launch.replay)), launch.replay))
   end
   for _, key in ipairs { "seed", "index", "scale", "up" } do
     journal[key] = launch[key] or journal[key]

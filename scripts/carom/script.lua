@@ -16,7 +16,7 @@ end
 ---@param environment? table its globals
 ---@return function
 function script.load(path, environment)
-  local text = failure.unless(files.read(path)):gsub("^\xEF\xBB\xBF", ""):gsub("^#[^\n]*", "")
+  local text = failure.unless(files.read_text(path)):gsub("^#[^\n]*", "")
   local chunk, problem = load(text, "@" .. path, "t", environment or _G)
   if not chunk then error(problem, 0) end
   search_first(files.folder_of(path))

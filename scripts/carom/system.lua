@@ -23,6 +23,7 @@
 ---set `is_interrupted`. Ctrl-C again, three seconds later, ends the process at once.
 ---@field is_interrupted fun(): boolean
 ---@field obey_interruption fun() ends the process as the interruption would have, if there was one
+---@field without_mark fun(text: string): string?, string? with no byte order mark, and in UTF-8 if it had one
 ---@field cores fun(): integer that this process may use
 ---@field process_id fun(): integer
 local system = require("carom.native").system

@@ -14,13 +14,20 @@ describe("a recording", function()
     assert.are.same({ event }, recording.decode(recording.encode(journal), "r").events[2])
   end)
 
-  it("survives what editors do to its marks, line ends and spaces", function()
-    local forms = { "\xEF\xBB\xBF" .. SAMPLE, "\n" .. SAMPLE, SAMPLE:sub(1, -2), (SAMPLE:gsub("\n(%a+) ", "\n%1\t")) }
+  it("survives what editors do to its line ends and spaces", function()
+    local forms = { "\n" .. SAMPLE, SAMPLE:sub(1, -2), (SAMPLE:gsub("\n(%a+) ", "\n%1\t")) }
     for _, line_end in ipairs { "\r\n", "\r", "\r\r\n", " \t\n", " \r\n", "\n\n", "\n  " } do
       forms[#forms + 1] = SAMPLE:gsub("\n", line_end)
     end
     for _, form in ipairs(forms) do
       assert.are.equal(SAMPLE, recording.encode(assert(recording.decode(form, "r"))))
+    end
+  end)
+
+  it("is read from a file with a byte order mark, in UTF-8 or UTF-16", function()
+    for _, form in ipairs { "\xEF\xBB\xBF" .. SAMPLE, "\xFF\xFE" .. SAMPLE:gsub(".", "%0\0") } do
+      local folder <close> = shell.folder { r = form }
+      assert.are.equal(SAMPLE, recording.encode(require("carom.scenario").journal { replay = folder:path "r" }))
     end
   end)
 

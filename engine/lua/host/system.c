@@ -17,9 +17,11 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
+#include "import/encoding.h"
 #include "lua/host/host.h"
 #include "lua/module.h"
 #include "lua/support/fields.h"
+#include "lua/support/scratch.h"
 
 static int close_folder(lua_State *L) {
     DIR **folder = lua_touserdata(L, 1);
@@ -134,6 +136,22 @@ static int process_id(lua_State *L) {
     return 1;
 }
 
+static int without_mark(lua_State *L) {
+    Slice given;
+    given.start = luaL_checklstring(L, 1, &given.length);
+    Bytes *text = push_scratch_array(L);
+    Error error;
+    bool done = bytes_append(text, given, &error) && undo_byte_order_mark(text, &error);
+    if (done) {
+        lua_pushlstring(L, text->items, text->count);
+    } else {
+        lua_pushnil(L);
+        lua_pushstring(L, error.message);
+    }
+    ARRAY_FREE(text);
+    return done ? 1 : 2;
+}
+
 static int count_cores(lua_State *L) {
     lua_pushinteger(L, parallel_cores());
     return 1;
@@ -152,6 +170,7 @@ void open_system(lua_State *L) {
         {"has_failed", has_failed},
         {"clock", read_clock},
         {"set_alarm", set_alarm},
+        {"without_mark", without_mark},
         {"cores", count_cores},
         {"process_id", process_id},
         {NULL, NULL},

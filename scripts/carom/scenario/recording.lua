@@ -186,7 +186,7 @@ end
 ---@return carom.Journal? journal
 ---@return string? problem
 function recording.decode(content, path)
-  content = content:gsub("^\xEF\xBB\xBF", ""):gsub("\r\r?\n", "\n"):gsub("\r", "\n")
+  content = content:gsub("\r\r?\n", "\n"):gsub("\r", "\n")
   local journal, number, kinds = Journal.new {}, 0, nil
   for line in content:gmatch("[^\n]*") do
     local fact, problem

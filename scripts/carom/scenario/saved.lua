@@ -70,7 +70,8 @@ end
 function saved.try_read(scenario)
   local path = saved.path_for(scenario)
   files.note_read(path)
-  if not system.stat(path) then return {} end
+  local info = system.stat(path)
+  if not info or info.kind == "file" and info.size == 0 then return {} end
   local content, problem = native.run_sandboxed(path)
   problem = not content and problem or check(content)
   if problem then return nil, path .. (problem:find("^:%d") and "" or ": ") .. problem end
@@ -104,7 +105,7 @@ end
 function saved.update(scenario, changes, dropped)
   local path, settings, problem = saved.path_for(scenario), saved.try_read(scenario)
   if not settings then return nil, problem end
-  local old = files.read(path) or ""
+  local old = files.read_text(path) or ""
   if old ~= "" and old ~= encode(settings, old) then problem = select(2, back_up(path, old)) end
   if problem then return nil, problem end
   for name in pairs(dropped or {}) do
@@ -129,7 +130,7 @@ function saved.retire(scenario, names)
     any, settings[name] = any or settings[name] ~= nil, nil
   end
   if not any then return nil end
-  local old = files.read(path) or ""
+  local old = files.read_text(path) or ""
   local backup, refusal = back_up(path, old)
   if not backup then return nil, refusal end
   local take_out = next(settings) and files.rewrite or os.remove
