@@ -314,6 +314,7 @@ describe("a compiled map", function()
     local entities = worldspawn()
       .. entity { classname = "func_door", model = "*1", origin = "320 0 0" }
       .. entity { classname = "trigger_push", model = "*2" }
+      .. entity { classname = "misc_model", model = "models/statue.md3" }
     return quake.bsp(entities, {
       {
         block(0, STONE), block(2, { "textures/a", 0x10000, 0x80 }), block(4, { "textures/b", 32 }),

@@ -310,8 +310,8 @@ static bool add_models(Bsp *bsp, Error *error) {
 static bool add_entities(Bsp *bsp, Error *error) {
     Records lump = bsp->lumps[LUMP_ENTITIES];
     Bytes copy = {0};
-    if (!bytes_append(&copy, (Slice){lump.start, strnlen(lump.start, lump.count)}, error))
-        return false;
+    if (!bytes_append(&copy, (Slice){lump.start, lump.count}, error)) return false;
+    copy.count = strlen(copy.items);
     Scanner text = scanner_of(&copy);
     Error cause;
     bool done = read_entities(&text, bsp->model, &cause) ||

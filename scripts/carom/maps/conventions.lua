@@ -67,11 +67,11 @@ end
 
 ---@param name string?
 ---@return string? subject what Rock_LOD1 is a level of
----@return number? level
+---@return number level
 local function detail_level(name)
   local stem, copy = split_copy(name or "")
   local subject, level = stem:match("^(.*)[_. -][Ll][Oo][Dd]_?(%d+)$")
-  return subject and subject .. copy, tonumber(level)
+  return subject and subject .. copy, tonumber(level) or 0
 end
 
 ---Of Rock_LOD0, Rock_LOD1 and so on, only the finest is kept. A plain Rock with triangles is finer than LOD1.

@@ -190,7 +190,7 @@ function quake.interpret(model, game_name, read)
   local entities, world_keys = layers.exported_entities(model)
   model.game = games.BY_NAME[game_name] or games.detect(model)
   model.gravity = games.gravity(model.game, world_keys)
-  inclusions.place(model, entities, read)
+  if not games.is_compiled(model) then inclusions.place(model, entities, read) end
   interpret_entities(model, entities)
   interpret_shapes(model)
 end

@@ -1,5 +1,6 @@
 -- What a brush or a patch is made of. A .bsp says so outright. In a .map it follows from Quake 2's flags, from
 -- Quake 3's shaders, or else from the names of the textures.
+local games = require "carom.maps.quake.games"
 local keys = require "carom.maps.keys"
 local shaders = require "carom.maps.quake.shaders"
 
@@ -162,7 +163,7 @@ end
 ---@return fun(shape: carom.Node, textures: string[]): carom.Contents
 function contents.judge(model)
   local game = model.game.name
-  if (model.nodes[1].properties or {}).syntax == "compiled" then
+  if games.is_compiled(model) then
     return function(shape)
       local flags = shape.properties or {}
       return of_quake_3(flags.contents or 0, flags.surface or 0)

@@ -111,6 +111,12 @@ local function name_from_contents(model)
 end
 
 ---@param model carom.Model
+---@return boolean
+function games.is_compiled(model)
+  return (model.nodes[1].properties or {}).syntax == "compiled"
+end
+
+---@param model carom.Model
 ---@return carom.Game
 function games.detect(model)
   local notes = model.nodes[1].properties or {}
