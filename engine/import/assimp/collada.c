@@ -35,7 +35,8 @@ static bool next_tag(char *at, XmlTag *tag) {
     if (!at) return false;
     char *end = at;
     while (*(end += strcspn(end, ">\"'")) && *end != '>') end = past(end + 1, (char[]){*end, 0});
-    *tag = (XmlTag){at, end + 1, {at + 1, strcspn(at + 1, XML_SPACE ">")}};
+    size_t slash = at[1] == '/';
+    *tag = (XmlTag){at, end + 1, {at + 1, slash + strcspn(at + 1 + slash, XML_SPACE "/>")}};
     return *end;
 }
 
@@ -114,7 +115,8 @@ static bool note_tag(Collada *collada, const XmlTag *tag, Error *error) {
     if (slice_is(name, "visibility") &&
         scan_decimal(&(Scanner){.at = tag->end}, false, &visibility))
         node->is_hidden = visibility == 0;
-    if (slice_is(name, "user_properties")) return note_properties(collada, node, tag->end, error);
+    if (slice_is(name, "user_properties") && tag->end[-2] != '/')
+        return note_properties(collada, node, tag->end, error);
     return !slice_is(name, "/node") || close_node(collada, tag, error);
 }
 
