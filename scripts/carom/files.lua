@@ -59,8 +59,8 @@ end
 function files.read_text(path)
   local content, problem = files.read(path)
   if not content then return nil, problem end
-  content, problem = system.without_mark(content)
-  return content, problem and ("%s: %s"):format(path, problem)
+  local decoded, cause = system.without_mark(content)
+  return decoded, cause and ("%s: %s"):format(path, cause)
 end
 
 ---Equal for all paths and links that lead to one file, or that would once it is written.
@@ -155,7 +155,7 @@ local function open_draft(path)
   local draft = files.join(files.folder_of(target), (".carom-%d-%d.tmp"):format(system.process_id(), drafts_made))
   local file, problem = io.open(draft, "wb")
   if not file then return cannot_write(path, problem) end
-  return setmetatable({ file = file, path = path, target = target, draft = draft }, Output)
+  return setmetatable({ file = file, path = path, target = target, draft = draft }, Output), nil
 end
 
 ---@param path string
@@ -176,7 +176,7 @@ function files.create(path)
   local file, problem = io.stdout, nil ---@type file*?, string?
   if system.stat(path).kind == "other" then file, problem = io.open(path, "wb") end
   if not file then return cannot_write(path, problem) end
-  return setmetatable({ file = file, path = path }, Output)
+  return setmetatable({ file = file, path = path }, Output), nil
 end
 
 ---Finds out before long work, not after it, that its results could not be written. Call it again once the inputs

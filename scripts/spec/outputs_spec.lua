@@ -85,7 +85,7 @@ describe("the outputs of a run", function()
     it("are whole after SIG" .. signal, function()
       local folder <close> = shell.folder { ["s.lua"] = ENDLESS }
       local form = [[sh -c '(until [ -e running ]; do sleep 0.01; done; kill -%s $$ $$) &
-        exec env --default-signal %s' 2>&1]]
+        exec env --default-signal %s' & wait $!]]
       assert.are.equal(status, folder:shell(form:format(signal, RUN)).status)
       assert_whole_outputs(folder)
     end)

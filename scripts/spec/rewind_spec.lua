@@ -72,12 +72,12 @@ end
 describe("an image of a script's state", function()
   it("puts back tables, metatables, upvalues and random generators, in place and any number of times", function()
     local count, list, dice = 0, { 1, 2, { 3 } }, require("carom.native").new_math()
-    local inner = list[3]
+    local inner, set_metatable = list[3], setmetatable
     local function advance()
       count, inner[1], list[#list + 1], list[1], list.new = count + 1, 4, 5, nil, true
-      return count, dice.random(1 << 40), setmetatable(list, {})
+      return count, dice.random(1 << 40), set_metatable(list, {})
     end
-    local image = heap.save(advance, { [_G] = true })
+    local image = heap.save(advance, {})
     local first = { advance() }
     for _ = 1, 2 do
       heap.restore(image)

@@ -32,8 +32,9 @@ static size_t room_for(const Recycler *recycler, size_t size) {
 }
 
 static void *take(Recycler *recycler, size_t size) {
+    size_t room = room_for(recycler, size);
     void **spares = spares_of_size(recycler, size);
-    if (!spares || !*spares) return malloc(room_for(recycler, size));
+    if (!spares || !*spares) return malloc(room);
     void *block = *spares;
     *spares = *(void **)block;
     __builtin_prefetch(*spares, 1);

@@ -189,12 +189,11 @@ local function run_in_window(session, opened, options, said, stats)
   viewer.last_tick = options.ticks
   if options.replay and not options.ticks then viewer.pause_at = session.run.journal.length end
   if options.record then session.on_new_take = function(run) keep_take(session, run, options.record) end end
-  local function leave() status = status or finish(session, viewer, options, stats) end
+  local function leave() status = finish(session, viewer, options, stats) end
   local closed, problem = pcall(require("carom.viewer.window").run, opened, viewer, leave)
   if not (closed or status) and options.record then write_recording(session, options) end
   if not closed then error(problem, 0) end
-  leave()
-  return status
+  return status or finish(session, viewer, options, stats)
 end
 
 ---@param session carom.Session

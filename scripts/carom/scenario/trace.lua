@@ -35,7 +35,7 @@ end
 function trace.of(world, id)
   local shot = trails.shot(world, id, HITS_KEPT)
   if not shot then return nil end
-  for _, hit in ipairs(shot.contacts) do
+  for _, hit in ipairs(shot.contacts --[=[@as table[]]=]) do
     hit.velocity = hit.arrival
   end
   return {

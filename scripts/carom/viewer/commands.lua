@@ -15,7 +15,7 @@ local SPEEDS = { [1] = 1 / 4, [1 / 4] = 1 / 16, [1 / 16] = 1 }
 ---@param viewer carom.Viewer
 local function save_tweaks(viewer)
   local news, problem = viewer.session.choices:save(viewer.session.run)
-  viewer:say(news or "nothing was saved: " .. problem, news and "good" or "bad")
+  viewer:say(news or ("nothing was saved: " .. problem), news and "good" or "bad")
 end
 
 ---@param viewer carom.Viewer

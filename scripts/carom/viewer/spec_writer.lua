@@ -67,7 +67,7 @@ local function assertions(flight)
   local lines = { assertion("shot.velocity", flight.velocity), assertion("#shot.hits", #flight.hits) }
   for number, hit in ipairs(flight.hits) do
     if number <= HITS_CHECKED or number == #flight.hits then
-      assert_hit(lines, ("shot.hits[%d]"):format(number), hit)
+      assert_hit(lines, ("shot.hits[%d]"):format(number), hit --[[@as carom.Contact]])
     end
   end
   lines[#lines + 1] = ""
@@ -193,7 +193,7 @@ end
 ---@param flight carom.Trace
 ---@return string
 local function title_of(kind, flight)
-  local last = flight.hits[#flight.hits]
+  local last = flight.hits[#flight.hits] --[[@as carom.Contact?]]
   local outcome = last and (flight.reason == "hit" and "ends at " or "last meets ") .. Explanation.name_of(last)
   return ("fires a %s that %s"):format(kind or "bullet", outcome or "meets nothing")
 end
