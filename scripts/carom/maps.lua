@@ -181,6 +181,30 @@ end
 ---@type table<carom.Map, carom.MapSource[]>
 local sources_of_loaded = setmetatable({}, { __mode = "k" })
 
+---@type table<carom.World, { description: carom.MapDescription, loaded: carom.Map }[]>
+local loaded_by_world = setmetatable({}, { __mode = "k" })
+
+---@param map carom.Map
+---@return boolean
+local function is_removed(map)
+  for _, body in ipairs(map.bodies) do
+    if body.alive then return false end
+  end
+  return map.bodies[1] ~= nil
+end
+
+---The maps in a world, oldest first. One whose bodies were all removed is forgotten, which frees its meshes.
+---@param world carom.World
+---@return { description: carom.MapDescription, loaded: carom.Map }[]
+function maps.loaded_in(world)
+  local kept = {}
+  for _, item in ipairs(loaded_by_world[world] or {}) do
+    if not is_removed(item.loaded) then kept[#kept + 1] = item end
+  end
+  loaded_by_world[world] = kept
+  return kept
+end
+
 ---Adds all of the map or, after an error, none of it.
 ---@param world carom.World
 ---@param map carom.MapDescription
@@ -203,6 +227,7 @@ function maps.add(world, map)
     warnings = map.warnings,
   }
   sources_of_loaded[loaded] = map.sources
+  table.insert(maps.loaded_in(world), { description = map, loaded = loaded })
   return loaded
 end
 

@@ -184,7 +184,8 @@ end
 ---@return carom.MapSource
 local function add_source(map, model, entry)
   local source = { file = model.path, moves = {}, game = model.game, gravity = model.gravity }
-  source.editor_is_z_up, source.editor_scale = model.editor_is_z_up, model.editor_scale
+  source.editor_is_z_up = model.editor_is_z_up
+  source.editor_scale = model.family ~= "image" and model.editor_scale or nil
   source.moves[1] = placement.conversion_of(entry)
   source.moves[#source.moves + 1] = placement.pose_of(entry)
   table.insert(map.sources, source)
