@@ -114,11 +114,11 @@ typedef struct {
     float speed, gravity;
     int lifetime; /* In ticks. */
     bool in_packets;
-} Flight;
+} PeerFlight;
 
 #define TICK (1.0F / 60)
 
-static Round next_round(Embree *embree, const Flight *flight) {
+static Round next_round(Embree *embree, const PeerFlight *flight) {
     const PeerRay *shot = &flight->shots->rays[embree->next_shot++ % flight->shots->count];
     Round round = {.ticks_left = flight->lifetime};
     float scale = flight->speed / length_of(shot->move);
@@ -141,7 +141,7 @@ static PeerRay advance(Round *round, float gravity) {
 }
 
 /* Returns how many ended, and were replaced. */
-static lua_Integer fly_one_tick(Embree *embree, const Flight *flight) {
+static lua_Integer fly_one_tick(Embree *embree, const PeerFlight *flight) {
     enum { CHUNK = 64 };
     lua_Integer ended = 0;
     for (size_t first = 0; first < embree->rounds.count; first += CHUNK) {
@@ -166,10 +166,11 @@ static int step(lua_State *L) {
     Call call = {L, "embree:step"};
     Embree *embree = check_embree(call);
     Options options = check_options(call, 3, keys);
-    Flight flight = {check_peer_batch(call, 2), (float)option_range(options, "speed", 1, 0, 1e6),
-                     (float)option_range(options, "gravity", 0, 0, 1e6),
-                     (int)(option_range(options, "lifetime", 1, 0, 1e6) * 60),
-                     option_boolean(options, "in_packets", false)};
+    PeerFlight flight = {check_peer_batch(call, 2),
+                         (float)option_range(options, "speed", 1, 0, 1e6),
+                         (float)option_range(options, "gravity", 0, 0, 1e6),
+                         (int)(option_range(options, "lifetime", 1, 0, 1e6) * 60),
+                         option_boolean(options, "in_packets", false)};
     size_t count = (size_t)option_integer(options, "count", 0, 0, BATCH_LIMIT);
     while (embree->rounds.count < count && flight.shots->count)
         if (!ARRAY_PUSH(&embree->rounds, next_round(embree, &flight)))

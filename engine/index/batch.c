@@ -1,11 +1,12 @@
 #include "index/batch.h"
 
+#include "base/assert.h"
 #include "base/parallel.h"
 #include "index/kernels/kernels.h"
-#include "index/nearest.h"
+#include "index/nearest_queries.h"
 
-/* A thread takes so many slots at a time, and is worth starting for so many. */
-enum { GRAIN = 2048, SLOTS_PER_THREAD = 4096 };
+/* A thread is worth starting for so many slots. */
+enum { SLOTS_PER_THREAD = 4096 };
 
 bool batch_init(Batch *batch, size_t size, Error *error) {
     batch->ends = calloc(size + 1, sizeof *batch->ends);
@@ -33,10 +34,10 @@ typedef struct {
         Tally tally;
         size_t found;
     } workers[THREAD_LIMIT];
-} Run;
+} BatchRun;
 
 static void run_slots(void *context, size_t begin, size_t end, int worker) {
-    Run *run = context;
+    BatchRun *run = context;
     Tally tally = {0};
     run->body(run->context, begin, end, &tally);
     size_t found = 0;
@@ -55,9 +56,9 @@ static int threads_that_pay(const BatchQuery *query) {
 
 size_t batch_run(Batch *batch, const BatchQuery *query, BatchBody *body, void *context,
                  Tally *tally) {
-    Run run = {.batch = batch, .body = body, .context = context};
+    BatchRun run = {.batch = batch, .body = body, .context = context};
     int threads = threads_that_pay(query);
-    parallel_for(query->count, GRAIN, threads, run_slots, &run);
+    parallel_for(query->count, BATCH_PART_LIMIT, threads, run_slots, &run);
     size_t found = 0;
     for (int worker = 0; worker < threads; worker++) {
         found += run.workers[worker].found;
@@ -66,65 +67,69 @@ size_t batch_run(Batch *batch, const BatchQuery *query, BatchBody *body, void *c
     return found;
 }
 
-typedef struct {
-    const Index *index;
-    Batch *batch;
-    BatchQuery query;
-} IndexBatch;
-
 static void answer_one_by_one(const Index *index, const Selection *selection, Tally *tally) {
-    Batch *batch = selection->batch;
+    const BatchPart *part = selection->part;
     for (size_t i = 0; i < selection->count; i++) {
         uint32_t slot = selection->slots[i];
-        Segment segment = {batch->ends[slot].from, batch->ends[slot].to,
-                           selection->query->front_only, 0};
-        Plumb plumb = {segment.from, segment.front_only, 0};
+        Segment segment = {part->ends[slot].from, part->ends[slot].to, part->front_only,
+                           part->slack};
+        Plumb plumb = {segment.from, segment.front_only, segment.slack};
         Nearest nearest;
-        if (selection->query->ground)
-            nearest_begin_plumb(&nearest, index, &plumb, tally, &batch->hits[slot]);
+        if (part->ground)
+            nearest_begin_plumb(&nearest, index, &plumb, tally, &part->hits[slot]);
         else
-            nearest_begin_ray(&nearest, index, &segment, tally, &batch->hits[slot]);
+            nearest_begin_ray(&nearest, index, &segment, tally, &part->hits[slot]);
         index->strategy->walk(index, &nearest.search);
-        batch->found[slot] = nearest.found;
+        part->found[slot] = nearest.found;
     }
 }
 
-static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) {
-    const IndexBatch *job = context;
-    const Index *index = job->index;
-    tally->queries += end - begin;
-    memset(job->batch->found + begin, 0, (end - begin) * sizeof *job->batch->found);
+void index_answer(const Index *index, const BatchPart *part, Tally *tally) {
+    ASSERT(part->count <= BATCH_PART_LIMIT);
+    tally->queries += part->count;
+    memset(part->found, 0, part->count * sizeof *part->found);
     if (!index->mesh->faces.count) return;
 
-    uint32_t slots[GRAIN];
-    Selection selection = {job->batch, &job->query, slots, end - begin};
-    if (index->tiling && job->query.ground)
-        selection.count = index->kernels->drop_on_tiles(index, &selection, (uint32_t)begin,
-                                                        (uint32_t)end, slots, tally);
-    else if (index->occupancy && !job->query.ground)
-        selection.count = index->kernels->sift(index->occupancy, job->batch->ends, (uint32_t)begin,
-                                               (uint32_t)end, slots);
+    uint32_t slots[BATCH_PART_LIMIT];
+    Selection left = {part, slots, part->count};
+    bool aids_apply = part->slack <= AID_SLACK * vec3_magnitude(box_size(index->mesh->bounds));
+    if (index->tiling && part->ground && aids_apply)
+        left.count = index->kernels->drop_on_tiles(index, part, slots, tally);
+    else if (index->occupancy && !part->ground && aids_apply)
+        left.count = index->kernels->sift(index->occupancy, part, slots);
     else
-        for (size_t i = 0; i < selection.count; i++) slots[i] = (uint32_t)(begin + i);
-    (index->strategy->answer ? index->strategy->answer : answer_one_by_one)(index, &selection,
-                                                                            tally);
+        for (uint32_t slot = 0; slot < part->count; slot++) slots[slot] = slot;
+    if (left.count)
+        (index->strategy->answer ? index->strategy->answer : answer_one_by_one)(index, &left,
+                                                                                tally);
 }
 
 /* An index that is meant to be fast makes its tiling once batches have shown that they need one. It
  * does without if memory runs out. */
-static void expect_plumb_lines(Index *index, size_t count) {
+void index_expect_batch(Index *index, const BatchQuery *query) {
     enum { TRIANGLES_PER_PLUMB_LINE = 16 };
-    index->plumb_lines += count;
-    if (index->tiling || !index->occupancy ||
-        index->plumb_lines < index->mesh->faces.count / TRIANGLES_PER_PLUMB_LINE)
-        return;
+    if (!query->ground || index->tiling || !index->occupancy) return;
+    index->plumb_lines += query->count;
+    if (index->plumb_lines < index->mesh->faces.count / TRIANGLES_PER_PLUMB_LINE) return;
     index->tiling = tiling_new(index->mesh);
     index->plumb_lines = 0;
     if (index->tiling) index->bytes += index->tiling->bytes;
 }
 
+typedef struct {
+    const Index *index;
+    const Batch *batch;
+    BatchQuery query;
+} IndexBatch;
+
+static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) {
+    const IndexBatch *job = context;
+    BatchPart part = batch_part(job->batch, &job->query, begin, end);
+    index_answer(job->index, &part, tally);
+}
+
 size_t index_batch(Index *index, Batch *batch, const BatchQuery *query, Tally *tally) {
-    if (query->ground) expect_plumb_lines(index, query->count);
+    index_expect_batch(index, query);
     IndexBatch job = {index, batch, *query};
     if (!index_allows_threads(index)) job.query.threads = 1;
     return batch_run(batch, &job.query, answer_slots, &job, tally);

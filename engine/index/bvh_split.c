@@ -2,24 +2,29 @@
 
 #include <stdatomic.h>
 
+#include "base/assert.h"
 #include "base/pages.h"
 
 enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 512, REFILL = 128 };
 
 /* A group's cut is chosen among so many bins, by about so many of its triangles at most. */
-enum { BINS = 16, FEW_BINS = 8, SMALL_GROUP = 64, SAMPLES = 256 };
+enum { BINS = 16, SAMPLES = 256 };
+
+/* A cut may be along X, Y or Z, or between the large triangles and the small ones. For that, the
+ * spare lane of a triangle's box holds its size. */
+enum { CUT_AXES = 4 };
 
 typedef struct {
     const Mesh *mesh;
-    const Frame *frame;
+    const IndexFrame *frame;
     FloatBox *boxes; /* In step with `triangles`. */
     uint32_t *triangles;
-    Group *groups;
+    TriangleGroup *groups;
     uint32_t tasks[TASK_LIMIT];
     atomic_uint group_count;
 } Splitter;
 
-static FloatBox bounds_of(const Splitter *splitter, Leaf stretch) {
+static FloatBox bounds_of(const Splitter *splitter, TriangleSpan stretch) {
     FloatBox box = float_box_empty();
     for (uint32_t i = 0; i < stretch.count; i++)
         box = float_box_union(box, splitter->boxes[stretch.first + i]);
@@ -34,7 +39,8 @@ typedef struct {
     float sample_area; /* Half that of their bounds. */
 } Ruler;
 
-static inline Ruler ruler_for_sample(const Splitter *splitter, Leaf stretch, uint32_t stride) {
+static inline Ruler ruler_for_sample(const Splitter *splitter, TriangleSpan stretch,
+                                     uint32_t stride) {
     FloatBox span = float_box_empty(), bounds = span;
     const FloatBox *boxes = splitter->boxes + stretch.first;
     for (uint32_t i = 0; i < stretch.count; i += stride) {
@@ -42,7 +48,7 @@ static inline Ruler ruler_for_sample(const Splitter *splitter, Leaf stretch, uin
         span = float_box_union(span, (FloatBox){center, center});
         if (stride > 1) bounds = float_box_union(bounds, boxes[i]);
     }
-    int bins = stretch.count <= SMALL_GROUP ? FEW_BINS : BINS;
+    int bins = stretch.count <= 32 ? BINS / 4 : stretch.count <= 128 ? BINS / 2 : BINS;
     Float4 scale = ((float)bins - 0.01F) / (span.max - span.min + 1e-20F);
     return (Ruler){span.min, scale, bins, stride, float_box_half_area(bounds)};
 }
@@ -50,7 +56,7 @@ static inline Ruler ruler_for_sample(const Splitter *splitter, Leaf stretch, uin
 /* The stride is odd, so that it does not keep step with the pairs that most meshes are made of. A
  * sample that is much smaller than its group has missed the very triangles that need cutting off.
  */
-static Ruler ruler_for(const Splitter *splitter, const Group *group) {
+static Ruler ruler_for(const Splitter *splitter, const TriangleGroup *group) {
     uint32_t stride = group->triangles.count / SAMPLES | 1;
     if (stride > 1) {
         Ruler ruler = ruler_for_sample(splitter, group->triangles, stride);
@@ -63,9 +69,10 @@ static inline Int4 bins_of(Ruler ruler, FloatBox box) {
     return float4_truncated((box.min + box.max - ruler.origin) * ruler.scale);
 }
 
+/* One bin of each axis. */
 typedef struct {
-    FloatBox boxes[BINS];
-    uint32_t counts[BINS];
+    FloatBox boxes[CUT_AXES];
+    Int4 counts;
 } Bins;
 
 typedef struct {
@@ -73,53 +80,65 @@ typedef struct {
     int axis, bin; /* The second half begins with this bin. */
 } Cut;
 
-/* A packet costs the same however full it is. */
-static float cost_of(FloatBox box, uint32_t count) {
-    return float_box_half_area(box) * (float)(uint32_t)packets_for(count);
+static inline void clear_bins(Bins *bins) {
+#pragma GCC unroll 4
+    for (int axis = 0; axis < CUT_AXES; axis++) bins->boxes[axis] = float_box_empty();
+    bins->counts = (Int4){0};
 }
 
-static void improve_cut(Cut *best, const Bins *bins, int bin_count, int axis) {
-    float later_costs[BINS];
-    FloatBox box = float_box_empty();
-    uint32_t count = 0;
-    for (int bin = bin_count - 1; bin > 0; bin--) {
-        box = float_box_union(box, bins->boxes[bin]);
-        later_costs[bin] = cost_of(box, count += bins->counts[bin]);
+/* Adds the bins to the total, and returns its cost on each axis, which is NaN if it is empty. A
+ * packet costs the same however full it is, but a half that barely fits is likely to need more
+ * packets than that. The cost is halfway between the two views. */
+static inline Float4 add_bins(Bins *total, const Bins *bins) {
+    Float4 sizes[CUT_AXES];
+#pragma GCC unroll 4
+    for (int axis = 0; axis < CUT_AXES; axis++) {
+        total->boxes[axis] = float_box_union(total->boxes[axis], bins->boxes[axis]);
+        sizes[axis] = total->boxes[axis].max - total->boxes[axis].min;
     }
-    box = float_box_empty();
-    count = 0;
-    for (int bin = 1; bin < bin_count; bin++) {
-        box = float_box_union(box, bins->boxes[bin - 1]);
-
-        /* An empty half costs NaN, which is never less. */
-        float cost = cost_of(box, count += bins->counts[bin - 1]) + later_costs[bin];
-        if (cost < best->cost) *best = (Cut){cost, axis, bin};
-    }
+    Float4 x, y, z;
+    float4_transpose(sizes, &x, &y, &z);
+    Int4 counts = total->counts += bins->counts;
+    Int4 lanes = ((counts + PACKET_SIZE - 1) & -PACKET_SIZE) + counts + PACKET_SIZE / 2;
+    Float4 area = x * y + (x + y) * z;
+    return (Float4)((Int4)(area * __builtin_convertvector(lanes, Float4)) | (counts == 0));
 }
 
-static Cut cheapest_cut(const Splitter *splitter, Leaf stretch, Ruler ruler) {
-    Bins bins[3];
-    for (int axis = 0; axis < 3; axis++)
-        for (int bin = 0; bin < ruler.bins; bin++) {
-            bins[axis].boxes[bin] = float_box_empty();
-            bins[axis].counts[bin] = 0;
-        }
+static Cut cheapest_of(const Bins bins[], int count) {
+    Float4 later_costs[BINS], least = float4_splat(INFINITY);
+    Bins total;
+    clear_bins(&total);
+    for (int bin = count - 1; bin > 0; bin--) later_costs[bin] = add_bins(&total, &bins[bin]);
+    clear_bins(&total);
+    Int4 places = {0};
+    for (int bin = 1; bin < count; bin++) {
+        Float4 costs = add_bins(&total, &bins[bin - 1]) + later_costs[bin];
+        places += (bin - places) & (costs < least);
+        least = float4_min(costs, least);
+    }
+    int best = 0;
+    for (int axis = 1; axis < CUT_AXES; axis++) best = least[axis] < least[best] ? axis : best;
+    return (Cut){least[best], best, places[best]};
+}
+
+static Cut cheapest_cut(const Splitter *splitter, TriangleSpan stretch, Ruler ruler) {
+    Bins bins[BINS];
+    for (int bin = 0; bin < ruler.bins; bin++) clear_bins(&bins[bin]);
     for (uint32_t i = 0; i < stretch.count; i += ruler.stride) {
         FloatBox box = splitter->boxes[stretch.first + i];
         Int4 place = bins_of(ruler, box);
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            bins[axis].boxes[place[axis]] = float_box_union(bins[axis].boxes[place[axis]], box);
-            bins[axis].counts[place[axis]] += ruler.stride;
+#pragma GCC unroll 4
+        for (int axis = 0; axis < CUT_AXES; axis++) {
+            Bins *bin = &bins[place[axis]];
+            bin->boxes[axis] = float_box_union(bin->boxes[axis], box);
+            bin->counts[axis] += (int32_t)ruler.stride;
         }
     }
-    Cut best = {.cost = INFINITY};
-    for (int axis = 0; axis < 3; axis++) improve_cut(&best, &bins[axis], ruler.bins, axis);
-    return best;
+    return cheapest_of(bins, ruler.bins);
 }
 
 /* Returns how many come first. It swaps every box, since a branch here would be a coin's toss. */
-static uint32_t partition(Splitter *splitter, Leaf stretch, Ruler ruler, Cut cut) {
+static uint32_t partition(Splitter *splitter, TriangleSpan stretch, Ruler ruler, Cut cut) {
     FloatBox *boxes = splitter->boxes + stretch.first;
     uint32_t *triangles = splitter->triangles + stretch.first, placed = 0;
     Float4 limit = float4_splat((float)cut.bin);
@@ -137,8 +156,8 @@ static uint32_t partition(Splitter *splitter, Leaf stretch, Ruler ruler, Cut cut
 }
 
 /* Rearranges the group's triangles, and returns how many make up its first half. */
-static uint32_t cut_group(Splitter *splitter, const Group *group) {
-    Leaf stretch = group->triangles;
+static uint32_t cut_group(Splitter *splitter, const TriangleGroup *group) {
+    TriangleSpan stretch = group->triangles;
     if (group->depth < FREE_SPLIT_DEPTH) {
         Ruler ruler = ruler_for(splitter, group);
         Cut cut = cheapest_cut(splitter, stretch, ruler);
@@ -162,18 +181,19 @@ static uint32_t take_two(Splitter *splitter, Stock *stock) {
     return stock->next - 2;
 }
 
-static void split_once(Splitter *splitter, Group *group, Stock *stock) {
-    Leaf all = group->triangles;
+static void split_once(Splitter *splitter, TriangleGroup *group, Stock *stock) {
+    TriangleSpan all = group->triangles;
     if (all.count <= PACKET_SIZE) return;
     uint32_t count = cut_group(splitter, group);
-    Leaf halves[2] = {{all.first, count}, {all.first + count, all.count - count}};
+    ASSERT(count > 0 && count < all.count && group->depth < SPLIT_DEPTH_LIMIT);
+    TriangleSpan halves[2] = {{all.first, count}, {all.first + count, all.count - count}};
     group->halves = take_two(splitter, stock);
     for (uint32_t half = 0; half < 2; half++)
         splitter->groups[group->halves + half] =
-            (Group){bounds_of(splitter, halves[half]), halves[half], 0, group->depth + 1};
+            (TriangleGroup){bounds_of(splitter, halves[half]), halves[half], 0, group->depth + 1};
 }
 
-static void split_fully(Splitter *splitter, Group *group, Stock *stock) {
+static void split_fully(Splitter *splitter, TriangleGroup *group, Stock *stock) {
     split_once(splitter, group, stock);
     for (uint32_t half = 0; group->halves && half < 2; half++)
         split_fully(splitter, &splitter->groups[group->halves + half], stock);
@@ -210,12 +230,14 @@ static void box_triangles(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     Splitter *splitter = context;
     for (size_t i = begin; i < end; i++) {
-        splitter->boxes[i] = frame_triangle_bounds(splitter->frame, splitter->mesh, i);
+        FloatBox box = frame_triangle_bounds(splitter->frame, splitter->mesh, i);
+        box.min[3] = box.max[3] = float4_sum(box.max - box.min);
+        splitter->boxes[i] = box;
         splitter->triangles[i] = (uint32_t)i;
     }
 }
 
-bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, Team *team) {
+bool split_mesh(Splits *splits, const Mesh *mesh, const IndexFrame *frame, Team *team) {
     size_t count = mesh->faces.count;
     FloatBox *boxes = allocate_table(count * sizeof *boxes);
     splits->triangles = allocate_table(count * sizeof *splits->triangles);
@@ -226,7 +248,8 @@ bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, Team *team
     if (allocated) {
         Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, {0}, 1};
         team_for(team, count, 1024, box_triangles, &splitter);
-        splits->groups[0] = (Group){frame_box(frame, mesh->bounds), {0, (uint32_t)count}, 0, 0};
+        splits->groups[0] =
+            (TriangleGroup){frame_box(frame, mesh->bounds), {0, (uint32_t)count}, 0, 0};
         split_in_parallel(&splitter, team);
     }
     free(boxes);

@@ -6,18 +6,18 @@
 
 typedef struct {
     FloatBox box; /* In the frame. */
-    Leaf triangles;
+    TriangleSpan triangles;
     uint32_t halves; /* The number of the first, which the second follows. 0 if it has none. */
     uint32_t depth;
-} Group;
+} TriangleGroup;
 
 /* Past this depth groups are cut in the middle, so that no mesh makes the tree much deeper. */
 enum { FREE_SPLIT_DEPTH = 40, SPLIT_DEPTH_LIMIT = FREE_SPLIT_DEPTH + 23 };
 
 typedef struct {
-    Group *groups;       /* The first holds every triangle. Threads change the numbering alone. */
-    uint32_t *triangles; /* Each group is a stretch of these. */
+    TriangleGroup *groups; /* The first holds every triangle. Threads change the numbering alone. */
+    uint32_t *triangles;   /* Each group is a stretch of these. */
 } Splits;
 
 /* The mesh has triangles. The caller frees both lists, after a failure too. */
-bool split_mesh(Splits *splits, const Mesh *mesh, const Frame *frame, Team *team);
+bool split_mesh(Splits *splits, const Mesh *mesh, const IndexFrame *frame, Team *team);

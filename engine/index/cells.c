@@ -1,32 +1,35 @@
 #include "index/cells.h"
 
+#include "base/assert.h"
 #include "base/pages.h"
-#include "index/nearest.h"
+#include "index/nearest_queries.h"
 
 enum { SIZED_BYTE_LIMIT = 512 << 20 };
 
 void *cells_new(Index *index, size_t size, Error *error) {
-    Cells *cells = calloc(1, size);
+    IndexCells *cells = calloc(1, size);
     if (!cells) {
         fail_memory(error);
         return NULL;
     }
     cells->frame = frame_around(index->mesh->bounds);
-    cells->rounding =
-        float4_splat((float)(ROUNDING_REACH * (index->magnitude * cells->frame.scale + 2)));
+    cells->rounding = float4_splat(
+        (float)(ROUNDING_REACH * (index->magnitude * cells->frame.scale + LONGEST_PROBE)));
     index->data = cells;
     index->bytes += size;
     return cells;
 }
 
-void cells_free(Cells *cells) {
+void cells_free(IndexCells *cells) {
     free(cells->packets);
     ARRAY_FREE(&cells->first_packets);
     ARRAY_FREE(&cells->boxes);
     free(cells);
 }
 
-bool cells_add(Cells *cells, LeafList *leaves, Leaf leaf, const Box *box, uint32_t *first_packet) {
+bool cells_add(IndexCells *cells, LeafList *leaves, TriangleSpan leaf, const Box *box,
+               uint32_t *first_packet) {
+    ASSERT(leaf.count > 0);
     *first_packet = (uint32_t)cells->packet_count;
     cells->packet_count += packets_for(leaf.count);
     return ARRAY_PUSH(leaves, leaf) && ARRAY_PUSH(&cells->first_packets, *first_packet) &&
@@ -48,7 +51,7 @@ static inline void fill_lane(Packet *packet, size_t lane, const Float4 corners[3
 /* An empty lane repeats the last triangle, which keeps the packet's bounds as they are. */
 static void fill_packet(Packet *packet, const Index *index, const uint32_t *triangles,
                         size_t left) {
-    const Cells *cells = index->data;
+    const IndexCells *cells = index->data;
     Float4 points[PACKET_SIZE][3];
     FloatBox bounds = float_box_empty();
     for (size_t lane = 0; lane < PACKET_SIZE; lane++) {
@@ -73,16 +76,16 @@ static void fill_packet(Packet *packet, const Index *index, const uint32_t *tria
 
 typedef struct {
     const Index *index;
-    const Leaf *leaves;
+    const TriangleSpan *leaves;
     const uint32_t *triangles;
-} Filling;
+} CellFilling;
 
 static void fill_cells(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
-    const Filling *filling = context;
-    const Cells *cells = filling->index->data;
+    const CellFilling *filling = context;
+    const IndexCells *cells = filling->index->data;
     for (size_t cell = begin; cell < end; cell++) {
-        Leaf leaf = filling->leaves[cell];
+        TriangleSpan leaf = filling->leaves[cell];
         Packet *packet = &cells->packets[cells->first_packets.items[cell]];
         for (size_t done = 0; done < leaf.count; done += PACKET_SIZE)
             fill_packet(packet++, filling->index, filling->triangles + leaf.first + done,
@@ -91,12 +94,12 @@ static void fill_cells(void *context, size_t begin, size_t end, int worker) {
 }
 
 bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles) {
-    Cells *cells = index->data;
+    IndexCells *cells = index->data;
     if (!leaves->count) return true;
     cells->packets = allocate_table(cells->packet_count * sizeof(Packet));
     if (!cells->packets) return false;
     team_for(index->team, leaves->count, 64, fill_cells,
-             &(Filling){index, leaves->items, triangles});
+             &(CellFilling){index, leaves->items, triangles});
     index->bytes += cells->packet_count * sizeof(Packet) + cells->boxes.capacity * sizeof(Box) +
                     cells->first_packets.capacity * sizeof(uint32_t);
     return true;
@@ -134,7 +137,7 @@ bool cell_touches(const Index *index, Box box, uint32_t triangle) {
 }
 
 size_t cells_count(const Index *index) {
-    return ((const Cells *)index->data)->first_packets.count;
+    return ((const IndexCells *)index->data)->first_packets.count;
 }
 
 static bool list_triangles(const Packet *packet, TriangleList *triangles) {
@@ -146,7 +149,7 @@ static bool list_triangles(const Packet *packet, TriangleList *triangles) {
 }
 
 bool cells_describe(const Index *index, size_t number, Box *box, TriangleList *triangles) {
-    const Cells *cells = index->data;
+    const IndexCells *cells = index->data;
     size_t first = triangles->count;
     if (!list_triangles(&cells->packets[cells->first_packets.items[number]], triangles))
         return false;
@@ -158,7 +161,7 @@ bool cells_describe(const Index *index, size_t number, Box *box, TriangleList *t
     return true;
 }
 
-void cells_trace(const Cells *cells, uint32_t first_packet, Trace *trace) {
+void cells_trace(const IndexCells *cells, uint32_t first_packet, Trace *trace) {
     size_t low = 0, high = cells->first_packets.count - 1;
     while (low < high) {
         size_t middle = (low + high) / 2;

@@ -48,30 +48,34 @@ static inline size_t packets_for(size_t triangles) {
     return (triangles + PACKET_SIZE - 1) / PACKET_SIZE;
 }
 
+/* In the frame. Floats can follow a line that starts near the mesh and ends this far away. */
+#define LONGEST_PROBE 0x1p16F
+
 /* A strategy's data begins with this, so that the functions below can serve in its Strategy. */
 typedef struct {
-    Frame frame;
-    Float4 rounding; /* The reach of a point that moves within twice the frame. */
+    IndexFrame frame;
+    Float4 rounding; /* The reach of a point that moves no further than LONGEST_PROBE. */
     Packet *packets;
     size_t packet_count;
     ARRAY(uint32_t) first_packets; /* By cell, so rising. */
     ARRAY(Box) boxes;              /* By cell. If there are none, each fits its triangles. */
-} Cells;
+} IndexCells;
 
-/* Makes the index's data: `size` zeroed bytes, but for the Cells at their start. */
+/* Makes the index's data: `size` zeroed bytes, but for the IndexCells at their start. */
 void *cells_new(Index *index, size_t size, Error *error);
-void cells_free(Cells *cells);
+void cells_free(IndexCells *cells);
 
 /* A cell whose packets are yet to be made. */
 typedef struct {
     uint32_t first, count; /* A stretch of some list of triangles. */
-} Leaf;
+} TriangleSpan;
 
-typedef ARRAY(Leaf) LeafList;
+typedef ARRAY(TriangleSpan) LeafList;
 
 /* Appends a cell of one or more triangles, and tells where its packets will be. `box` may be NULL.
  */
-bool cells_add(Cells *cells, LeafList *leaves, Leaf leaf, const Box *box, uint32_t *first_packet);
+bool cells_add(IndexCells *cells, LeafList *leaves, TriangleSpan leaf, const Box *box,
+               uint32_t *first_packet);
 
 /* Makes the packets, once every cell is added, and books their memory to the index. */
 bool cells_fill(Index *index, const LeafList *leaves, const uint32_t *triangles);
@@ -97,4 +101,4 @@ size_t cells_count(const Index *index);
 bool cells_describe(const Index *index, size_t number, Box *box, TriangleList *triangles);
 
 /* Records the visit, and the triangles of the cell that begins with this packet. */
-void cells_trace(const Cells *cells, uint32_t first_packet, Trace *trace);
+void cells_trace(const IndexCells *cells, uint32_t first_packet, Trace *trace);

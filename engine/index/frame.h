@@ -11,31 +11,31 @@
 typedef struct {
     Vec3 center;
     double scale;
-} Frame;
+} IndexFrame;
 
-static inline Frame frame_around(Box bounds) {
-    if (box_is_empty(bounds)) return (Frame){.scale = 1};
-    return (Frame){box_center(bounds), 2 / greater(vec3_magnitude(box_size(bounds)), 1e-9)};
+static inline IndexFrame frame_around(Box bounds) {
+    if (box_is_empty(bounds)) return (IndexFrame){.scale = 1};
+    return (IndexFrame){box_center(bounds), 2 / greater(vec3_magnitude(box_size(bounds)), 1e-9)};
 }
 
-static inline Float4 frame_point(const Frame *frame, const Vec3 *point) {
+static inline Float4 frame_point(const IndexFrame *frame, const Vec3 *point) {
     return float4_scaled(point, &frame->center, frame->scale);
 }
 
-static inline Float4 frame_size(const Frame *frame, const Vec3 *size) {
+static inline Float4 frame_size(const IndexFrame *frame, const Vec3 *size) {
     return float4_scaled(size, &(Vec3){{0, 0, 0}}, frame->scale);
 }
 
-static inline FloatBox frame_box(const Frame *frame, Box box) {
+static inline FloatBox frame_box(const IndexFrame *frame, Box box) {
     return (FloatBox){frame_point(frame, &box.min), frame_point(frame, &box.max)};
 }
 
-static inline Float4 frame_corner(const Frame *frame, const Mesh *mesh, size_t triangle,
+static inline Float4 frame_corner(const IndexFrame *frame, const Mesh *mesh, size_t triangle,
                                   int corner) {
     return frame_point(frame, &mesh->vertices.items[mesh->faces.items[triangle].corners[corner]]);
 }
 
-static inline FloatBox frame_triangle_bounds(const Frame *frame, const Mesh *mesh,
+static inline FloatBox frame_triangle_bounds(const IndexFrame *frame, const Mesh *mesh,
                                              size_t triangle) {
     Float4 a = frame_corner(frame, mesh, triangle, 0), b = frame_corner(frame, mesh, triangle, 1);
     Float4 c = frame_corner(frame, mesh, triangle, 2);

@@ -13,23 +13,23 @@ typedef struct {
 
 typedef struct {
     Index *index;
-    Grid *grid; /* Until the cells are made, its entries count their triangles. */
+    UniformGrid *grid; /* Until the cells are made, its entries count their triangles. */
     ARRAY(Listing) listings;
     size_t bytes, budget;
-} Builder;
+} GridBuilder;
 
-static size_t cell_total(const Grid *grid) {
+static size_t cell_total(const UniformGrid *grid) {
     return (size_t)grid->counts[0] * (size_t)grid->counts[1] * (size_t)grid->counts[2];
 }
 
-static double boundary(const Builder *builder, int axis, int cell) {
+static double boundary(const GridBuilder *builder, int axis, int cell) {
     const Box *bounds = &builder->index->mesh->bounds;
     double min = bounds->min.axis[axis], max = bounds->max.axis[axis];
     int count = builder->grid->counts[axis];
     return cell == count ? max : min + (max - min) * cell / count;
 }
 
-static Box box_of(const Builder *builder, Block block) {
+static Box box_of(const GridBuilder *builder, Block block) {
     Box box;
     for (int axis = 0; axis < 3; axis++) {
         box.min.axis[axis] = boundary(builder, axis, block.low[axis]);
@@ -38,7 +38,7 @@ static Box box_of(const Builder *builder, Block block) {
     return box;
 }
 
-static bool list_in_cell(Builder *builder, const int place[3], uint32_t triangle) {
+static bool list_in_cell(GridBuilder *builder, const int place[3], uint32_t triangle) {
     Listing listing = {0, triangle};
     for (int axis = 0; axis < 3; axis++)
         listing.cell += (uint32_t)(place[axis] * grid_stride(builder->grid, axis));
@@ -49,7 +49,7 @@ static bool list_in_cell(Builder *builder, const int place[3], uint32_t triangle
 
 /* Halving the block makes a long, slanting triangle cost the cells that it touches, not those of
  * its box. */
-static bool list_in_block(Builder *builder, Block block, uint32_t triangle) {
+static bool list_in_block(GridBuilder *builder, Block block, uint32_t triangle) {
     int axis = 0;
     for (int other = 1; other < 3; other++)
         if (block.high[other] - block.low[other] > block.high[axis] - block.low[axis]) axis = other;
@@ -63,7 +63,7 @@ static bool list_in_block(Builder *builder, Block block, uint32_t triangle) {
     return true;
 }
 
-static Block block_around(const Builder *builder, uint32_t number) {
+static Block block_around(const GridBuilder *builder, uint32_t number) {
     const Mesh *mesh = builder->index->mesh;
     Triangle triangle = mesh_triangle(mesh, number);
     Box box =
@@ -80,8 +80,8 @@ static Block block_around(const Builder *builder, uint32_t number) {
 }
 
 /* False if memory runs out, or the budget does. */
-static bool list_triangles(Builder *builder) {
-    Grid *grid = builder->grid;
+static bool list_triangles(GridBuilder *builder) {
+    UniformGrid *grid = builder->grid;
     builder->listings.count = 0;
     builder->bytes = cell_total(grid) * sizeof *grid->entries;
     free(grid->entries);
@@ -104,8 +104,8 @@ static double fitting_step(const Mesh *mesh) {
 }
 
 /* Tries ever larger cells until their lists fit the budget, as a single cell's does. */
-static bool list_in_fitted_cells(Builder *builder) {
-    Grid *grid = builder->grid;
+static bool list_in_fitted_cells(GridBuilder *builder) {
+    UniformGrid *grid = builder->grid;
     const Mesh *mesh = builder->index->mesh;
     builder->budget = cells_fitted_budget(mesh);
     double step = fitting_step(mesh);
@@ -121,7 +121,7 @@ static bool list_in_fitted_cells(Builder *builder) {
     }
 }
 
-static bool list_in_chosen_cells(Builder *builder, const uint32_t counts[3]) {
+static bool list_in_chosen_cells(GridBuilder *builder, const uint32_t counts[3]) {
     const Mesh *mesh = builder->index->mesh;
     builder->budget = cells_byte_limit(mesh);
     Vec3 size = box_size(mesh->bounds);
@@ -135,7 +135,7 @@ static bool list_in_chosen_cells(Builder *builder, const uint32_t counts[3]) {
     return false;
 }
 
-static Box box_of_cell(const Builder *builder, size_t cell) {
+static Box box_of_cell(const GridBuilder *builder, size_t cell) {
     Block block;
     for (int axis = 0; axis < 3; axis++) {
         block.low[axis] =
@@ -146,15 +146,15 @@ static Box box_of_cell(const Builder *builder, size_t cell) {
 }
 
 /* Adds a leaf for each cell that has triangles, and turns its entry into that leaf's number + 1. */
-static bool add_cells(Builder *builder, LeafList *leaves) {
-    Grid *grid = builder->grid;
+static bool add_cells(GridBuilder *builder, LeafList *leaves) {
+    UniformGrid *grid = builder->grid;
     size_t used = 0;
     for (size_t cell = 0; cell < cell_total(grid); cell++) used += grid->entries[cell] > 0;
     if (!ARRAY_RESERVE(&grid->cells.boxes, used)) return false;
     uint32_t listed = 0, first_packet;
     for (size_t cell = 0; cell < cell_total(grid); cell++) {
         if (!grid->entries[cell]) continue;
-        Leaf leaf = {listed, grid->entries[cell]};
+        TriangleSpan leaf = {listed, grid->entries[cell]};
         Box box = box_of_cell(builder, cell);
         if (!cells_add(&grid->cells, leaves, leaf, &box, &first_packet)) return false;
         leaves->items[leaves->count - 1].count = 0;
@@ -165,13 +165,13 @@ static bool add_cells(Builder *builder, LeafList *leaves) {
 }
 
 /* A counting sort of the listings by cell. */
-static bool make_cells(Builder *builder) {
-    Grid *grid = builder->grid;
+static bool make_cells(GridBuilder *builder) {
+    UniformGrid *grid = builder->grid;
     LeafList leaves = {0};
     uint32_t *triangles = malloc((builder->listings.count + 1) * sizeof *triangles);
     bool made = triangles && add_cells(builder, &leaves);
     for (size_t i = 0; made && i < builder->listings.count; i++) {
-        Leaf *leaf = &leaves.items[grid->entries[builder->listings.items[i].cell] - 1];
+        TriangleSpan *leaf = &leaves.items[grid->entries[builder->listings.items[i].cell] - 1];
         triangles[leaf->first + leaf->count++] = builder->listings.items[i].triangle;
     }
     for (size_t cell = 0; made && cell < cell_total(grid); cell++)
@@ -183,7 +183,7 @@ static bool make_cells(Builder *builder) {
     return made;
 }
 
-static void measure_steps(Grid *grid, Box bounds) {
+static void measure_steps(UniformGrid *grid, Box bounds) {
     Float4 origin = frame_point(&grid->cells.frame, &bounds.min);
     for (int axis = 0; axis < 3; axis++) {
         double step = box_size(bounds).axis[axis] * grid->cells.frame.scale / grid->counts[axis];
@@ -197,7 +197,7 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
     const uint32_t *counts = options->cells;
     if ((uint64_t)counts[0] * counts[1] * counts[2] > GRID_CELL_LIMIT)
         return fail(error, "'cells' must multiply to at most %d", GRID_CELL_LIMIT);
-    Builder builder = {.index = index, .grid = cells_new(index, sizeof(Grid), error)};
+    GridBuilder builder = {.index = index, .grid = cells_new(index, sizeof(UniformGrid), error)};
     if (!builder.grid) return false;
     if (!index->mesh->faces.count) return true;
 
@@ -213,7 +213,7 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
 }
 
 static void destroy(Index *index) {
-    Grid *grid = index->data;
+    UniformGrid *grid = index->data;
     if (!grid) return;
     free(grid->entries);
     cells_free(&grid->cells);

@@ -4,13 +4,13 @@
 #include "index/cells.h"
 
 typedef struct {
-    Cells cells;
+    IndexCells cells;
     int counts[3];
     Float4 origin, step, per_step; /* In the frame. */
     uint32_t *entries;             /* 0 for an empty cell, or else 1 more than its first packet. */
-} Grid;
+} UniformGrid;
 
 /* How far apart in `entries` the neighbours along an axis are. */
-static inline int grid_stride(const Grid *grid, int axis) {
+static inline int grid_stride(const UniformGrid *grid, int axis) {
     return axis == 1 ? 1 : grid->counts[1] * (axis == 0 ? 1 : grid->counts[0]);
 }

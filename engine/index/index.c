@@ -1,5 +1,6 @@
+#include "base/assert.h"
 #include "base/clock.h"
-#include "index/kernels/kernels.h"
+#include "index/nearest_queries.h"
 
 /* Below so many triangles a thread costs more than it saves, and so does an Occupancy. */
 enum { THREADED_BUILD = 8192, WORTH_OCCUPANCY = 64 };
@@ -15,6 +16,13 @@ static bool build(Index *index, const IndexOptions *options, Error *error) {
     return built;
 }
 
+static bool prepare_hiding(Index *index, Error *error) {
+    size_t words = index->mesh->faces.count / 64 + 1;
+    index->hidden_bits = calloc(words, sizeof *index->hidden_bits);
+    index->bytes += words * sizeof *index->hidden_bits;
+    return index->hidden_bits || fail_memory(error);
+}
+
 Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *options, Error *error) {
     Index *index = malloc(sizeof *index);
     if (!index) {
@@ -27,8 +35,11 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
                      .magnitude = mesh->faces.count ? box_magnitude(mesh->bounds) : 0,
                      .bytes = sizeof *index,
                      .references = 1};
+    index->raycast = nearest_walk_ray;
+    index->ground = nearest_walk_plumb;
     double start = clock_seconds();
-    if (strategy->build && !build(index, options, error)) {
+    if ((options->can_hide && !prepare_hiding(index, error)) ||
+        (strategy->build && !build(index, options, error))) {
         index_release(index);
         return NULL;
     }
@@ -58,10 +69,21 @@ Index *index_retain(Index *index) {
 void index_release(Index *index) {
     if (!index || --index->references > 0) return;
     if (index->strategy->destroy) index->strategy->destroy(index);
+    free(index->hidden_bits);
     free(index->occupancy);
-    free(index->tiling);
+    tiling_free(index->tiling);
     mesh_release(index->mesh);
     free(index);
+}
+
+void index_hide(Index *index, uint32_t first, uint32_t count, bool hidden) {
+    ASSERT(index->hidden_bits && first + count <= index->mesh->faces.count);
+    for (uint32_t triangle = first; triangle < first + count; triangle++) {
+        ASSERT(is_hidden(index->hidden_bits, triangle) != hidden);
+        index->hidden_bits[triangle / 64] ^= (uint64_t)1 << triangle % 64;
+    }
+    index->hidden_count = hidden ? index->hidden_count + count : index->hidden_count - count;
+    index->hidden = index->hidden_count ? index->hidden_bits : NULL;
 }
 
 Mesh *index_mesh(const Index *index) {

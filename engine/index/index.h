@@ -38,8 +38,9 @@ typedef struct {
     uint32_t cells[3]; /* The grid's, or zeros to fit the mesh. */
     bool has_depth;    /* Without one, the octree adapts to the mesh. */
     int depth;
-    int threads; /* 0 for the cores. */
-    bool plain;  /* Use plain C even where the processor has AVX2. */
+    int threads;   /* 0 for the cores. */
+    bool can_hide; /* See index_hide. */
+    bool plain;    /* Use plain C even where the processor has AVX2. */
 } IndexOptions;
 
 /* An index with one reference. It takes one of its own to the mesh. */
@@ -56,6 +57,10 @@ Tally *index_tally(Index *index);
 
 /* False for a script's strategy, which runs on the calling thread alone. */
 bool index_allows_threads(const Index *index);
+
+/* Makes queries pass through so many triangles from `first` on, or meet them again. Each must be in
+ * the other state. The index was made with `can_hide`, and is not being asked meanwhile. */
+void index_hide(Index *index, uint32_t first, uint32_t count, bool hidden);
 
 bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
 bool index_blocked(const Index *index, const Segment *segment, Tally *tally);

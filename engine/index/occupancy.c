@@ -1,5 +1,6 @@
 #include "index/occupancy.h"
 
+#include "base/assert.h"
 #include "base/pages.h"
 
 /* A triangle is marked at the level where it spans some 2^SPREAD squares each way at most, so
@@ -95,6 +96,8 @@ static inline Int4 ranges_over(const Slab *slab, Float4 x, Float4 z, float side)
 static inline void mark_slab(Occupancy *occupancy, const Slab *slab) {
     Places places = {float4_truncated(slab->bounds.min), float4_truncated(slab->bounds.max)};
     int level = places_level(places) > SPREAD ? places_level(places) - SPREAD : 0;
+    ASSERT(places.low[0] >= 0 && places.low[2] >= 0 && level < OCCUPANCY_LEVELS);
+    ASSERT(places.high[0] <= occupancy->last[0] && places.high[2] <= occupancy->last[2]);
     Int4 low = places.low >> level, high = places.high >> level;
     float side = (float)(1 << level);
     size_t width = occupancy->widths[level];
@@ -110,7 +113,7 @@ static inline void mark_slab(Occupancy *occupancy, const Slab *slab) {
 }
 
 /* More than the tests forgive and the floats can err, in the frame. */
-static Float4 padding_for(const Frame *frame, const Mesh *mesh) {
+static Float4 padding_for(const IndexFrame *frame, const Mesh *mesh) {
     return float4_splat((float)(0x1p-36 * box_magnitude(mesh->bounds) * frame->scale) +
                         FRAME_PADDING);
 }
@@ -155,7 +158,7 @@ static double squares_for(size_t triangles) {
 }
 
 /* The outermost places stay empty, for what lies outside. */
-static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
+static Occupancy lay_out(IndexFrame frame, FloatBox bounds, size_t triangles) {
     Float4 size = bounds.max - bounds.min;
     double step = sqrt(size[0] * size[2] / squares_for(triangles));
     step = greater(step, greater(size[0], size[2]) / lesser(SIDE_LIMIT, (double)triangles / 8));
@@ -173,7 +176,7 @@ static Occupancy lay_out(Frame frame, FloatBox bounds, size_t triangles) {
 }
 
 Occupancy *occupancy_new(const Mesh *mesh) {
-    Frame frame = frame_around(mesh->bounds);
+    IndexFrame frame = frame_around(mesh->bounds);
     FloatBox bounds =
         float_box_padded(frame_box(&frame, mesh->bounds), 2 * padding_for(&frame, mesh));
     Occupancy layout = lay_out(frame, bounds, mesh->faces.count);

@@ -20,7 +20,7 @@ typedef struct {
 } Square;
 
 typedef struct {
-    Frame frame;
+    IndexFrame frame;
     Float4 origin, scale, last; /* A point's place is (point - origin) * scale, from 0 to `last`. */
     uint32_t firsts[16], widths[16]; /* Of each level in `squares`. */
     size_t bytes;

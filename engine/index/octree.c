@@ -15,11 +15,11 @@ typedef struct {
     NodePlanList plans;
     LeafList leaves;
     size_t bytes;
-} Builder;
+} OctreeBuilder;
 
 typedef struct {
     Box box;
-    Leaf triangles; /* In `pending`. */
+    TriangleSpan triangles; /* In `pending`. */
     int depth;
     double budget; /* The bytes that an octree that adapts may spend within this cube. */
 } Cube;
@@ -39,7 +39,7 @@ static Box part_of(Box box, int octant, bool cuts_y) {
     return box;
 }
 
-static bool gather(Builder *builder, Leaf among, Cube *part) {
+static bool gather(OctreeBuilder *builder, TriangleSpan among, Cube *part) {
     part->triangles.first = (uint32_t)builder->pending.count;
     for (uint32_t i = 0; i < among.count; i++) {
         uint32_t triangle = builder->pending.items[among.first + i];
@@ -53,7 +53,7 @@ static bool gather(Builder *builder, Leaf among, Cube *part) {
 
 /* Whether most of a crowded cube's triangles, by a sample, reach further than it does. Cuts would
  * hardly separate those, and trying is slow. */
-static bool is_hopeless(const Builder *builder, const Cube *cube) {
+static bool is_hopeless(const OctreeBuilder *builder, const Cube *cube) {
     uint32_t stride = cube->triangles.count / SAMPLES, larger = 0;
     for (uint32_t i = 0; i < SAMPLES && stride > 0; i++) {
         uint32_t number = builder->pending.items[cube->triangles.first + i * stride];
@@ -65,7 +65,7 @@ static bool is_hopeless(const Builder *builder, const Cube *cube) {
 
 /* Finds the parts that are not empty and shares the budget among them. There are none if the
  * budget cannot pay for them. */
-static bool cut_cube(Builder *builder, const Cube *cube, Cube parts[], int *count) {
+static bool cut_cube(OctreeBuilder *builder, const Cube *cube, Cube parts[], int *count) {
     double bytes = 0;
     for (int octant = 0; octant < NODE_WIDTH; octant++) {
         if (octant & 2 && !builder->cuts_y) continue;
@@ -74,7 +74,7 @@ static bool cut_cube(Builder *builder, const Cube *cube, Cube parts[], int *coun
         if (part.triangles.count) parts[(*count)++] = part;
         bytes += (double)cell_bytes(part.triangles.count);
     }
-    double plenty = (cube->budget - sizeof(Node)) / bytes;
+    double plenty = (cube->budget - sizeof(TreeNode)) / bytes;
     for (int i = 0; i < *count; i++)
         parts[i].budget = plenty * (double)cell_bytes(parts[i].triangles.count);
     if (builder->adapts && plenty < 1) *count = 0;
@@ -82,7 +82,7 @@ static bool cut_cube(Builder *builder, const Cube *cube, Cube parts[], int *coun
 }
 
 /* An octree that adapts is walked by the part of each cube that its triangles take up. */
-static Box box_to_walk(const Builder *builder, const Cube *cube) {
+static Box box_to_walk(const OctreeBuilder *builder, const Cube *cube) {
     if (!builder->adapts) return cube->box;
     Box used = box_empty();
     for (uint32_t i = 0; i < cube->triangles.count; i++) {
@@ -93,8 +93,8 @@ static Box box_to_walk(const Builder *builder, const Cube *cube) {
     return box_between(vec3_max(used.min, cube->box.min), vec3_min(used.max, cube->box.max));
 }
 
-static bool plan_leaf(Builder *builder, const Cube *cube, uint32_t *child) {
-    Leaf leaf = {(uint32_t)builder->listed.count, cube->triangles.count};
+static bool plan_leaf(OctreeBuilder *builder, const Cube *cube, uint32_t *child) {
+    TriangleSpan leaf = {(uint32_t)builder->listed.count, cube->triangles.count};
     builder->bytes += cell_bytes(leaf.count);
     if (builder->bytes > cells_byte_limit(builder->index->mesh)) return false;
     for (uint32_t i = 0; i < leaf.count; i++)
@@ -105,13 +105,13 @@ static bool plan_leaf(Builder *builder, const Cube *cube, uint32_t *child) {
     return added;
 }
 
-static bool plan_cube(Builder *builder, const Cube *cube, uint32_t *child);
+static bool plan_cube(OctreeBuilder *builder, const Cube *cube, uint32_t *child);
 
-static bool plan_node(Builder *builder, const Cube parts[], int count, uint32_t *number) {
-    const Cells *cells = builder->index->data;
+static bool plan_node(OctreeBuilder *builder, const Cube parts[], int count, uint32_t *number) {
+    const IndexCells *cells = builder->index->data;
     NodePlan plan = {.count = count};
     *number = (uint32_t)builder->plans.count;
-    builder->bytes += sizeof(Node);
+    builder->bytes += sizeof(TreeNode);
     if (!ARRAY_PUSH(&builder->plans, plan)) return false;
     for (int slot = 0; slot < count; slot++) {
         plan_box(&plan, slot, frame_box(&cells->frame, box_to_walk(builder, &parts[slot])));
@@ -121,7 +121,7 @@ static bool plan_node(Builder *builder, const Cube parts[], int count, uint32_t 
     return true;
 }
 
-static bool plan_cube(Builder *builder, const Cube *cube, uint32_t *child) {
+static bool plan_cube(OctreeBuilder *builder, const Cube *cube, uint32_t *child) {
     Cube parts[NODE_WIDTH];
     int count = 0;
     size_t pending_before = builder->pending.count;
@@ -136,7 +136,7 @@ static bool plan_cube(Builder *builder, const Cube *cube, uint32_t *child) {
 }
 
 /* The whole cube is the root's one child, since it may be a leaf. */
-static bool plan_tree(Builder *builder) {
+static bool plan_tree(OctreeBuilder *builder) {
     const Mesh *mesh = builder->index->mesh;
     for (uint32_t triangle = 0; triangle < mesh->faces.count; triangle++)
         if (!ARRAY_PUSH(&builder->pending, triangle)) return false;
@@ -151,7 +151,7 @@ static bool fail_too_deep(int depth, Error *error) {
     return fail(error, "a 'depth' of %d would take too much memory for this mesh", depth);
 }
 
-static bool build(Builder builder, Error *error) {
+static bool build(OctreeBuilder builder, Error *error) {
     Index *index = builder.index;
     if (!cells_new(index, sizeof(Tree), error)) return false;
     if (!index->mesh->faces.count) return true;
@@ -172,14 +172,14 @@ static bool build(Builder builder, Error *error) {
 
 static bool build_octree(Index *index, const IndexOptions *options, Error *error) {
     int depth = options->has_depth ? options->depth : ADAPTIVE_DEPTH;
-    Builder builder = {
+    OctreeBuilder builder = {
         .index = index, .depth = depth, .adapts = !options->has_depth, .cuts_y = true};
     return build(builder, error);
 }
 
 static bool build_quadrants(Index *index, const IndexOptions *options, Error *error) {
     (void)options;
-    return build((Builder){.index = index, .depth = 1}, error);
+    return build((OctreeBuilder){.index = index, .depth = 1}, error);
 }
 
 const Strategy OCTREE_STRATEGY = TREE_STRATEGY(build_octree);

@@ -1,6 +1,7 @@
 #include "index/search.h"
 
 void search_try(Search *search, const Mesh *mesh, uint32_t number) {
+    if (is_hidden(search->hidden, number)) return;
     search->tally->triangle_tests++;
     if (search->trace) trace_add_triangle(search->trace, number);
     Triangle triangle = mesh_triangle(mesh, number);

@@ -28,9 +28,14 @@ struct Search {
     const ArcQuery *curve;
     bool is_overlap;
 
+    const uint64_t *hidden; /* The index's. */
     Tally *tally;
     Trace *trace; /* May be NULL. */
 };
+
+static inline bool is_hidden(const uint64_t *hidden, uint32_t triangle) {
+    return hidden && hidden[triangle / 64] >> triangle % 64 & 1;
+}
 
 static inline Box search_bounds(const Search *search) {
     return box_padded(box_between(search->from, search->to), search->reach);

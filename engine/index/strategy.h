@@ -5,7 +5,7 @@
 #include "index/batch.h"
 #include "index/occupancy.h"
 #include "index/search.h"
-#include "index/tiles.h"
+#include "index/tiling.h"
 
 struct Strategy {
     /* It shares its loops among the index's `team`, and adds what it keeps to `bytes`. After a
@@ -26,12 +26,25 @@ struct Strategy {
     bool calling_thread_only;
 };
 
+/* The occupancy and the tiling have room for a query's slack up to this share of the mesh's size.
+ */
+#define AID_SLACK 0x1p-26
+
 struct Index {
     const Strategy *strategy;
     Mesh *mesh;
     double magnitude; /* Of the mesh's bounds. */
     const struct Kernels *kernels;
     void *data;
+
+    /* Both are made of the strategy's `walk`, unless its `build` sets faster ones. */
+    bool (*raycast)(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
+    bool (*ground)(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit);
+
+    /* A bit for each triangle. `hidden` is NULL while none is set, and otherwise `hidden_bits`. */
+    uint64_t *hidden_bits, *hidden;
+    size_t hidden_count;
+
     Occupancy *occupancy; /* If set, it is asked before the strategy. */
     Tiling *tiling;       /* So is this, by batches of plumb lines. */
     size_t plumb_lines;   /* How many those have held. */

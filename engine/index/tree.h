@@ -3,7 +3,7 @@
 #pragma once
 
 #include "index/cells.h"
-#include "index/entries.h"
+#include "index/entry_nodes.h"
 
 enum { NODE_WIDTH = 8, TREE_DEPTH_LIMIT = 32 };
 
@@ -13,15 +13,11 @@ enum { TREE_LEAF = 1 << 30 };
 typedef struct {
     _Alignas(CACHE_LINE) float planes[6 * NODE_WIDTH]; /* Least X, Y, Z, then greatest. */
     uint32_t children[NODE_WIDTH];
-
-    /* For each octant of directions (bit 0 for -X, and so on), the slots from far to near, four
-     * bits each. With these a walk never has to sort. */
-    uint32_t orders[8];
-} Node;
+} TreeNode;
 
 typedef struct {
-    Cells cells;
-    Node *nodes; /* The first is the root. */
+    IndexCells cells;
+    TreeNode *nodes; /* The first is the root. */
     Entries entries;
 } Tree;
 
@@ -48,7 +44,7 @@ static inline void plan_box(NodePlan *plan, int slot, FloatBox box) {
 }
 
 /* Sets all of `entries` but their first node, and returns how many there are. */
-size_t lay_out_entries(Entries *entries, FloatBox bounds, size_t triangles);
+size_t lay_out_entries(Entries *entries, const Mesh *mesh, const IndexFrame *frame);
 NodePlan plan_entry(const Entries *entries, const NodePlan plans[], size_t number);
 
 /* Makes the nodes, with entries if the index has an occupancy, and books their memory to it. */

@@ -28,7 +28,16 @@ static inline Float4 float4_scaled(const Vec3 *v, const Vec3 *origin, double sca
 }
 
 static inline Float4 float4_abs(Float4 v) {
+#ifdef __SSE2__
+    return _mm_andnot_ps(float4_splat(-0.0F), v);
+#else
     return (Float4)((Int4)v & INT32_MAX);
+#endif
+}
+
+/* The size is not negative. */
+static inline Float4 float4_with_sign(Float4 size, Float4 sign) {
+    return (Float4)((Int4)size | ((Int4)sign ^ (Int4)float4_abs(sign)));
 }
 
 static inline float float4_sum(Float4 v) {
@@ -38,6 +47,20 @@ static inline float float4_sum(Float4 v) {
 /* Y, Z, X. */
 static inline Float4 float4_turned(Float4 v) {
     return (Float4){v[1], v[2], v[0], v[3]};
+}
+
+/* Gathers the X of four vectors, and their Y and Z. */
+static inline void float4_transpose(const Float4 v[4], Float4 *x, Float4 *y, Float4 *z) {
+#ifdef __SSE2__
+    Float4 xy_01 = _mm_unpacklo_ps(v[0], v[1]), xy_23 = _mm_unpacklo_ps(v[2], v[3]);
+    *x = _mm_movelh_ps(xy_01, xy_23);
+    *y = _mm_movehl_ps(xy_23, xy_01);
+    *z = _mm_movelh_ps(_mm_unpackhi_ps(v[0], v[1]), _mm_unpackhi_ps(v[2], v[3]));
+#else
+    *x = (Float4){v[0][0], v[1][0], v[2][0], v[3][0]};
+    *y = (Float4){v[0][1], v[1][1], v[2][1], v[3][1]};
+    *z = (Float4){v[0][2], v[1][2], v[2][2], v[3][2]};
+#endif
 }
 
 static inline Float4 float4_cross(Float4 a, Float4 b) {

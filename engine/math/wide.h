@@ -13,7 +13,6 @@ enum { LANES = 8 };
 
 typedef float Wide __attribute__((vector_size(32)));
 typedef int32_t WideInt __attribute__((vector_size(32)));
-typedef uint32_t WideBits __attribute__((vector_size(32)));
 
 /* No vector is passed in a real call, which is why the Makefile may say -Wno-psabi. */
 #define WIDE_INLINE static inline __attribute__((always_inline))
@@ -30,15 +29,6 @@ WIDE_INLINE Wide wide_load(const void *lanes) {
 
 WIDE_INLINE void wide_store(void *lanes, Wide wide) {
     memcpy(lanes, &wide, sizeof wide);
-}
-
-WIDE_INLINE Wide wide_abs(Wide wide) {
-    return (Wide)((WideInt)wide & INT32_MAX);
-}
-
-/* Negates the lanes in which `sign` is negative. */
-WIDE_INLINE Wide wide_times_sign(Wide wide, Wide sign) {
-    return (Wide)((WideInt)wide ^ ((WideInt)sign & INT32_MIN));
 }
 
 /* Lane n gets the nth group of four bits, and above it the later ones. */
@@ -70,6 +60,10 @@ WIDE_INLINE Wide wide_from_shorts(const int16_t shorts[LANES]) {
     return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)shorts)));
 }
 
+WIDE_INLINE Wide wide_from_unsigned_shorts(const uint16_t shorts[LANES]) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)shorts)));
+}
+
 WIDE_INLINE Wide wide_from_bytes(const uint8_t bytes[LANES]) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
 }
@@ -98,6 +92,11 @@ WIDE_INLINE void wide_from_points(const Vec3 *points, size_t stride, const Vec3 
     axes[2] = _mm256_shuffle_ps(z_01, z_23, 0x44) * (float)scale;
 }
 
+/* Lanes of all ones unless a <= b, so also where either is NaN. */
+WIDE_INLINE WideInt wide_exceeds(Wide a, Wide b) {
+    return (WideInt)_mm256_cmp_ps(a, b, _CMP_NLE_UQ);
+}
+
 /* Bit n is the sign of lane n. */
 WIDE_INLINE unsigned wide_bits(WideInt mask) {
     return (unsigned)_mm256_movemask_ps((Wide)mask);
@@ -106,6 +105,23 @@ WIDE_INLINE unsigned wide_bits(WideInt mask) {
 /* Lane n is the lane that the low three bits of `sources[n]` name. */
 WIDE_INLINE Wide wide_pick(Wide wide, WideInt sources) {
     return _mm256_permutevar8x32_ps(wide, (__m256i)sources);
+}
+
+WIDE_INLINE Wide wide_abs(Wide wide) {
+    return _mm256_andnot_ps(wide_splat(-0.0F), wide);
+}
+
+/* Negates the lanes in which `sign` is negative. */
+WIDE_INLINE Wide wide_times_sign(Wide wide, Wide sign) {
+    return _mm256_xor_ps(wide, _mm256_and_ps(wide_splat(-0.0F), sign));
+}
+
+/* The lane that is least as an unsigned number, judging by its upper half alone. */
+WIDE_INLINE unsigned wide_least_lane(WideInt lanes) {
+    __m256i upper = _mm256_srai_epi32((__m256i)lanes, 16);
+    __m128i shorts =
+        _mm_packs_epi32(_mm256_castsi256_si128(upper), _mm256_extracti128_si256(upper, 1));
+    return (unsigned)_mm_cvtsi128_si32(_mm_minpos_epu16(shorts)) >> 16;
 }
 
 #else
@@ -133,6 +149,7 @@ WIDE_INLINE Wide wide_sqrt(Wide wide) {
     ((Wide){(lanes)[0], (lanes)[1], (lanes)[2], (lanes)[3], (lanes)[4], (lanes)[5], (lanes)[6],    \
             (lanes)[7]})
 #define wide_from_shorts WIDE_FROM
+#define wide_from_unsigned_shorts WIDE_FROM
 #define wide_from_bytes WIDE_FROM
 #define wide_from_signed_bytes WIDE_FROM
 
@@ -144,6 +161,10 @@ WIDE_INLINE void wide_from_points(const Vec3 *points, size_t stride, const Vec3 
         for (int axis = 0; axis < 3; axis++) lanes[axis][lane] = point[axis];
     }
     memcpy(axes, lanes, sizeof lanes);
+}
+
+WIDE_INLINE WideInt wide_exceeds(Wide a, Wide b) {
+    return ~(a <= b);
 }
 
 WIDE_INLINE unsigned wide_bits(WideInt mask) {
@@ -158,6 +179,24 @@ WIDE_INLINE Wide wide_pick(Wide wide, WideInt sources) {
     return picked;
 }
 
+WIDE_INLINE Wide wide_abs(Wide wide) {
+    return (Wide)((WideInt)wide & INT32_MAX);
+}
+
+/* Negates the lanes in which `sign` is negative. */
+WIDE_INLINE Wide wide_times_sign(Wide wide, Wide sign) {
+    return (Wide)((WideInt)wide ^ ((WideInt)sign & INT32_MIN));
+}
+
+WIDE_INLINE unsigned wide_least_lane(WideInt lanes) {
+    uint32_t least = UINT32_MAX;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        uint32_t key = ((uint32_t)lanes[lane] & 0xffff0000) | lane;
+        least = key < least ? key : least;
+    }
+    return least % LANES;
+}
+
 #endif
 
 WIDE_INLINE Wide least_of(Wide a, Wide b, Wide c) {
@@ -169,7 +208,7 @@ WIDE_INLINE Wide greatest_of(Wide a, Wide b, Wide c) {
 }
 
 /* For wide_pick: moves the lanes whose bits are set to the front, in their order. */
-extern const uint32_t WIDE_KEPT_LANES[256];
+extern __attribute__((visibility("hidden"))) const uint32_t WIDE_KEPT_LANES[256];
 
 WIDE_INLINE WideInt wide_keeping(unsigned bits) {
     return wide_from_nibbles(WIDE_KEPT_LANES[bits]);

@@ -92,6 +92,17 @@ static Triangle wall_slope_or_speck(Scene *scene) {
     return large;
 }
 
+/* Floors that pile up in one corner of a wide plain, so that a Tiling divides its squares. */
+static Triangle crowded_floor(Scene *scene) {
+    double size = ldexp(1, -(int)pick(scene, 4) * 3);
+    Triangle triangle = loose_triangle(scene);
+    Vec3 scale = vec3(size, 1, size);
+    triangle.b.y = triangle.a.y;
+    triangle.c.y = pick(scene, 2) ? triangle.a.y : triangle.a.y + size / 4;
+    return (Triangle){vec3_mul(triangle.a, scale), vec3_mul(triangle.b, scale),
+                      vec3_mul(triangle.c, scale)};
+}
+
 static void add_triangles(Scene *scene, Triangle (*make)(Scene *), uint32_t count) {
     Error error;
     scene->mesh = mesh_new(&error);
@@ -132,10 +143,15 @@ static Segment some_segment(Scene *scene) {
     return segment;
 }
 
+static bool same_bits(Vec3 a, Vec3 b) {
+    return vec3_equal(a, b) && signbit(a.x) == signbit(b.x) && signbit(a.y) == signbit(b.y) &&
+           signbit(a.z) == signbit(b.z);
+}
+
 static bool same_hit(const Hit *a, const Hit *b) {
     return a->triangle == b->triangle && a->fraction == b->fraction && a->front == b->front &&
-           a->distance == b->distance && vec3_equal(a->point, b->point) &&
-           vec3_equal(a->normal, b->normal) && a->depth == b->depth;
+           a->distance == b->distance && same_bits(a->point, b->point) &&
+           same_bits(a->normal, b->normal) && a->depth == b->depth && a->on_edge == b->on_edge;
 }
 
 /* All that the queries answer to one random set of arguments. Misses leave their part zeroed. */
@@ -227,6 +243,11 @@ static void compare_batch(Index *index, Index *reference, Batch *batch, BatchQue
         if (CHECK(expected == batch->found[slot]) && expected)
             CHECK(same_hit(&hit, &batch->hits[slot]));
         found -= expected;
+
+        Hit single;
+        bool alone = query.ground ? index_ground(index, &plumb, &tally, &single)
+                                  : index_raycast(index, &segment, &tally, &single);
+        if (CHECK(expected == alone) && expected) CHECK(same_hit(&hit, &single));
     }
     CHECK(found == 0);
 }
@@ -241,6 +262,19 @@ static Batch some_batch(Scene *scene, size_t size) {
     return batch;
 }
 
+/* A batch of nothing but short segments is walked in another way. Each ends at a point of interest,
+ * or passes through one. */
+static Batch short_batch(Scene *scene, size_t size) {
+    Batch batch = some_batch(scene, size);
+    for (size_t slot = 0; slot < batch.size; slot++) {
+        Vec3 point = some_point(scene),
+             step = vec3_scale(scatter(&scene->random, 0.2), scene->scale);
+        batch.ends[slot] =
+            (Ends){vec3_add(point, step), vec3_add_scaled(point, step, -(double)pick(scene, 2))};
+    }
+    return batch;
+}
+
 static void compare_scene(Scene *scene) {
     Error error;
     scene->brute = index_new(&BRUTE_STRATEGY, scene->mesh, &(IndexOptions){0}, &error);
@@ -251,16 +285,16 @@ static void compare_scene(Scene *scene) {
     for (int round = 0; round < ROUNDS; round++) hits += compare_round(scene);
     CHECK(hits > ROUNDS / 20);
 
-    Batch batch = some_batch(scene, ROUNDS);
+    Batch batches[] = {some_batch(scene, ROUNDS), short_batch(scene, ROUNDS)};
     for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
-        for (int kind = 0; kind < 4; kind++)
-            compare_batch(scene->indexes[i], scene->brute, &batch,
-                          (BatchQuery){.ground = kind & 1,
-                                       .front_only = kind & 2,
-                                       .count = batch.size - kind});
+        for (int kind = 0; kind < 8; kind++)
+            compare_batch(
+                scene->indexes[i], scene->brute, &batches[kind / 4],
+                (BatchQuery){.ground = kind & 1, .front_only = kind & 2, .count = ROUNDS - kind});
         index_release(scene->indexes[i]);
     }
-    batch_free(&batch);
+    batch_free(&batches[0]);
+    batch_free(&batches[1]);
     index_release(scene->brute);
     mesh_release(scene->mesh);
 }
@@ -301,10 +335,15 @@ static void agree_on_walls_and_slopes(void) {
     compare_everywhere(wall_slope_or_speck);
 }
 
+static void agree_on_crowded_floors(void) {
+    compare_everywhere(crowded_floor);
+}
+
 /* The aids of an index cut the map into squares, and a query at a triangle's very edge is where
  * their rounding would show. */
 static void aids_turn_away_no_hit(void) {
-    Triangle (*const makers[])(Scene *) = {loose_triangle, lattice_triangle, wall_slope_or_speck};
+    Triangle (*const makers[])(Scene *) = {loose_triangle, lattice_triangle, wall_slope_or_speck,
+                                           crowded_floor};
     for (size_t i = 0; i < COUNT_OF(makers); i++) {
         Error error;
         Scene scene = {.random = random_seeded(6), .scale = 1};
@@ -319,6 +358,41 @@ static void aids_turn_away_no_hit(void) {
         index_release(bare);
         mesh_release(scene.mesh);
     }
+}
+
+/* Hides the first half of the triangles, which must then answer as the second half alone does. */
+static void hidden_triangles_are_not_met(void) {
+    enum { HALF = 300 };
+    Error error;
+    Scene scene = {.random = random_seeded(7), .scale = 1};
+    add_triangles(&scene, wall_slope_or_speck, 2 * HALF);
+    Mesh *rest = mesh_new(&error);
+    for (size_t i = 0; i < scene.mesh->vertices.count; i++)
+        CHECK(mesh_add_vertex(rest, scene.mesh->vertices.items[i], &error));
+    for (uint32_t i = 0; i < 2 * HALF; i++) /* A triangle with no area is never hit. */
+        CHECK(mesh_add_face(rest, i < HALF ? (Face){{0, 0, 0}, 0} : scene.mesh->faces.items[i],
+                            &error));
+    Index *whole = index_new(&BRUTE_STRATEGY, scene.mesh, &(IndexOptions){0}, &error);
+    Index *half = index_new(&BRUTE_STRATEGY, rest, &(IndexOptions){0}, &error);
+    Batch batches[] = {some_batch(&scene, 600), short_batch(&scene, 600)};
+    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
+        IndexOptions options = VARIANTS[i].options;
+        options.can_hide = true;
+        Index *index = index_new(VARIANTS[i].strategy, scene.mesh, &options, &error);
+        for (int hidden = 1; hidden >= 0; hidden--) {
+            index_hide(index, 0, HALF, hidden);
+            for (int kind = 0; kind < 4; kind++)
+                compare_batch(index, hidden ? half : whole, &batches[kind / 2],
+                              (BatchQuery){.ground = kind & 1, .count = 600});
+        }
+        index_release(index);
+    }
+    batch_free(&batches[0]);
+    batch_free(&batches[1]);
+    index_release(whole);
+    index_release(half);
+    mesh_release(rest);
+    mesh_release(scene.mesh);
 }
 
 static void threads_change_nothing(void) {
@@ -345,7 +419,9 @@ int main(void) {
     RUN(agree_on_a_flat_mesh);
     RUN(agree_across_scales);
     RUN(agree_on_walls_and_slopes);
+    RUN(agree_on_crowded_floors);
     RUN(aids_turn_away_no_hit);
+    RUN(hidden_triangles_are_not_met);
     RUN(threads_change_nothing);
     return report();
 }

@@ -14,10 +14,10 @@
 
 #define WIDE_AVX2
 #include "index/kernels/grid_walk.h"
-#include "index/kernels/one_query.h"
-#include "index/kernels/sift.h"
+#include "index/kernels/occupancy_batch.h"
 #include "index/kernels/tile_batch.h"
 #include "index/kernels/tree_batch.h"
+#include "index/kernels/tree_ray.h"
 
 #ifdef __clang__
 #pragma clang attribute pop

@@ -5,7 +5,7 @@
 
 #include "index/kernels/packet_cull.h"
 
-/* The bounds of each triangle in the frame, laid out as a Node's. */
+/* The bounds of each triangle in the frame, laid out as a TreeNode's. */
 WIDE_INLINE void bound_triangles(const Packet *packet, float planes[6 * LANES]) {
     Wide step = wide_splat(1 / packet->per_step), zero = wide_splat(0);
 #pragma GCC unroll 3
@@ -23,9 +23,9 @@ WIDE_INLINE void bound_triangles(const Packet *packet, float planes[6 * LANES]) 
 typedef struct {
     Wide3 move, box;
     Wide radius;
-} Ball;
+} PacketBall;
 
-WIDE_INLINE Wide ball_reach(const Ball *ball, Wide3 direction) {
+WIDE_INLINE Wide ball_reach(const PacketBall *ball, Wide3 direction) {
     Wide3 parts = {wide_abs(direction.x), wide_abs(direction.y), wide_abs(direction.z)};
     return wide_mul_add(wide_sqrt(wide3_dot(direction, direction)), ball->radius,
                         wide3_dot(parts, ball->box));
@@ -39,22 +39,23 @@ WIDE_INLINE Spans while_within(Spans spans, Wide room, Wide rate) {
 }
 
 /* `to_edge` leads from the ball's start to either end of the edge. */
-WIDE_INLINE Spans while_within_wall(Spans spans, const Ball *ball, Wide3 to_edge, Wide3 outwards) {
+WIDE_INLINE Spans while_within_wall(Spans spans, const PacketBall *ball, Wide3 to_edge,
+                                    Wide3 outwards) {
     Wide room = ball_reach(ball, outwards) + wide3_dot(outwards, to_edge);
     return while_within(spans, room, wide3_dot(outwards, ball->move));
 }
 
 /* `radius` is the round part of the probe's reach, in the frame. */
-WIDE_INLINE Suspects cull_for_ball(const Probe *probe, float radius, const Packet *packet) {
+WIDE_INLINE Suspects cull_for_ball(const IndexProbe *probe, float radius, const Packet *packet) {
     float planes[6 * LANES];
     bound_triangles(packet, planes);
     Spans spans = probe_spans(probe, planes);
     if (!wide_bits(spans.enter <= spans.leave)) return (Suspects){0, spans.enter};
 
     radius = lesser_float(radius, probe->reach[0]);
-    Ball ball = {wide3_splat(probe->move * packet->per_step),
-                 wide3_splat((probe->reach - radius) * packet->per_step + 0.5F),
-                 wide_splat(radius * packet->per_step)};
+    PacketBall ball = {wide3_splat(probe->move * packet->per_step),
+                       wide3_splat((probe->reach - radius) * packet->per_step + 0.5F),
+                       wide_splat(radius * packet->per_step)};
     Wide3 to_a = steps_to_corners(probe, packet), ab = wide3_from_shorts(packet->ab);
     Wide3 ac = wide3_from_shorts(packet->ac), normal = wide3_cross(ab, ac);
     Wide reach = ball_reach(&ball, normal), depth = wide3_dot(normal, to_a);

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "index/grid.h"
-#include "index/kernels/sift.h"
-#include "index/kernels/visit.h"
+#include "index/kernels/cell_visit.h"
+#include "index/kernels/occupancy_batch.h"
 
 typedef struct {
     const Index *index;
-    const Grid *grid;
+    const UniformGrid *grid;
     Search *search;
-    Probe probe;
+    IndexProbe probe;
     Int4 steps; /* 1 or -1: the way in which it moves along each axis. */
 } GridWalk;
 
@@ -19,9 +19,9 @@ typedef struct {
     Wide enter;
     WideInt first[3], last[3];
     unsigned lanes; /* Those that may hold a hit. */
-} Slabs;
+} GridSlabs;
 
-WIDE_INLINE WideInt cells_at(const Grid *grid, int axis, Wide positions) {
+WIDE_INLINE WideInt cells_at(const UniformGrid *grid, int axis, Wide positions) {
     Wide places = (positions - grid->origin[axis]) * grid->per_step[axis];
     places = wide_min(wide_max(places, wide_splat(0)), wide_splat((float)(grid->counts[axis] - 1)));
     return __builtin_convertvector(places, WideInt);
@@ -29,7 +29,7 @@ WIDE_INLINE WideInt cells_at(const Grid *grid, int axis, Wide positions) {
 
 /* Narrows the spans to the time in so many cells from `low` on. */
 WIDE_INLINE Spans while_in_cells(const GridWalk *walk, Spans spans, int axis, Wide low, int count) {
-    const Probe *probe = &walk->probe;
+    const IndexProbe *probe = &walk->probe;
     float origin = walk->grid->origin[axis], step = walk->grid->step[axis];
     Wide one = (origin + step * low) * probe->per_move[axis];
     Wide other = (origin + step * (low + (float)count)) * probe->per_move[axis];
@@ -39,7 +39,7 @@ WIDE_INLINE Spans while_in_cells(const GridWalk *walk, Spans spans, int axis, Wi
 
 /* Where the back of the probe is as the spans begin, and its front as they end. */
 WIDE_INLINE void find_ends(const GridWalk *walk, Spans spans, int axis, Wide *back, Wide *front) {
-    const Probe *probe = &walk->probe;
+    const IndexProbe *probe = &walk->probe;
     float ahead = copysignf(probe->reach[axis], probe->move[axis]);
     *back = probe->move[axis] * spans.enter + (probe->origin[axis] - ahead);
     *front = probe->move[axis] * spans.leave + (probe->origin[axis] + ahead);
@@ -48,7 +48,7 @@ WIDE_INLINE void find_ends(const GridWalk *walk, Spans spans, int axis, Wide *ba
 /* `left` counts the slabs from `first` on. A probe that meets few has passed the occupancy as it
  * is. */
 WIDE_INLINE void find_slabs(const GridWalk *walk, Spans whole, int along, int first, int left,
-                            Slabs *slabs) {
+                            GridSlabs *slabs) {
     WideInt numbers = first + (WideInt){0, 1, 2, 3, 4, 5, 6, 7} * walk->steps[along];
     Spans spans = while_in_cells(walk, whole, along, __builtin_convertvector(numbers, Wide), 1);
     Wide back[3], front[3];
@@ -66,7 +66,7 @@ WIDE_INLINE void find_slabs(const GridWalk *walk, Spans whole, int along, int fi
 }
 
 WIDE_INLINE bool enters_cell(const GridWalk *walk, Int4 cell) {
-    const Probe *probe = &walk->probe;
+    const IndexProbe *probe = &walk->probe;
     Float4 low = __builtin_convertvector(cell, Float4), origin = walk->grid->origin,
            step = walk->grid->step;
     FloatBox times = float_box_between((origin + step * low) * probe->per_move,
@@ -76,8 +76,8 @@ WIDE_INLINE bool enters_cell(const GridWalk *walk, Int4 cell) {
            lesser_float(lesser_float(leave[0], leave[1]), lesser_float(leave[2], probe->limit));
 }
 
-WIDE_INLINE void visit_slab(GridWalk *walk, const Slabs *slabs, int lane) {
-    const Grid *grid = walk->grid;
+WIDE_INLINE void visit_slab(GridWalk *walk, const GridSlabs *slabs, int lane) {
+    const UniformGrid *grid = walk->grid;
     Int4 steps = walk->steps;
     Int4 end = (Int4){slabs->last[0][lane], slabs->last[1][lane], slabs->last[2][lane]} + steps;
     for (int z = slabs->first[2][lane]; z != end[2]; z += steps[2])
@@ -91,7 +91,7 @@ WIDE_INLINE void visit_slab(GridWalk *walk, const Slabs *slabs, int lane) {
 }
 
 static void walk_slabs(GridWalk *walk) {
-    const Probe *probe = &walk->probe;
+    const IndexProbe *probe = &walk->probe;
     Spans whole = {wide_splat(0), wide_splat(probe->limit)};
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
@@ -106,7 +106,7 @@ static void walk_slabs(GridWalk *walk) {
     int first = cells_at(walk->grid, along, back)[0];
     for (int left = abs(cells_at(walk->grid, along, front)[0] - first) + 1; left > 0;
          left -= LANES) {
-        Slabs slabs;
+        GridSlabs slabs;
         find_slabs(walk, whole, along, first, left, &slabs);
         for (; slabs.lanes; slabs.lanes &= slabs.lanes - 1) {
             int lane = __builtin_ctz(slabs.lanes);
@@ -119,14 +119,14 @@ static void walk_slabs(GridWalk *walk) {
 }
 
 /* So many chords keep a curve within a fraction of a cell. */
-static int chords_for(const Grid *grid, const ArcQuery *curve) {
+static int chords_for(const UniformGrid *grid, const ArcQuery *curve) {
     double sag = vec3_magnitude(arc_sag(&curve->arc, curve->end - curve->begin));
     float step = greater_float(greater_float(grid->step[0], grid->step[1]), grid->step[2]);
     return 1 + (int)lesser(sqrt(16 * sag * grid->cells.frame.scale / step), 1000);
 }
 
 static void walk_grid(const Index *index, Search *search) {
-    const Grid *grid = index->data;
+    const UniformGrid *grid = index->data;
     GridWalk walk;
     walk.index = index;
     walk.grid = grid;

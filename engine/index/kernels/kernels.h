@@ -5,24 +5,20 @@
 #include "index/strategy.h"
 
 typedef struct Kernels {
-    bool (*raycast)(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
-    bool (*sweep)(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);
-    void (*test_ray)(Search *search, uint32_t number, const Triangle *triangle);
     void (*walk_tree)(const Index *index, Search *search);
     void (*walk_grid)(const Index *index, Search *search);
-    void (*cast_in_tree)(const Index *index, const Selection *selection, Tally *tally);
-    void (*drop_in_tree)(const Index *index, const Selection *selection, Tally *tally);
-    size_t (*sift)(const Occupancy *occupancy, const Ends ends[], uint32_t first, uint32_t end,
-                   uint32_t kept[]);
-    size_t (*drop_on_tiles)(const Index *index, const Selection *selection, uint32_t first,
-                            uint32_t end, uint32_t left[], Tally *tally);
+    bool (*cast_in_tree)(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
+    bool (*drop_in_tree)(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit);
+    void (*answer_in_tree)(const Index *index, const Selection *selection, Tally *tally);
+
+    /* Each of these writes the slots that it leaves to the strategy, and returns how many. */
+    size_t (*sift)(const Occupancy *occupancy, const BatchPart *part, uint32_t left[]);
+    size_t (*drop_on_tiles)(const Index *index, const BatchPart *part, uint32_t left[],
+                            Tally *tally);
 } Kernels;
 
 #define KERNEL_TABLE                                                                               \
-    {                                                                                              \
-        raycast_one, sweep_one, test_ray, walk_tree, walk_grid, cast_in_tree, drop_in_tree, sift,  \
-            drop_on_tiles                                                                          \
-    }
+    { walk_tree, walk_grid, cast_in_tree, drop_in_tree, answer_in_tree, sift, drop_on_tiles }
 
 extern const Kernels PLAIN_KERNELS;
 

@@ -1,161 +1,142 @@
-/* Dropping a batch of plumb lines on a Tiling. As in tree_batch.h, each step is
- * one loop over those who need it, and asks for the memory that their next step will read. */
+/* Dropping a batch of plumb lines on a Tiling. Each round takes every line that is still falling
+ * through one more tile, in a loop without a branch. The exact tests come last. */
 #pragma once
 
-#include "index/kernels/trial.h"
-#include "index/tiles.h"
+#include "index/kernels/exact_tests.h"
+#include "index/tiling.h"
 
-/* Eight set out in each round. More would ask for memory faster than it can be fetched. */
-enum { DROP_LIMIT = 6 * LANES };
-
+/* By slot. */
 typedef struct {
-    Trial trial;
-    const Tile *tile;
-    float x, z;        /* In its square. */
-    float start, stop; /* The heights between which a hit can still be. */
-    unsigned lanes;    /* The tile's suspects that are yet to be tried. */
-} Drop;
+    TileSquare squares[BATCH_PART_LIMIT];           /* What is left of each one's tiles. */
+    float x[BATCH_PART_LIMIT], z[BATCH_PART_LIMIT]; /* In its square. */
+    float start[BATCH_PART_LIMIT],
+        stop[BATCH_PART_LIMIT]; /* The heights between which a hit can still be. */
+} Drops;
 
-typedef struct {
-    const Tiling *tiling;
-    Tester tester;
-    Queue idle, at_tiles, at_suspects, at_trial;
-    uint32_t *left_over; /* Where the next slot that it does not answer is noted. */
-    Tally tally;
-} DropGroup;
-
-/* Where eight points are, in squares and heights. One outside moves to the rim, which can only add
- * suspects. */
-WIDE_INLINE void find_places(const Tiling *tiling, const Ends ends[LANES], Wide places[3]) {
-    wide_from_points(&ends->from, 2, &tiling->origin, tiling->per_side, places);
-    places[0] = wide_min(wide_max(places[0], wide_splat(0)),
-                         wide_splat((float)tiling->columns * (1 - 0x1p-23F)));
-    places[1] = places[1] * (float)(tiling->per_height / tiling->per_side);
-    places[2] = wide_min(wide_max(places[2], wide_splat(0)),
-                         wide_splat((float)tiling->rows * (1 - 0x1p-23F)));
+/* Takes places among so many squares, and leaves those within the square. A point outside moves to
+ * the rim, where it may get suspects but misses nothing. */
+WIDE_INLINE WideInt take_whole_squares(Wide *places, Wide count) {
+    Wide inside = wide_min(wide_max(*places, wide_splat(0)), count * (1 - 0x1p-23F));
+    WideInt whole = __builtin_convertvector(inside, WideInt);
+    *places = inside - __builtin_convertvector(whole, Wide);
+    return whole;
 }
 
-WIDE_INLINE void set_out_drops(DropGroup *group, uint32_t first_slot) {
-    const Tiling *tiling = group->tiling;
-    const Ends *ends = &group->tester.batch.ends[first_slot];
-    prefetch_stream(ends + DROP_LIMIT, LANES * sizeof *ends);
-    Wide places[3];
-    find_places(tiling, ends, places);
-    WideInt column = __builtin_convertvector(places[0], WideInt),
-            row = __builtin_convertvector(places[2], WideInt);
-    WideInt square = row * (int32_t)tiling->columns + column;
-    Wide x = 2 * (places[0] - __builtin_convertvector(column, Wide)) - 1;
-    Wide z = 2 * (places[2] - __builtin_convertvector(row, Wide)) - 1;
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
-        Drop *drop = *--group->idle.end;
-        drop->trial.slot = first_slot + (uint32_t)lane;
-        drop->tile = &tiling->tiles[(uint32_t)square[lane]];
-        drop->x = x[lane];
-        drop->z = z[lane];
-        drop->start = places[1][lane];
-        drop->stop = 0;
-        prefetch(drop->tile, sizeof(Tile));
-        join_if(&group->at_tiles, drop, 1);
+WIDE_INLINE WideInt squares_at(const Tiling *tiling, WideInt places) {
+    const int32_t *all = (const int32_t *)tiling->squares;
+    return (WideInt){all[places[0]], all[places[1]], all[places[2]], all[places[3]],
+                     all[places[4]], all[places[5]], all[places[6]], all[places[7]]};
+}
+
+/* Finds the undivided squares of eight slots. */
+WIDE_INLINE void find_squares(const Tiling *tiling, const Ends ends[LANES], size_t first,
+                              Drops *drops) {
+    Wide axes[3];
+    wide_from_points(&ends->from, 2, &tiling->origin, tiling->per_side, axes);
+    Wide x = axes[0], z = axes[2];
+    WideInt column = take_whole_squares(&x, wide_splat((float)tiling->columns));
+    WideInt row = take_whole_squares(&z, wide_splat((float)tiling->rows));
+    WideInt squares = squares_at(tiling, row * (int32_t)tiling->columns + column);
+    while (wide_bits(squares)) {
+        WideInt is_divided = squares < 0,
+                cuts = (squares & SQUARE_COUNT_LIMIT & is_divided) | (~is_divided & 1);
+        Wide count = __builtin_convertvector(cuts, Wide);
+        x *= count;
+        z *= count;
+        WideInt places = ((squares & INT32_MAX) >> SQUARE_COUNT_BITS) +
+                         take_whole_squares(&x, count) + take_whole_squares(&z, count) * cuts;
+        squares = (squares_at(tiling, places & is_divided) & is_divided) | (squares & ~is_divided);
     }
+    wide_store(&drops->squares[first], (Wide)squares);
+    wide_store(&drops->x[first], 2 * x - 1);
+    wide_store(&drops->z[first], 2 * z - 1);
+    wide_store(&drops->start[first], axes[1] * (float)(tiling->per_height / tiling->per_side));
+    wide_store(&drops->stop[first], wide_splat(0));
 }
 
-WIDE_INLINE Wide steps_inside(const Drop *drop, const int8_t edge[3][LANES]) {
-    Wide partly = wide_mul_add(wide_from_signed_bytes(edge[0]), wide_splat(drop->x),
-                               wide_from_signed_bytes(edge[2]));
-    return wide_mul_add(wide_from_signed_bytes(edge[1]), wide_splat(drop->z), partly);
+WIDE_INLINE Wide steps_inside(const int8_t edge[3][LANES], Wide x, Wide z) {
+    Wide partly = wide_mul_add(wide_from_signed_bytes(edge[0]), x, wide_from_signed_bytes(edge[2]));
+    return wide_mul_add(wide_from_signed_bytes(edge[1]), z, partly);
 }
 
-WIDE_INLINE unsigned lanes_high_enough(const Drop *drop) {
-    return wide_bits(wide_from_bytes(drop->tile->tops) > wide_splat(drop->stop));
+WIDE_INLINE const Tile *next_tile(const Tiling *tiling, TileSquare square) {
+    return &tiling->tiles[square >> SQUARE_COUNT_BITS];
 }
 
-/* Queues the drop for its next suspect, or else for the next tile if that reaches high enough. */
-WIDE_INLINE void queue_drop(DropGroup *group, Drop *drop) {
-    join_if(&group->at_suspects, drop, drop->lanes != 0);
-    bool goes_on = !drop->lanes & ((float)drop->tile->next_top > drop->stop);
-    join_if(&group->idle, drop, !drop->lanes & !goes_on);
-    if (!goes_on) return;
-    drop->tile = &group->tiling->tiles[drop->tile->next];
-    prefetch(drop->tile, sizeof(Tile));
-    join_if(&group->at_tiles, drop, 1);
+/* The lanes that need the exact test. Nothing matters below a triangle that is hit beyond doubt. */
+WIDE_INLINE unsigned drop_through(const Index *index, const Tile *tile, Drops *drops, uint32_t slot,
+                                  unsigned backs) {
+    Wide x = wide_splat(drops->x[slot]), z = wide_splat(drops->z[slot]),
+         start = wide_splat(drops->start[slot]);
+    Wide inside = least_of(steps_inside(tile->edges[0], x, z), steps_inside(tile->edges[1], x, z),
+                           steps_inside(tile->edges[2], x, z));
+    Wide tops = wide_from_unsigned_shorts(tile->tops), depths = wide_from_bytes(tile->depths);
+    Wide bottoms = wide_mul_add(-depths, depths, tops);
+    unsigned lanes = wide_bits((inside > 0) & (bottoms <= start)) &
+                     ~(backs & wide_bits((WideInt)wide_load(tile->triangles)));
+    lanes = visible_lanes(index, tile->triangles, lanes);
+    unsigned certain = lanes & wide_bits((inside > index->tiling->certain) & (tops < start));
+
+    float stops[LANES + 1];
+    wide_store(stops, bottoms);
+    stops[LANES] = 0;
+    drops->stop[slot] =
+        greater_float(stops[__builtin_ctz(certain | 1 << LANES)], drops->stop[slot]);
+    return lanes & wide_bits(tops > drops->stop[slot]);
 }
 
-WIDE_INLINE void serve_tiles(DropGroup *group) {
-    for (Queue queue = call_up(&group->at_tiles); queue.first < queue.end; queue.first++) {
-        Drop *drop = *queue.first;
-        const Tile *tile = drop->tile;
-        Wide least =
-            least_of(steps_inside(drop, tile->edges[0]), steps_inside(drop, tile->edges[1]),
-                     steps_inside(drop, tile->edges[2]));
-        WideInt is_below = wide_from_bytes(tile->bottoms) - 1 <= wide_splat(drop->start);
-        drop->lanes = wide_bits((least > 0) & is_below) & lanes_high_enough(drop);
-        group->tally.cells_visited++;
-        if (tile->count > TILE_CROWD) *group->left_over++ = drop->trial.slot;
-        queue_drop(group, drop);
-    }
-}
-
-WIDE_INLINE void pick_suspects(DropGroup *group) {
-    for (Queue queue = call_up(&group->at_suspects); queue.first < queue.end; queue.first++) {
-        Drop *drop = *queue.first;
-        drop->trial.triangle = drop->tile->triangles[__builtin_ctz(drop->lanes)];
-        prefetch_face_and_hit(&group->tester, &drop->trial);
-        join_if(&group->at_trial, drop, 1);
-    }
-}
-
-/* Nothing below a hit at that distance matters any more. */
-WIDE_INLINE void stop_at(const DropGroup *group, Drop *drop, double distance) {
-    double start = group->tester.batch.ends[drop->trial.slot].from.y - group->tiling->origin.y;
-    drop->stop = (float)greater((start - distance * HIT_RANK_SLACK) * group->tiling->per_height, 0);
-}
-
-WIDE_INLINE void try_suspects(DropGroup *group) {
-    const Tester *tester = &group->tester;
-    Queue queue = call_to_trial(&group->at_trial);
-    group->tally.triangle_tests += (size_t)(queue.end - queue.first);
-    Outcome outcome = {.fraction = real_splat(0)};
-    for (; queue.first < queue.end; queue.first += REAL_LANES) {
-        try_plainly(tester, queue, &outcome);
-#pragma GCC unroll 4
-        for (int lane = 0; lane < REAL_LANES; lane++) {
-            if (queue.first + lane == queue.end) break;
-            Drop *drop = queue.first[lane];
-            double distance;
-            if (settle_trial(tester, drop->trial, &outcome, lane, &distance))
-                stop_at(group, drop, distance);
-            drop->lanes &= (drop->lanes - 1) & lanes_high_enough(drop);
-            queue_drop(group, drop);
+/* Returns how many of the slots have to fall further. They stay in the list. */
+WIDE_INLINE size_t drop_one_round(const Index *index, const BatchPart *part, Drops *drops,
+                                  uint32_t slots[], size_t count, TestList *tests) {
+    enum { AHEAD = 12 };
+    const Tiling *tiling = index->tiling;
+    unsigned backs = part->front_only ? 0xff : 0;
+    size_t kept = 0, listed = tests->count;
+    for (size_t i = 0; i < count; i++) {
+        prefetch(next_tile(tiling, drops->squares[slots[i + AHEAD < count ? i + AHEAD : i]]),
+                 sizeof(Tile));
+        uint32_t slot = slots[i];
+        TileSquare square = drops->squares[slot];
+        const Tile *tile = next_tile(tiling, square);
+        unsigned lanes = drop_through(index, tile, drops, slot, backs);
+        listed = list_tests(tests, listed, slot, wide_abs(wide_load(tile->triangles)), lanes);
+        drops->squares[slot] = square + (1 << SQUARE_COUNT_BITS) - 1;
+        slots[kept] = slot;
+        kept += ((square & SQUARE_COUNT_LIMIT) > 1) &
+                ((float)tile->tops[LANES - 1] > drops->stop[slot]);
+        if (__builtin_expect(listed > TEST_LIST_LIMIT - LANES, false)) {
+            tests->count = listed;
+            run_plumb_tests(index->mesh, part, tests);
+            listed = 0;
         }
     }
+    tests->count = listed;
+    return kept;
 }
 
-/* Answers slots from `first` up to `end`. Writes the numbers of those that it leaves, which are in
- * crowded squares or among the last few, and returns how many. */
-static size_t drop_on_tiles(const Index *index, const Selection *selection, uint32_t first,
-                            uint32_t end, uint32_t left[], Tally *tally) {
-    Drop drops[DROP_LIMIT];
-    void *room[4][DROP_LIMIT + REAL_LANES];
-    DropGroup group = {.tiling = index->tiling,
-                       .tester = tester_for(index, selection, true),
-                       .idle = {room[0], room[0]},
-                       .at_tiles = {room[1], room[1]},
-                       .at_suspects = {room[2], room[2]},
-                       .at_trial = {room[3], room[3]},
-                       .left_over = left};
-    for (int i = 0; i < DROP_LIMIT; i++) join_if(&group.idle, &drops[i], 1);
-    do {
-        prefetch_corners(&group.tester, group.at_trial);
-        serve_tiles(&group);
-        if (end - first >= LANES && group.idle.end - group.idle.first >= LANES) {
-            set_out_drops(&group, first);
-            first += LANES;
-        }
-        if (is_waiting(group.at_trial)) try_suspects(&group);
-        pick_suspects(&group);
-    } while (end - first >= LANES || group.idle.end < group.idle.first + DROP_LIMIT);
-    while (first < end) *group.left_over++ = first++;
-    tally_add(tally, group.tally);
-    return (size_t)(group.left_over - left);
+/* It leaves the slots that are in crowded squares, and those that do not fill a vector. */
+static size_t drop_on_tiles(const Index *index, const BatchPart *part, uint32_t left[],
+                            Tally *tally) {
+    Drops drops;
+    size_t whole = part->count / LANES * LANES, falling = 0, left_count = 0;
+    for (size_t first = 0; first < whole; first += LANES) {
+        prefetch(part->ends + first + 6 * LANES, LANES * sizeof(Ends));
+        find_squares(index->tiling, part->ends + first, first, &drops);
+    }
+    uint32_t slots[BATCH_PART_LIMIT];
+    for (uint32_t slot = 0; slot < part->count; slot++) {
+        bool has_tiles = slot < whole && drops.squares[slot] & SQUARE_COUNT_LIMIT;
+        slots[falling] = left[left_count] = slot;
+        falling += has_tiles;
+        left_count += !has_tiles;
+    }
+    TestList tests;
+    tests.count = tests.done = 0;
+    while (falling) {
+        tally->cells_visited += falling;
+        falling = drop_one_round(index, part, &drops, slots, falling, &tests);
+    }
+    run_plumb_tests(index->mesh, part, &tests);
+    tally->triangle_tests += tests.done;
+    return left_count;
 }

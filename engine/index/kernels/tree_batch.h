@@ -1,197 +1,200 @@
 /* Walking a tree for a batch.
  *
  * One walk alone waits at every step: for memory, and for a branch that nothing could foresee. Here
- * a group of walkers each queue for the kind of step that they need next, and ask for the memory
- * that it will read. A queue is served by one loop, whose turns do not depend on each other. */
+ * a group of walks each queue for the kind of step that they need next. A queue is served by one
+ * loop, whose turns do not depend on each other. The exact tests come last, as in tree_ray.h. */
 #pragma once
 
-#include "index/kernels/tree_walk.h"
-#include "index/kernels/trial.h"
+#include "index/kernels/short_batch.h"
 
-enum { GROUP = 32 };
-
-typedef struct {
-    Trial trial;
-    Probe probe;
-    Suspects suspects; /* Of the packet on top of the stack. */
-    Stack stack;
-} Walker;
+enum { WALK_GROUP = 32 };
 
 typedef struct {
+    IndexProbe probe;
+    uint32_t slot, child; /* The node or packet that is next. */
+    size_t height;
+    RaySuspects suspects; /* Of that packet. */
+    WalkStack stack;
+} SlotWalk;
+
+/* Walks join at `end`. To spare a branch, one may be written there without being counted. */
+typedef struct {
+    SlotWalk **first, **end;
+} WalkQueue;
+
+WIDE_INLINE void join_if(WalkQueue *queue, SlotWalk *walk, size_t joins) {
+    *queue->end = walk;
+    queue->end += joins;
+}
+
+/* Empties the queue, and returns all who waited. Each may join again while they are being served.
+ */
+WIDE_INLINE WalkQueue take_all(WalkQueue *queue) {
+    WalkQueue waiting = *queue;
+    queue->end = queue->first;
+    return waiting;
+}
+
+/* The suspects that the walks have found. Most that were found before a nearer hit need no test. */
+typedef struct {
+    TestList tests;
+    float earliest[TEST_LIST_LIMIT];
+    float limits[BATCH_PART_LIMIT]; /* By slot. */
+} SuspectList;
+
+typedef struct {
+    const Index *index;
     const Tree *tree;
-    Tester tester;
-    Queue idle, at_nodes, at_packets, at_suspects;
+    const BatchPart *part;
+    WalkQueue idle, at_nodes, at_packets;
+    SuspectList *listed;
     Tally tally;
-} Group;
+} WalkGroup;
 
-WIDE_INLINE uint32_t child_on_top(const Walker *walker) {
-    return walker->stack.children[walker->stack.top];
-}
-
-WIDE_INLINE const Packet *packet_on_top(const Group *group, const Walker *walker) {
-    return &group->tree->cells.packets[child_on_top(walker) - TREE_LEAF];
-}
-
-/* Queues the walker for what is at that place of its stack. */
-WIDE_INLINE void go_on(Group *group, Walker *walker, size_t top) {
-    uint32_t child = walker->stack.children[top];
-    walker->stack.top = top;
-    join_if(&group->at_nodes, walker, child < TREE_LEAF);
-    join_if(&group->at_packets, walker, child / TREE_LEAF & 1);
-    join_if(&group->idle, walker, child / TREE_END);
-}
-
-WIDE_INLINE void serve_nodes(Group *group) {
-    const Node *nodes = group->tree->nodes;
-    for (Queue queue = call_up(&group->at_nodes); queue.first < queue.end; queue.first++) {
-        Walker *walker = *queue.first;
-        const Probe *probe = &walker->probe;
-        const Node *node = &nodes[child_on_top(walker)];
-        Spans spans = group->tester.ground ? plumb_spans(probe, node->planes)
-                                           : probe_spans(probe, node->planes);
-        go_on(group, walker,
-              replace_node(&walker->stack, walker->stack.top, node, probe->octant, spans));
-    }
-}
-
-/* Moves on to the cell's next packet, or else past the cell. Returns the new top. */
-WIDE_INLINE size_t pass_packet(Group *group, Walker *walker, const Packet *packet) {
-    Stack *stack = &walker->stack;
-    if (__builtin_expect(!packet_ends_cell(packet), false)) {
-        stack->children[stack->top]++;
-        return stack->top;
-    }
-    group->tally.cells_visited++;
-    return stack->top - 1;
-}
-
-/* `clear` is room for those who have no suspects. */
-WIDE_INLINE void serve_packets(Group *group, Queue clear) {
-    for (Queue queue = call_up(&group->at_packets); queue.first < queue.end; queue.first++) {
-        Walker *walker = *queue.first;
-        const Packet *packet = packet_on_top(group, walker);
-        walker->suspects = group->tester.ground ? cull_under_plumb(&walker->probe, packet)
-                                                : cull_packet(&walker->probe, packet);
-        group->tally.triangle_tests += packet_count(packet);
-        join_if(&group->at_suspects, walker, walker->suspects.lanes != 0);
-        join_if(&clear, walker, walker->suspects.lanes == 0);
-    }
-    for (; clear.first < clear.end; clear.first++) {
-        Walker *walker = *clear.first;
-        go_on(group, walker, pass_packet(group, walker, packet_on_top(group, walker)));
-    }
-}
-
-WIDE_INLINE void choose_suspects(Group *group) {
-    for (Queue queue = group->at_suspects; queue.first < queue.end; queue.first++) {
-        Walker *walker = *queue.first;
-        walker->trial.triangle =
-            packet_on_top(group, walker)->triangles[__builtin_ctz(walker->suspects.lanes)];
-        prefetch_face_and_hit(&group->tester, &walker->trial);
-    }
-}
-
-/* Drops what lies beyond a hit, and returns the new top. */
-WIDE_INLINE size_t prune_stack(Stack *stack, size_t top, float limit) {
+static void test_suspect_list(const Mesh *mesh, const BatchPart *part, SuspectList *listed) {
+    TestList *tests = &listed->tests;
     size_t kept = 0;
-    for (size_t first = 0; first <= top; first += LANES) {
-        Wide enters = wide_load(&stack->enters[first]),
-             children = wide_load(&stack->children[first]);
-        unsigned live = top - first < LANES ? (2U << (top - first)) - 1 : 0xff;
-        live &= wide_bits(enters <= wide_splat(limit));
-        wide_store(&stack->enters[kept], wide_pick(enters, wide_keeping(live)));
-        wide_store(&stack->children[kept], wide_pick(children, wide_keeping(live)));
-        kept += (size_t)__builtin_popcount(live);
+    for (size_t i = 0; i < tests->count; i++) {
+        uint32_t slot = tests->slots[i];
+        tests->slots[kept] = slot;
+        tests->triangles[kept] = tests->triangles[i];
+        kept += listed->earliest[i] <= listed->limits[slot];
     }
-    return kept - 1;
+    tests->count = kept;
+    (part->ground ? run_plumb_tests : run_segment_tests)(mesh, part, tests);
 }
 
-/* Each walker has one suspect tested. `done` is room for those who have no more. */
-WIDE_INLINE void serve_suspects(Group *group, Queue done) {
-    Queue queue = call_to_trial(&group->at_suspects);
-    Outcome outcome = {.fraction = real_splat(0)};
-    for (; queue.first < queue.end; queue.first += REAL_LANES) {
-        try_plainly(&group->tester, queue, &outcome);
-        for (int lane = 0; lane < REAL_LANES && queue.first + lane < queue.end; lane++) {
-            Walker *walker = queue.first[lane];
-            double place;
-            if (settle_trial(&group->tester, walker->trial, &outcome, lane, &place))
-                probe_lower_limit(&walker->probe, place * HIT_RANK_SLACK);
-            Suspects *suspects = &walker->suspects;
-            suspects->lanes &=
-                (suspects->lanes - 1) & wide_bits(suspects->earliest <= walker->probe.limit);
-            join_if(&group->at_suspects, walker, suspects->lanes != 0);
-            join_if(&done, walker, suspects->lanes == 0);
-        }
-    }
-    for (; done.first < done.end; done.first++) {
-        Walker *walker = *done.first;
-        size_t top = pass_packet(group, walker, packet_on_top(group, walker));
-        go_on(group, walker, prune_stack(&walker->stack, top, walker->probe.limit));
+WIDE_INLINE void go_on(WalkGroup *group, SlotWalk *walk, uint32_t child) {
+    walk->child = child;
+    join_if(&group->at_nodes, walk, child < TREE_LEAF);
+    join_if(&group->at_packets, walk, child / TREE_LEAF & 1);
+    join_if(&group->idle, walk, child / TREE_END);
+}
+
+WIDE_INLINE void serve_nodes(WalkGroup *group) {
+    const TreeNode *nodes = group->tree->nodes;
+    for (WalkQueue queue = take_all(&group->at_nodes); queue.first < queue.end; queue.first++) {
+        SlotWalk *walk = *queue.first;
+        const TreeNode *node = &nodes[walk->child];
+        size_t height = walk->height;
+        uint32_t child =
+            descend(&walk->stack, &height, node, probe_spans(&walk->probe, node->planes));
+        walk->height = height;
+        go_on(group, walk, child);
     }
 }
 
-WIDE_INLINE void prefetch_nodes(const Group *group) {
-    for (Queue queue = group->at_nodes; queue.first < queue.end; queue.first++)
-        prefetch(&group->tree->nodes[child_on_top(*queue.first)], sizeof(Node));
+WIDE_INLINE const Packet *packet_of(const WalkGroup *group, const SlotWalk *walk) {
+    return &group->tree->cells.packets[walk->child - TREE_LEAF];
 }
 
-WIDE_INLINE void prefetch_packets(const Group *group) {
-    for (Queue queue = group->at_packets; queue.first < queue.end; queue.first++)
-        prefetch(packet_on_top(group, *queue.first), sizeof(Packet));
-}
-
-WIDE_INLINE void set_out(Group *group, const Index *index, uint32_t slot) {
-    Walker *walker = group->idle.end[-1];
-    const Ends *ends = &group->tester.batch.ends[slot];
-    if (group->tester.ground) {
-        prefetch_stream(ends + GROUP, 1);
-        probe_aim_down(&walker->probe, &group->tree->cells, &ends->from);
-    } else if (!probe_aim_ray(&walker->probe, index, &ends->from, &ends->to)) {
-        return;
+/* Moves on to the cell's next packet, or else past the cell. */
+WIDE_INLINE void pass_packet(WalkGroup *group, SlotWalk *walk, const Packet *packet) {
+    if (__builtin_expect(packet_ends_cell(packet), true)) {
+        group->tally.cells_visited++;
+        go_on(group, walk, walk->stack.children[--walk->height]);
+    } else {
+        go_on(group, walk, walk->child + 1);
     }
-    group->idle.end--;
-    walker->trial.slot = slot;
-    stack_begin(&walker->stack, group->tree, &walker->probe);
-    prefetch(&group->tree->nodes[child_on_top(walker)], sizeof(Node));
-    join_if(&group->at_nodes, walker, 1);
 }
 
-/* The steps are ordered so that other work comes between a prefetch and the use of its memory. */
-WIDE_INLINE void serve_queues(Group *group, Queue spare, bool is_large) {
-    serve_packets(group, spare);
-    choose_suspects(group);
-    serve_nodes(group);
-    prefetch_corners(&group->tester, group->at_suspects);
-    prefetch_packets(group);
-    if (is_waiting(group->at_suspects)) serve_suspects(group, spare);
-    if (is_large) prefetch_nodes(group);
+WIDE_INLINE void list_slot_suspects(WalkGroup *group, SlotWalk *walk, const Packet *packet) {
+    SuspectList *listed = group->listed;
+    size_t count = listed->tests.count;
+    unsigned lanes = walk->suspects.lanes;
+    do {
+        int lane = __builtin_ctz(lanes);
+        uint32_t triangle = packet->triangles[lane];
+        if (!keep_suspect(group->index, &walk->probe, &walk->suspects, lane, triangle)) continue;
+        listed->tests.slots[count] = walk->slot;
+        listed->tests.triangles[count] = triangle;
+        listed->earliest[count++] = walk->suspects.earliest[lane];
+    } while (lanes &= lanes - 1);
+    listed->tests.count = count;
+    listed->limits[walk->slot] = walk->probe.limit;
 }
 
-/* `ground` is a constant wherever this is inlined. */
-WIDE_INLINE void answer_in_group(const Index *index, const Selection *selection, bool ground,
-                                 Tally *tally) {
-    Walker walkers[GROUP];
-    void *room[5][GROUP + REAL_LANES];
-    Group group = {.tree = index->data,
-                   .tester = tester_for(index, selection, ground),
-                   .idle = {room[0], room[0]},
-                   .at_nodes = {room[1], room[1]},
-                   .at_packets = {room[2], room[2]},
-                   .at_suspects = {room[3], room[3]}};
-    for (int i = 0; i < GROUP; i++) join_if(&group.idle, &walkers[i], 1);
+WIDE_INLINE void serve_packets(WalkGroup *group, bool front_only) {
+    SlotWalk *room[2][WALK_GROUP + 1];
+    WalkQueue clear = {room[0], room[0]}, suspicious = {room[1], room[1]};
+    for (WalkQueue queue = take_all(&group->at_packets); queue.first < queue.end; queue.first++) {
+        SlotWalk *walk = *queue.first;
+        const Packet *packet = packet_of(group, walk);
+        walk->suspects = cull_packet(&walk->probe, packet, front_only);
+        group->tally.triangle_tests += packet_count(packet);
+        join_if(&suspicious, walk, walk->suspects.lanes != 0);
+        join_if(&clear, walk, walk->suspects.lanes == 0);
+    }
+    for (; clear.first < clear.end; clear.first++)
+        pass_packet(group, *clear.first, packet_of(group, *clear.first));
+    for (; suspicious.first < suspicious.end; suspicious.first++) {
+        SlotWalk *walk = *suspicious.first;
+        const Packet *packet = packet_of(group, walk);
+        list_slot_suspects(group, walk, packet);
+        walk->height = prune_stack(&walk->stack, walk->height, walk->probe.limit);
+        pass_packet(group, walk, packet);
+    }
+}
+
+/* Starts a walk for as many of the slots as there are idle ones. Returns the first that is left. */
+WIDE_INLINE const uint32_t *start_walks(WalkGroup *group, const uint32_t *slot,
+                                        const uint32_t *end) {
+    const BatchPart part = *group->part;
+    const RayAimer aimer = ray_aimer(group->index, part.slack);
+    for (; slot < end && group->idle.end > group->idle.first; slot++) {
+        SlotWalk *walk = group->idle.end[-1];
+        const Ends *ends = &part.ends[*slot];
+        prefetch(ends + WALK_GROUP, 1);
+        Vec3 bottom;
+        if (part.ground) bottom = plumb_bottom(group->index, ends->from);
+        if (!probe_aim_ray(&walk->probe, &aimer, &ends->from, part.ground ? &bottom : &ends->to))
+            continue;
+        group->idle.end--;
+        walk->slot = *slot;
+        walk->height = 1;
+        walk->child = first_node(group->tree, &walk->probe);
+        join_if(&group->at_nodes, walk, 1);
+    }
+    return slot;
+}
+
+WIDE_INLINE void prefetch_nodes(const WalkGroup *group) {
+    for (WalkQueue queue = group->at_nodes; queue.first < queue.end; queue.first++)
+        prefetch(&group->tree->nodes[(*queue.first)->child], sizeof(TreeNode));
+}
+
+WIDE_INLINE void prefetch_packets(const WalkGroup *group) {
+    for (WalkQueue queue = group->at_packets; queue.first < queue.end; queue.first++)
+        prefetch(packet_of(group, *queue.first), sizeof(Packet));
+}
+
+static void walk_in_order(const Index *index, const Selection *selection, Tally *tally) {
+    SlotWalk walks[WALK_GROUP], *room[3][WALK_GROUP + 1];
+    SuspectList listed;
+    listed.tests.count = listed.tests.done = 0;
+    const BatchPart *part = selection->part;
+    WalkGroup group = {
+        index,   index->data, part, {room[0], room[0]}, {room[1], room[1]}, {room[2], room[2]},
+        &listed, {0}};
+    for (int i = 0; i < WALK_GROUP; i++) {
+        stack_init(&walks[i].stack);
+        join_if(&group.idle, &walks[i], 1);
+    }
+    bool is_large = index->bytes > (1 << 21);
     const uint32_t *slot = selection->slots, *end = slot + selection->count;
     do {
-        while (slot < end && is_waiting(group.idle)) set_out(&group, index, *slot++);
-        serve_queues(&group, (Queue){room[4], room[4]}, index->bytes > (1 << 21));
-    } while (slot < end || group.idle.end < group.idle.first + GROUP);
+        slot = start_walks(&group, slot, end);
+        if (is_large) prefetch_nodes(&group);
+        serve_packets(&group, part->front_only);
+        serve_nodes(&group);
+        prefetch_packets(&group);
+        if (listed.tests.count > TEST_LIST_LIMIT - WALK_GROUP * PACKET_SIZE)
+            test_suspect_list(index->mesh, part, &listed);
+    } while (slot < end || group.idle.end < group.idle.first + WALK_GROUP);
+    test_suspect_list(index->mesh, part, &listed);
     tally_add(tally, group.tally);
 }
 
-static void cast_in_tree(const Index *index, const Selection *selection, Tally *tally) {
-    answer_in_group(index, selection, false, tally);
-}
-
-static void drop_in_tree(const Index *index, const Selection *selection, Tally *tally) {
-    answer_in_group(index, selection, true, tally);
+static void answer_in_tree(const Index *index, const Selection *selection, Tally *tally) {
+    (seem_short(index->data, selection) ? walk_unordered : walk_in_order)(index, selection, tally);
 }

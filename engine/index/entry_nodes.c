@@ -5,9 +5,34 @@ enum { TRIANGLES_PER_ENTRY = 28 };
 /* On each side, as a share of a square's width. */
 #define MARGIN 0.18F
 
-size_t lay_out_entries(Entries *entries, FloatBox bounds, size_t triangles) {
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* Where nearly all of the triangles are, by a sample. A level often stands on a vast, bare plain.
+ */
+static FloatBox busy_part(const Mesh *mesh, const IndexFrame *frame) {
+    enum { SAMPLES = 96, STRAYS = 2 };
+    FloatBox bounds = frame_box(frame, mesh->bounds);
+    for (int axis = 0; axis < 3; axis += 2) {
+        float places[SAMPLES];
+        for (size_t i = 0; i < SAMPLES; i++) {
+            size_t triangle =
+                (size_t)((uint64_t)(uint32_t)(i * 0x9e3779b9) * mesh->faces.count >> 32);
+            places[i] = frame_corner(frame, mesh, triangle, 0)[axis];
+        }
+        qsort(places, SAMPLES, sizeof *places, compare_floats);
+        float low = places[STRAYS], high = places[SAMPLES - 1 - STRAYS], room = (high - low) / 4;
+        bounds.min[axis] = greater_float(bounds.min[axis], low - room);
+        bounds.max[axis] = lesser_float(bounds.max[axis], high + room);
+    }
+    return bounds;
+}
+
+size_t lay_out_entries(Entries *entries, const Mesh *mesh, const IndexFrame *frame) {
+    FloatBox bounds = busy_part(mesh, frame);
     Float4 size = bounds.max - bounds.min + FRAME_PADDING;
-    float wanted = (float)triangles / TRIANGLES_PER_ENTRY;
+    float wanted = (float)mesh->faces.count / TRIANGLES_PER_ENTRY;
     float step =
         greater_float(sqrtf(size[0] * size[2] / wanted), greater_float(size[0], size[2]) / wanted);
     Float4 counts = {greater_float(roundf(size[0] / step), 1), 1,
@@ -61,6 +86,10 @@ NodePlan plan_entry(const Entries *entries, const NodePlan plans[], size_t numbe
     FloatBox zone = {entries->origin + square / entries->per_step,
                      entries->origin + (square + 1) / entries->per_step};
     zone = float_box_padded(zone, entries->margin + FRAME_PADDING);
+    for (int axis = 0; axis < 3; axis += 2) { /* The outermost squares serve all that is beyond. */
+        if (square[axis] == 0) zone.min[axis] = -INFINITY;
+        if (square[axis] == entries->last[axis]) zone.max[axis] = INFINITY;
+    }
 
     /* Passing over the slots again and again opens them a level at a time. */
     NodePlan entry = {0};

@@ -13,9 +13,8 @@ typedef struct {
 
 /* The node at which to start for a box of this centre and half size: an entry, or the root. */
 static inline uint32_t entry_for(const Entries *entries, Float4 center, Float4 half_size) {
+    if (int4_bits(half_size > entries->margin)) return 0;
     Float4 place = float4_max((center - entries->origin) * entries->per_step, float4_splat(0));
     Int4 square = float4_truncated(float4_min(place, entries->last));
-    uint32_t entry =
-        entries->first_node + (uint32_t)square[2] * entries->width + (uint32_t)square[0];
-    return entry & -(uint32_t)(int4_bits(half_size > entries->margin) == 0);
+    return entries->first_node + (uint32_t)square[2] * entries->width + (uint32_t)square[0];
 }

@@ -12,12 +12,13 @@ WIDE_INLINE int earliest_lane(const Suspects *suspects) {
     return best;
 }
 
-static void test_suspects(const Mesh *mesh, Search *search, Probe *probe, const Packet *packet,
+static void test_suspects(const Mesh *mesh, Search *search, IndexProbe *probe, const Packet *packet,
                           Suspects *suspects) {
     while (suspects->lanes) {
         int lane = earliest_lane(suspects);
         Triangle triangle = mesh_triangle(mesh, packet->triangles[lane]);
-        search->test(search, packet->triangles[lane], &triangle);
+        if (!is_hidden(search->hidden, packet->triangles[lane]))
+            search->test(search, packet->triangles[lane], &triangle);
         suspects->lanes ^= 1U << lane;
         probe_set_limit(probe, search->limit);
         if (suspects->lanes) suspects->lanes &= wide_bits(suspects->earliest <= probe->limit);
@@ -26,8 +27,9 @@ static void test_suspects(const Mesh *mesh, Search *search, Probe *probe, const 
 
 /* Kept apart, so that the walk of a thin probe stays small. */
 __attribute__((noinline)) static void visit_packet_with_ball(const Index *index, Search *search,
-                                                             Probe *probe, const Packet *packet) {
-    const Cells *cells = index->data;
+                                                             IndexProbe *probe,
+                                                             const Packet *packet) {
+    const IndexCells *cells = index->data;
     Suspects suspects = cull_for_ball(probe, (float)(search->radius * cells->frame.scale), packet);
     if (suspects.lanes) test_suspects(index->mesh, search, probe, packet, &suspects);
 }
@@ -39,21 +41,22 @@ WIDE_INLINE void prefetch_faces(const Mesh *mesh, const Packet *packet) {
     prefetch(&mesh->faces.items[packet->triangles[PACKET_SIZE - 1]], 1);
 }
 
-WIDE_INLINE void visit_packet(const Index *index, Search *search, Probe *probe,
+WIDE_INLINE void visit_packet(const Index *index, Search *search, IndexProbe *probe,
                               const Packet *packet) {
     search->tally->triangle_tests += packet_count(packet);
     prefetch_faces(index->mesh, packet);
-    if (probe->is_thick) {
+    if (probe->reach[0] > 8 * FRAME_PADDING) {
         visit_packet_with_ball(index, search, probe, packet);
         return;
     }
-    Suspects suspects = cull_packet(probe, packet);
+    RaySuspects culled = cull_packet(probe, packet, false);
+    Suspects suspects = {culled.lanes, culled.earliest};
     if (suspects.lanes) test_suspects(index->mesh, search, probe, packet, &suspects);
 }
 
-WIDE_INLINE void visit_cell(const Index *index, Search *search, Probe *probe,
+WIDE_INLINE void visit_cell(const Index *index, Search *search, IndexProbe *probe,
                             uint32_t first_packet) {
-    const Cells *cells = index->data;
+    const IndexCells *cells = index->data;
     const Packet *packet = &cells->packets[first_packet];
     search->tally->cells_visited++;
     if (search->trace) cells_trace(cells, first_packet, search->trace);

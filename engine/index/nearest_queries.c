@@ -1,5 +1,5 @@
 /* The queries that answer with one hit. */
-#include "index/nearest.h"
+#include "index/nearest_queries.h"
 
 /* The first hit is written in place, since most stay the best. */
 static Hit *place_for_hit(Nearest *nearest, Hit *spare) {
@@ -8,19 +8,41 @@ static Hit *place_for_hit(Nearest *nearest, Hit *spare) {
 
 static void keep(Nearest *nearest, const Hit *hit, uint32_t number, double fraction) {
     if (nearest->found) *nearest->hit = *hit;
-    nearest_accept(nearest, fraction, number);
+    nearest->hit->triangle = number;
+    nearest->found = true;
+    nearest->search.limit = lesser(fraction * HIT_RANK_SLACK, nearest->search.limit);
 }
 
-void nearest_test_ray_carefully(Search *search, uint32_t number, const Triangle *triangle) {
+static void test_ray(Search *search, uint32_t number, const Triangle *triangle) {
     Nearest *nearest = (Nearest *)search;
-    Hit hit = {.triangle = number};
-    if (segment_hits_triangle(nearest->segment, triangle, &hit) &&
-        nearest_claim(nearest, hit.fraction, number))
-        *nearest->hit = hit;
+    if (nearest->found && nearest->hit->triangle == number) return; /* Cells may share it. */
+    Hit spare, *hit = place_for_hit(nearest, &spare), *best = nearest->hit;
+    if (!segment_hits_triangle(nearest->segment, triangle, hit)) return;
+    if (!nearest->found || comes_first(hit->fraction, number, best->fraction, best->triangle))
+        keep(nearest, hit, number, hit->fraction);
+}
+
+void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment, Tally *tally,
+                       Hit *hit) {
+    Vec3 reach = vec3_splat(2 * segment->slack);
+    search_begin(&nearest->search, index, segment->from, segment->to, reach, tally);
+    nearest->search.test = test_ray;
+    nearest->segment = segment;
+    nearest->hit = hit;
+    nearest->found = false;
+}
+
+bool nearest_walk_ray(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
+    tally->queries++;
+    if (is_clear(index, &segment->from, &segment->to, vec3_splat(2 * segment->slack))) return false;
+    Nearest nearest;
+    nearest_begin_ray(&nearest, index, segment, tally, hit);
+    index->strategy->walk(index, &nearest.search);
+    return nearest.found;
 }
 
 bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
-    return index->kernels->raycast(index, segment, tally, hit);
+    return index->raycast(index, segment, tally, hit);
 }
 
 static void test_any(Search *search, uint32_t number, const Triangle *triangle) {
@@ -30,8 +52,11 @@ static void test_any(Search *search, uint32_t number, const Triangle *triangle) 
 }
 
 bool index_blocked(const Index *index, const Segment *segment, Tally *tally) {
-    Nearest nearest;
     Hit hit;
+
+    /* A tree's raycast puts off its exact tests, and so costs no more than stopping early would. */
+    if (index->raycast != nearest_walk_ray) return index->raycast(index, segment, tally, &hit);
+    Nearest nearest;
     nearest_begin_ray(&nearest, index, segment, tally, &hit);
     nearest.search.test = test_any;
     search_run(&nearest.search, index);
@@ -48,8 +73,7 @@ static void test_plumb(Search *search, uint32_t number, const Triangle *triangle
 
 void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plumb, Tally *tally,
                          Hit *hit) {
-    Vec3 bottom = plumb->from;
-    bottom.y = lesser(bottom.y, index->mesh->bounds.min.y);
+    Vec3 bottom = plumb_bottom(index, plumb->from);
     search_begin(&nearest->search, index, plumb->from, bottom, vec3_splat(2 * plumb->slack), tally);
     nearest->search.test = test_plumb;
     nearest->plumb = plumb;
@@ -58,6 +82,10 @@ void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plum
 }
 
 bool index_ground(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit) {
+    return index->ground(index, plumb, tally, hit);
+}
+
+bool nearest_walk_plumb(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit) {
     Nearest nearest;
     nearest_begin_plumb(&nearest, index, plumb, tally, hit);
     search_run(&nearest.search, index);
@@ -79,12 +107,11 @@ static void test_sweep(Search *search, uint32_t number, const Triangle *triangle
 }
 
 bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
-    return index->kernels->sweep(index, sweep, tally, hit);
-}
-
-bool nearest_walk_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit) {
+    tally->queries++;
+    Vec3 reach = vec3_add(capsule_reach(&sweep->shape), vec3_splat(ARC_SKIN));
+    if (is_clear(index, &sweep->shape.center, &sweep->to, reach)) return false;
     Nearest nearest;
-    search_begin(&nearest.search, index, sweep->shape.center, sweep->to, sweep_reach(sweep), tally);
+    search_begin(&nearest.search, index, sweep->shape.center, sweep->to, reach, tally);
     nearest.search.test = test_sweep;
     nearest.search.radius = sweep->shape.radius;
     nearest.sweep = sweep;

@@ -23,6 +23,11 @@ static inline bool comes_first(double place, uint32_t number, double best_place,
     return rank < best_rank || (rank == best_rank && number < best_number);
 }
 
+/* What the hits of a plumb line, or else of a segment, are ranked by. */
+static inline double place_of(const Hit *hit, bool ground) {
+    return ground ? hit->distance : hit->fraction;
+}
+
 static inline double rounding_reach(const Index *index, Vec3 from, Vec3 to, Vec3 reach) {
     Vec3 largest = vec3_add(vec3_max(vec3_abs(from), vec3_abs(to)), reach);
     return ROUNDING_REACH * greater(vec3_magnitude(largest), index->magnitude);
@@ -39,6 +44,7 @@ static inline void search_begin(Search *search, const Index *index, Vec3 from, V
     search->limit = 1;
     search->curve = NULL;
     search->is_overlap = false;
+    search->hidden = index->hidden;
     search->tally = tally;
     search->trace = NULL;
 }
@@ -60,42 +66,17 @@ static inline void search_run(Search *search, const Index *index) {
         index->strategy->walk(index, search);
 }
 
-/* Marks the hit as found, on that triangle, and ends the search at its fraction. */
-static inline void nearest_accept(Nearest *nearest, double fraction, uint32_t number) {
-    nearest->hit->triangle = number;
-    nearest->found = true;
-    nearest->search.limit = lesser(fraction * HIT_RANK_SLACK, nearest->search.limit);
+/* Where a plumb line from that point has passed all of the mesh. */
+static inline Vec3 plumb_bottom(const Index *index, Vec3 from) {
+    return vec3(from.x, lesser(from.y, index->mesh->bounds.min.y), from.z);
 }
 
-/* Whether a hit at that fraction is the best so far. If so, the caller writes the rest of it. */
-static inline bool nearest_claim(Nearest *nearest, double fraction, uint32_t number) {
-    const Hit *best = nearest->hit;
-    if (nearest->found && !comes_first(fraction, number, best->fraction, best->triangle))
-        return false;
-    nearest_accept(nearest, fraction, number);
-    return true;
-}
-
-/* For what the kernels' `test_ray` leaves open. */
-void nearest_test_ray_carefully(Search *search, uint32_t number, const Triangle *triangle);
-
-/* The segment must last as long as the search. */
-static inline void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment,
-                                     Tally *tally, Hit *hit) {
-    Vec3 reach = vec3_splat(2 * segment->slack);
-    search_begin(&nearest->search, index, segment->from, segment->to, reach, tally);
-    nearest->search.test = index->kernels->test_ray;
-    nearest->segment = segment;
-    nearest->hit = hit;
-    nearest->found = false;
-}
-
-static inline Vec3 sweep_reach(const Sweep *sweep) {
-    return vec3_add(capsule_reach(&sweep->shape), vec3_splat(ARC_SKIN));
-}
-
-/* A sweep that does not ask the occupancy, and is not counted as a query. */
-bool nearest_walk_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);
-
+/* These set up a search. The segment or the plumb line must last as long as it does. */
+void nearest_begin_ray(Nearest *nearest, const Index *index, const Segment *segment, Tally *tally,
+                       Hit *hit);
 void nearest_begin_plumb(Nearest *nearest, const Index *index, const Plumb *plumb, Tally *tally,
                          Hit *hit);
+
+/* index_raycast and index_ground, by the strategy's `walk`. */
+bool nearest_walk_ray(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
+bool nearest_walk_plumb(const Index *index, const Plumb *plumb, Tally *tally, Hit *hit);

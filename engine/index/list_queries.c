@@ -1,5 +1,5 @@
 /* The queries that answer with a list. */
-#include "index/nearest.h"
+#include "index/nearest_queries.h"
 
 static int compare_numbers(const void *a, const void *b) {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;

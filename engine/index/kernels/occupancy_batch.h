@@ -73,17 +73,17 @@ WIDE_INLINE void look_up_segments(const Occupancy *occupancy, const Ends ends[LA
     find_lookups(occupancy, from, to, lookups);
 }
 
-/* Writes the numbers of the segments that may hit, counted from `first`, and returns how many. */
-static size_t sift(const Occupancy *occupancy, const Ends ends[], uint32_t first, uint32_t end,
-                   uint32_t kept[]) {
+/* Long segments nearly all pass, so it stops asking once it sees that. */
+static size_t sift(const Occupancy *occupancy, const BatchPart *part, uint32_t kept[]) {
     enum { BLOCK = 8 };
+    const Ends *ends = part->ends;
+    uint32_t slot = 0, end = (uint32_t)part->count;
     size_t count = 0;
-    uint32_t slot = first;
-    while (end - slot >= LANES) {
+    while (end - slot >= LANES && 8 * count <= 7 * slot) {
         Lookups block[BLOCK];
         uint32_t filled = (end - slot) / LANES < BLOCK ? (end - slot) / LANES : BLOCK;
         for (uint32_t i = 0; i < filled; i++) {
-            prefetch_stream(ends + slot + (i + BLOCK) * LANES, LANES * sizeof *ends);
+            prefetch(ends + slot + (i + BLOCK) * LANES, LANES * sizeof *ends);
             look_up_segments(occupancy, ends + slot + i * LANES, &block[i]);
         }
         for (const Lookups *lookups = block; lookups < block + filled; lookups++)
@@ -93,10 +93,6 @@ static size_t sift(const Occupancy *occupancy, const Ends ends[], uint32_t first
                 count += lane_touches(occupancy, lookups, lane);
             }
     }
-    for (; slot < end; slot++) {
-        kept[count] = slot;
-        count += occupancy_touches(occupancy,
-                                   occupancy_line(occupancy, &ends[slot].from, &ends[slot].to));
-    }
+    while (slot < end) kept[count++] = slot++;
     return count;
 }
