@@ -229,27 +229,34 @@ static bool compare_round(Scene *scene) {
     return expected.found[0];
 }
 
-static void compare_batch(Index *index, Index *reference, Batch *batch, BatchQuery query) {
-    Tally tally = {0};
-    size_t found = index_batch(index, batch, &query, &tally);
-    CHECK(tally.queries == query.count);
-    for (size_t slot = 0; slot < query.count; slot++) {
-        Ends ends = batch->ends[slot];
-        Hit hit;
-        Plumb plumb = {.from = ends.from, .front_only = query.front_only};
-        Segment segment = {.from = ends.from, .to = ends.to, .front_only = query.front_only};
-        bool expected = query.ground ? index_ground(reference, &plumb, &tally, &hit)
-                                     : index_raycast(reference, &segment, &tally, &hit);
-        if (CHECK(expected == batch->found[slot]) && expected)
-            CHECK(same_hit(&hit, &batch->hits[slot]));
-        found -= expected;
+static bool ask_alone(const Index *index, Ends ends, BatchQuery query, Hit *hit) {
+    Plumb plumb = {.from = ends.from, .front_only = query.front_only};
+    Segment segment = {.from = ends.from, .to = ends.to, .front_only = query.front_only};
+    return query.ground ? index_ground(index, &plumb, &(Tally){0}, hit)
+                        : index_raycast(index, &segment, &(Tally){0}, hit);
+}
 
-        Hit single;
-        bool alone = query.ground ? index_ground(index, &plumb, &tally, &single)
-                                  : index_raycast(index, &segment, &tally, &single);
-        if (CHECK(expected == alone) && expected) CHECK(same_hit(&hit, &single));
+/* Each of the indexes must give the reference's answers, by batch and one at a time. */
+static void compare_batch(Index *const indexes[], size_t count, Index *reference, Batch *batch,
+                          BatchQuery query) {
+    Batch expected = {0};
+    CHECK(batch_init(&expected, query.count, &(Error){0}));
+    size_t hits = 0;
+    for (size_t slot = 0; slot < query.count; slot++)
+        hits += expected.found[slot] =
+            ask_alone(reference, batch->ends[slot], query, &expected.hits[slot]);
+    for (size_t i = 0; i < count; i++) {
+        Tally tally = {0};
+        CHECK(index_batch(indexes[i], batch, &query, &tally) == hits);
+        CHECK(tally.queries == query.count);
+        for (size_t slot = 0; slot < query.count; slot++) {
+            Hit hit;
+            bool found = ask_alone(indexes[i], batch->ends[slot], query, &hit);
+            if (CHECK(found == expected.found[slot] && found == batch->found[slot]) && found)
+                CHECK(same_hit(&expected.hits[slot], &hit) && same_hit(&hit, &batch->hits[slot]));
+        }
     }
-    CHECK(found == 0);
+    batch_free(&expected);
 }
 
 static Batch some_batch(Scene *scene, size_t size) {
@@ -286,13 +293,11 @@ static void compare_scene(Scene *scene) {
     CHECK(hits > ROUNDS / 20);
 
     Batch batches[] = {some_batch(scene, ROUNDS), short_batch(scene, ROUNDS)};
-    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
-        for (int kind = 0; kind < 8; kind++)
-            compare_batch(
-                scene->indexes[i], scene->brute, &batches[kind / 4],
-                (BatchQuery){.ground = kind & 1, .front_only = kind & 2, .count = ROUNDS - kind});
-        index_release(scene->indexes[i]);
-    }
+    for (int kind = 0; kind < 8; kind++)
+        compare_batch(
+            scene->indexes, COUNT_OF(VARIANTS), scene->brute, &batches[kind / 4],
+            (BatchQuery){.ground = kind & 1, .front_only = kind & 2, .count = ROUNDS - kind});
+    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) index_release(scene->indexes[i]);
     batch_free(&batches[0]);
     batch_free(&batches[1]);
     index_release(scene->brute);
@@ -352,7 +357,8 @@ static void aids_turn_away_no_hit(void) {
         Index *bare = index_new(&BRUTE_STRATEGY, scene.mesh, &(IndexOptions){0}, &error);
         Batch batch = some_batch(&scene, 3000);
         for (int ground = 0; ground < 2; ground++)
-            compare_batch(aided, bare, &batch, (BatchQuery){.ground = ground, .count = batch.size});
+            compare_batch(&aided, 1, bare, &batch,
+                          (BatchQuery){.ground = ground, .count = batch.size});
         batch_free(&batch);
         index_release(aided);
         index_release(bare);
@@ -378,15 +384,16 @@ static void hidden_triangles_are_not_met(void) {
     for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
         IndexOptions options = VARIANTS[i].options;
         options.can_hide = true;
-        Index *index = index_new(VARIANTS[i].strategy, scene.mesh, &options, &error);
-        for (int hidden = 1; hidden >= 0; hidden--) {
-            index_hide(index, 0, HALF, hidden);
-            for (int kind = 0; kind < 4; kind++)
-                compare_batch(index, hidden ? half : whole, &batches[kind / 2],
-                              (BatchQuery){.ground = kind & 1, .count = 600});
-        }
-        index_release(index);
+        scene.indexes[i] = index_new(VARIANTS[i].strategy, scene.mesh, &options, &error);
     }
+    for (int hidden = 1; hidden >= 0; hidden--) {
+        for (size_t i = 0; i < COUNT_OF(VARIANTS); i++)
+            index_hide(scene.indexes[i], 0, HALF, hidden);
+        for (int kind = 0; kind < 4; kind++)
+            compare_batch(scene.indexes, COUNT_OF(VARIANTS), hidden ? half : whole,
+                          &batches[kind / 2], (BatchQuery){.ground = kind & 1, .count = 600});
+    }
+    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) index_release(scene.indexes[i]);
     batch_free(&batches[0]);
     batch_free(&batches[1]);
     index_release(whole);
@@ -404,7 +411,7 @@ static void threads_change_nothing(void) {
     CHECK(index_bytes(alone) == index_bytes(shared));
     Batch batch = some_batch(&scene, 20000);
     for (int ground = 0; ground < 2; ground++)
-        compare_batch(shared, alone, &batch,
+        compare_batch(&shared, 1, alone, &batch,
                       (BatchQuery){.ground = ground, .count = batch.size, .threads = 4});
     batch_free(&batch);
     index_release(alone);

@@ -68,6 +68,15 @@ static void destroy(void *object) {
     batch_free(object);
 }
 
+static int changing_memory(void *object, Block blocks[OBJECT_BLOCK_LIMIT]) {
+    const Batch *batch = object;
+    blocks[0] = (Block){batch->ends, batch->size * sizeof *batch->ends};
+    blocks[1] = (Block){batch->found, batch->size * sizeof *batch->found};
+    blocks[2] = (Block){batch->hits, batch->size * sizeof *batch->hits};
+    blocks[3] = (Block){batch->owners, batch->size * sizeof *batch->owners};
+    return 4;
+}
+
 static const ObjectType BATCH_TYPE = {
     .name = "batch",
     .size = sizeof(BatchObject),
@@ -75,6 +84,7 @@ static const ObjectType BATCH_TYPE = {
     .methods = (const luaL_Reg[]){{"set", set}, {"hit", hit}, {NULL, NULL}},
     .metamethods = (const luaL_Reg[]){{"__len", length}, {NULL, NULL}},
     .destroy = destroy,
+    .changing_memory = changing_memory,
 };
 
 static int new_batch(lua_State *L) {
