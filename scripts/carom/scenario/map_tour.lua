@@ -133,8 +133,10 @@ end
 local function walk(world, input)
   refit_player(world)
   local player = world.data.player
-  local _, right = camera.axes(world.camera)
-  local heading = right * axis(input, "a", "d") + vec3(right.z, 0, -right.x) * axis(input, "s", "w")
+  local forward, right = camera.axes(world.camera)
+  local ahead = player.swimming and forward or vec3(right.z, 0, -right.x)
+  local heading = right * axis(input, "a", "d") + ahead * axis(input, "s", "w")
+  if player.swimming then heading = heading + vec3(0, axis(input, "c", "space"), 0) end
   player:move(heading:normalized() * player.speed * (input:down("left shift") and 2 or 1))
   if input:down("space") and player.grounded then player:jump(player.jump_speed) end
   if player.position.y < world.data.abyss then player:place(world.data.home) end
@@ -216,7 +218,8 @@ end
 local function draw_hints(world, draw, input)
   local player = world.data.player
   draw:text(12, 12, ("Click: fire the %s    1 2 3: weapon"):format(world.tweaks.weapon), "white")
-  draw:text(12, 36, player and "W A S D, Space: walk    Tab: fly    Esc: free the mouse"
+  local moving = player and player.swimming and "W A S D: swim    Space, C: up, down" or "W A S D, Space: walk"
+  draw:text(12, 36, player and moving .. "    Tab: fly    Esc: free the mouse"
     or "W A S D Q E, right button: fly    Tab: walk from the cursor", "white")
   local aimed = world:raycast(input.eye, input.eye + input.aim * FAR, { ignore = player })
   if aimed and aimed.body then
