@@ -33,7 +33,7 @@ sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/lua/host/window*.c)
-CORE_FOLDERS := base math geometry index index/kernels world actors bullets analysis import \
+CORE_FOLDERS := base math geometry index index/kernels world actors bullets api analysis import \
 	import/quake import/gltf import/directx $(ASSIMP_FOLDERS) render render/kernels
 CORE := $(call objects,$(call sources,$(CORE_FOLDERS)))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,lua lua/*))) $(BUILD)/scripts.o

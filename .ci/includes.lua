@@ -1,26 +1,31 @@
 -- Checks that includes point one way, in the files of engine/ that are named on the command line.
 
----The folders that each folder may include, besides itself.
+---The folders that each folder may include, besides itself and the library's header.
 local BELOW = {
+  include = "",
+  examples = "",
   base = "",
   math = "base",
   geometry = "base math",
   index = "base math geometry",
-  world = "base math geometry index actors bullets",
+  world = "base math geometry index",
   actors = "base math geometry index world",
   bullets = "base math geometry index world actors",
+  api = "base math geometry index world actors bullets",
   analysis = "base math geometry index world actors bullets",
   import = "base math geometry",
   render = "base math geometry index",
   platform = "base math",
-  lua = "base math geometry index world actors bullets analysis import render platform",
+  lua = "base math geometry index world actors bullets api analysis import render platform",
+  -- The bindings of the simulation know it only through carom.h.
+  ["lua/world"] = "base math lua",
 }
 BELOW.main = BELOW.lua .. " lua"
 BELOW.tests = BELOW.main
 BELOW.fuzz = BELOW.main
 BELOW.bench = BELOW.main
 
-local LUA_USERS = "lua main tests fuzz bench"
+local LUA_USERS = "lua lua/world main tests fuzz bench"
 
 ---The folders that may include each library, by a pattern for its headers.
 local LIBRARIES = {
@@ -44,6 +49,8 @@ end
 local function may_include(folder, delimiter, header)
   if delimiter == '"' then
     local target = header:match "^([^/]+)/"
+    if target == "include" then return true end
+    if folder == "lua/world" and header:find "^lua/analysis/" then return false end
     return not header:find "%.%./" and (target == folder or lists(BELOW[folder] or "", target or "?"))
   end
   for pattern, folders in pairs(LIBRARIES) do
@@ -54,7 +61,7 @@ end
 
 local sound = true
 for _, path in ipairs(arg) do
-  local folder, number = path:match "^engine/([^/.]+)", 0
+  local folder, number = path:match "^engine/(lua/world)/" or path:match "^engine/([^/.]+)", 0
   for line in io.lines(path) do
     number = number + 1
     local delimiter, header = line:match '^%s*#%s*include%s*(["<])([^">]+)'

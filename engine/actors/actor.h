@@ -1,39 +1,34 @@
-/* An upright capsule that walks. Its placement is its feet. */
+/* An upright capsule that walks. Its pose is its feet and its facing. Bullets and queries meet its
+ * shape, which is that capsule unless it has been given parts. */
 #pragma once
 
 #include "actors/gait.h"
-#include "geometry/sweep.h"
 #include "world/collider.h"
 
 enum { ACTOR_LIMIT = 100000 };
 
 typedef struct {
-    double radius, height, step_height, max_slope_deg;
-    double speed, jump_speed, yaw_deg, gravity_scale;
-    bool kinematic;
-    Layers layers;
-} ActorDef;
-
-typedef struct {
     Collider collider;
-    ActorDef def;
+    CaromActorDef def; /* With its present yaw, height and count of parts, and no pointers. */
     Physique physique;
     Vec3 wanted_velocity;
     Gait gait;
 } Actor;
 
-/* The world owns the actor: retain its collider to keep it past its removal. */
-Actor *actor_add(World *world, const ActorDef *def, Vec3 feet, const char *name, Error *error);
+/* These take arguments that are valid. */
+Actor *actor_add(World *world, const CaromActorDef *def, Error *error);
+bool actor_pose(Actor *actor, const CaromPart *parts, size_t count, Error *error);
 
-/* These do nothing to an actor that was removed, and the last three nothing to a kinematic one. */
+/* False, with `error` left alone, if there is no room. */
+bool actor_resize(Actor *actor, double height, Error *error);
+
+/* The last three do nothing to a kinematic actor. */
 void actor_move(Actor *actor, Vec3 velocity);
-void actor_place(World *world, Actor *actor, Vec3 feet);
+void actor_place(Actor *actor, Vec3 feet);
+void actor_turn(Actor *actor, double yaw_deg);
 void actor_jump(Actor *actor, double speed);
 void actor_push(Actor *actor, Vec3 velocity);
 void actor_launch(Actor *actor, Vec3 velocity);
-
-/* NULL if none has that serial. */
-Collider *living_collider(const World *world, uint64_t serial);
 
 /* Adds what decides the actor's next moves. */
 uint64_t hash_actor(uint64_t hash, const Actor *actor);
@@ -41,7 +36,7 @@ uint64_t hash_actor(uint64_t hash, const Actor *actor);
 /* Moves every actor through this tick. Bodies have moved already. */
 void actors_advance(World *world);
 
-/* NULL for a body. */
+/* NULL for anything else. */
 static inline Actor *as_actor(const Collider *collider) {
     return collider->kind == COLLIDER_ACTOR ? (Actor *)collider : NULL;
 }

@@ -2,8 +2,8 @@
 
 #include "actors/walker.h"
 #include "world/body.h"
-#include "world/collider_query.h"
 #include "world/query.h"
+#include "world/shape_query.h"
 #include "world/world.h"
 
 /* A shove is handed on between walkers that are no further apart. */
@@ -21,26 +21,23 @@ typedef struct {
 /* How far it has come in this tick. */
 static Vec3 collider_shift(const Collider *collider) {
     if (!collider->moving) return vec3_splat(0);
-    return vec3_sub(collider->placement.position, collider->stance.placement.position);
+    return vec3_sub(collider->pose.position, collider->stance.pose.position);
 }
 
 static bool gather_body(Walk *walk, const Body *body, Box box, ObstacleList *found) {
     const Collider *collider = &body->collider;
-    const Placement *placement = &collider->placement;
     Obstacle obstacle = {.shift = collider_shift(collider),
                          .serial = collider->serial,
                          .layers = collider->entry.layers};
     Tally work = {0};
     walk->numbers.count = 0;
-    bool is_whole = collider_overlap_box(collider, box_union(box, box_shifted(box, obstacle.shift)),
-                                         &work, &walk->numbers);
-    book_work(&walk->world->tally, body->index, work);
+    bool is_whole =
+        shape_overlap_box(collider_shape(collider),
+                          box_union(box, box_shifted(box, obstacle.shift)), &work, &walk->numbers);
+    book_work(&walk->world->tally, collider->shape->index, work);
     for (size_t i = 0; i < walk->numbers.count; i++) {
         obstacle.number = walk->numbers.items[i];
-        Triangle local = mesh_triangle(index_mesh(body->index), obstacle.number);
-        obstacle.triangle =
-            (Triangle){point_to_world(placement, local.a), point_to_world(placement, local.b),
-                       point_to_world(placement, local.c)};
+        obstacle.triangle = shape_triangle(collider->shape, &collider->pose, obstacle.number);
         obstacle.bounds = triangle_bounds(&obstacle.triangle);
         obstacle.normal = triangle_normal(&obstacle.triangle);
         if (!vec3_is_zero(obstacle.normal)) is_whole &= ARRAY_PUSH(found, obstacle);
@@ -49,14 +46,14 @@ static bool gather_body(Walk *walk, const Body *body, Box box, ObstacleList *fou
 }
 
 static Capsule capsule_of(const Actor *actor) {
-    return actor_capsule(actor, actor->collider.placement.position);
+    return actor_capsule(actor, actor->collider.pose.position);
 }
 
 static bool gather_actor(const Walk *walk, const Actor *other, ObstacleList *found) {
     const Collider *collider = &other->collider;
     if (other == walk->actor || !(collider->entry.layers & LAYER_WALL)) return true;
     bool is_driven = other->def.kinematic || other->gait.pushed;
-    Obstacle obstacle = {.bounds = collider_box(collider),
+    Obstacle obstacle = {.bounds = physique_box(&other->physique, collider->pose.position),
                          .capsule = capsule_of(other),
                          .shift = is_driven ? collider_shift(collider) : vec3_splat(0),
                          .serial = collider->serial,
@@ -83,7 +80,7 @@ static Walker walker_of(Walk *walk, const Actor *actor) {
     return (Walker){.nearby = &walk->nearby,
                     .physique = &actor->physique,
                     .serial = actor->collider.serial,
-                    .feet = actor->collider.placement.position,
+                    .feet = actor->collider.pose.position,
                     .gait = actor->gait};
 }
 
@@ -93,10 +90,11 @@ static void take_move(Walk *walk, Actor *actor, const Walker *walker) {
     world->out_of_memory |= walk->nearby.failed;
     if (walk->nearby.failed) return;
     Collider *collider = &actor->collider;
-    Vec3 move =
-        vec3_add(collider_shift(collider), vec3_sub(walker->feet, collider->placement.position));
+    Vec3 move = vec3_add(collider_shift(collider), vec3_sub(walker->feet, collider->pose.position));
     actor->gait = walker->gait;
-    collider_glide(world, collider, walker->feet, vec3_scale(move, world->tick_rate));
+    Pose end = collider->pose;
+    end.position = walker->feet;
+    collider_glide(collider, end, (Movement){.velocity = vec3_scale(move, world->tick_rate)});
 }
 
 /* Adds those that give way to `shovers`. */

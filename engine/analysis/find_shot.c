@@ -38,12 +38,13 @@ static Trial better_of(Trial a, Trial b) {
 /* Tries both arcs through a point, or the straight line if the point is out of their reach. */
 static Trial try_towards(ShotSearch *search, Vec3 start, Vec3 point) {
     if (vec3_equal(start, point)) return try_shot(search, start, vec3(0, 1, 0));
-    Aim aim;
-    if (!world_aim(search->request->world, search->request->rules, start, point, &aim))
-        aim.low = aim.high = vec3_normalized(vec3_sub(point, start));
-    Trial low = try_shot(search, start, aim.low);
-    if (low.score < 0 || vec3_equal(aim.low, aim.high)) return low;
-    return better_of(low, try_shot(search, start, aim.high));
+    const ShotRequest *request = search->request;
+    CaromAim aim;
+    if (!bullets_aim(request->bullets, request->rules, start, point, vec3_splat(0), &aim))
+        aim.low = aim.high = vec3_out(vec3_normalized(vec3_sub(point, start)));
+    Trial low = try_shot(search, start, vec3_in(aim.low));
+    if (low.score < 0 || vec3_equal(vec3_in(aim.low), vec3_in(aim.high))) return low;
+    return better_of(low, try_shot(search, start, vec3_in(aim.high)));
 }
 
 static Trial aim_directly(ShotSearch *search) {
@@ -65,8 +66,8 @@ static Trial aim_past_an_edge(ShotSearch *search) {
         via = edge_closest_point(edge[0], edge[1], edge_closest_point(start, target, via));
     Vec3 outward =
         vec3_normalized(vec3_cross(vec3_sub(edge[1], edge[0]), triangle_normal(obstacle)));
-    via =
-        vec3_add_scaled(via, outward, search->request->rules->radius + 0.3 * any_scale(search, 6));
+    via = vec3_add_scaled(via, outward,
+                          search->request->rules->values.radius + 0.3 * any_scale(search, 6));
 
     /* Step sideways to line up with the target, as far as the zone allows. */
     Vec3 back = vec3_normalized(vec3_sub(via, target));
@@ -79,14 +80,14 @@ static bool pick_mirror(ShotSearch *search, Vec3 start, Triangle *mirror) {
     const ColliderList *bodies = &search->request->world->colliders.living[COLLIDER_BODY];
     if (bodies->count > 0 && pick(search, 2)) {
         const Collider *body = bodies->items[pick(search, bodies->count)];
-        size_t triangles = index_mesh(as_body(body)->index)->faces.count;
+        size_t triangles = index_mesh(body->shape->index)->faces.count;
         if (triangles > 0) *mirror = body_triangle(body, (uint32_t)pick(search, triangles));
         return triangles > 0;
     }
     Vec3 eye = pick(search, 2) ? start : any_target(search);
     Vec3 end = survey_beyond(&search->survey, eye, random_direction(&search->random));
     WorldHit hit;
-    if (!survey_raycast(&search->survey, search->request->rules->layers, eye, end, &hit))
+    if (!survey_raycast(&search->survey, search->request->rules->values.layers, eye, end, &hit))
         return false;
     *mirror = body_triangle(hit.collider, hit.hit.triangle);
     return true;
@@ -99,7 +100,7 @@ static Trial aim_at_an_image(ShotSearch *search) {
     Vec3 start = any_start(search), target = any_target(search);
     Triangle mirror;
     if (!pick_mirror(search, start, &mirror)) return aim_directly(search);
-    const ContactRules *contact = &search->request->rules->contact;
+    const CaromRules *contact = &search->request->rules->values;
     double depth = contact->bounciness > 0 ? (1 - contact->friction) / contact->bounciness
                                            : 1 / uniform(search, 0.2, 1);
     Vec3 normal = triangle_normal(&mirror);
@@ -165,6 +166,7 @@ bool find_shot(const ShotRequest *request, ShotAnswer *answer, Error *error) {
     ShotSearch search = {.request = request,
                          .survey = survey_of(request->world),
                          .random = random_seeded(request->seed),
+                         .prediction.wants_points = true,
                          .best.score = INFINITY};
     search.survey.ignoring = request->ignoring;
     gather_starts(&search);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "analysis/zone.h"
-#include "bullets/rules.h"
+#include "bullets/context.h"
 #include "world/query.h"
 
 typedef struct {
     World *world;
+    Bullets *bullets;
     Rules *rules;
     Zone from, to;
     Filter ignoring; /* Only its list of ignored colliders counts. */

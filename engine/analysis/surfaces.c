@@ -31,7 +31,8 @@ static void warn(Inspection *inspection, FindingKind kind, const Patch *patch) {
     Survey *survey = inspection->survey;
     const Facet *facet = patch->facet;
     const char *object =
-        mesh_surface(index_mesh(as_body(facet->body)->index), facet->number)->object;
+        mesh_surface(index_mesh(as_body(facet->body)->collider.shape->index), facet->number)
+            ->object;
     if (!object) object = facet->body->name;
     uint64_t key = hash_integer(kind, object ? hash_text(0, object) : facet->body->serial);
     uint32_t *group = key_table_number(&inspection->groups, key);

@@ -5,17 +5,17 @@
 #include "world/world.h"
 
 Triangle body_triangle(const Collider *body, uint32_t number) {
-    Triangle local = mesh_triangle(index_mesh(as_body(body)->index), number);
-    const Placement *placement = &body->placement;
-    return (Triangle){point_to_world(placement, local.a), point_to_world(placement, local.b),
-                      point_to_world(placement, local.c)};
+    Triangle local = mesh_triangle(index_mesh(body->shape->index), number);
+    const Pose *pose = &body->pose;
+    return (Triangle){point_to_world(pose, local.a), point_to_world(pose, local.b),
+                      point_to_world(pose, local.c)};
 }
 
 Survey survey_of(World *world) {
     const ColliderList *bodies = &world->colliders.living[COLLIDER_BODY];
     Survey survey = {.world = world, .bounds = box_empty()};
     for (size_t i = 0; i < bodies->count; i++)
-        if (!box_is_empty(bodies->items[i]->bounds))
+        if (!box_is_empty(bodies->items[i]->shape->bounds))
             survey.bounds = box_union(survey.bounds, collider_box(bodies->items[i]));
     return survey;
 }
@@ -24,7 +24,7 @@ void survey_gather(Survey *survey) {
     const ColliderList *bodies = &survey->world->colliders.living[COLLIDER_BODY];
     for (size_t i = 0; i < bodies->count; i++) {
         const Collider *body = bodies->items[i];
-        size_t count = index_mesh(as_body(body)->index)->faces.count;
+        size_t count = index_mesh(body->shape->index)->faces.count;
         for (uint32_t number = 0; number < count; number++)
             SURVEY_PUSH(survey, &survey->facets,
                         (Facet){body_triangle(body, number), body, number});

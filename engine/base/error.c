@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 bool fail(Error *error, const char *format, ...) {
+    if (!error) return false;
     va_list values;
     va_start(values, format);
     vsnprintf(error->message, sizeof error->message, format, values);

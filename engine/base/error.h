@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-typedef struct {
-    char message[512];
-} Error;
+#include "include/carom.h"
 
-/* Both return false, so that a failure reads `return fail(error, ...)`. */
+typedef CaromError Error;
+
+/* Both accept NULL, and return false so that a failure reads `return fail(error, ...)`. */
 bool fail(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool fail_memory(Error *error);

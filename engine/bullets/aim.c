@@ -1,160 +1,184 @@
+/* Bullets that are fired in every direction at once form a closed surface, their front, which
+ * grows and sinks as they fly. The target is hit at those times when it lies on the front: first as
+ * the front passes over it, which is the low arc, and again as the front falls back past it, which
+ * is the high one.
+ *
+ * So this looks for the times at which the target's height above the front is zero. At each time
+ * that it tries, it turns a direction until that bullet is the one nearest the target. Nothing in
+ * that assumes a plane, so wind, thrust and leading need no case of their own. */
 #include "bullets/aim.h"
 
-#include "bullets/flight.h"
-#include "math/elementary.h"
-#include "world/world.h"
+/* No flight is followed for longer than this, in seconds. */
+#define LONGEST_FLIGHT 1e3
 
-/* A flight under drag is followed for at most this many arcs, which is some minutes. */
-enum { MOST_ARCS = 10000 };
-
-/* The problem in its own plane: the shooter at the origin, X level and towards the target, Y up. */
 typedef struct {
-    const Rules *rules;
-    Forces forces;
-    Vec3 sight; /* Unit, at the target. */
-    double distance;
+    Forces before_decay, after_decay;
+    double speed, decay_distance;
+    Vec3 target, target_velocity; /* From the muzzle. */
+    double tolerance;
+    double turn; /* The small angle, in radians, by which slopes are measured. */
 } Problem;
 
-static Flight flight_after_decay(const Problem *problem, Vec3 direction) {
-    double speed = problem->rules->speed, straight = problem->rules->decay_distance;
-    FlightState state = {vec3_scale(direction, straight), vec3_scale(direction, speed), straight,
-                         straight / speed};
-    return flight_from(&state, &problem->forces);
-}
-
-/* Where the flight falls through the plane at `base` that faces `normal`. Its time is INFINITY
- * if it never does, and its position then as far as it was followed. */
-static FlightState fall_through(const Problem *problem, Vec3 direction, Vec3 base, Vec3 normal) {
-    Flight start = flight_after_decay(problem, direction);
-    Course course = course_of(&start);
-    const Flight *flight = &course.flight;
-    for (int arcs = 0; arcs < MOST_ARCS; arcs++) {
-        Quadratic height = arc_along(&flight->arc, base, normal);
-        double time = quadratic_falls_through(height, 0);
-        if (height.value <= 0 && height.rate < 0) time = 0;
-        if (time >= 0 && time <= flight->end - flight->start)
-            return flight_state(flight, &problem->forces, time);
-        if (flight->end == INFINITY) break;
-        course_advance(&course, &problem->forces);
+/* The state at the decay distance, or at `time` if that comes first. */
+static FlightState fly_until_decay(const Problem *problem, FlightState start, double time) {
+    Flight flight = flight_from(&start, &problem->before_decay);
+    Path path;
+    path_begin(&path, &flight, &problem->before_decay);
+    for (double at = 0;;) {
+        path_seek(&path, at);
+        Flight arc = path_arc(&path, at);
+        double duration = lesser(arc.end, time) - arc.start;
+        double left = problem->decay_distance - arc.distance;
+        if (arc_length(&arc.arc, duration) >= left)
+            return path_state(&path, &arc, arc_time_at_length(&arc.arc, left, duration));
+        if (arc.end >= time) return path_state(&path, &arc, duration);
+        at = arc.end;
     }
-    return (FlightState){.position = flight->arc.origin, .time = INFINITY};
 }
 
-static Vec3 elevated(double angle_deg) {
-    return vec3(cos_deg(angle_deg), sin_deg(angle_deg), 0);
+static FlightState fly(const Problem *problem, Vec3 direction, double time) {
+    FlightState state = {.velocity = vec3_scale(direction, problem->speed)};
+    if (problem->decay_distance > 0) state = fly_until_decay(problem, state, time);
+    Flight flight = flight_from(&state, &problem->after_decay);
+    Path path;
+    path_begin(&path, &flight, &problem->after_decay);
+    return path_state_at(&path, time);
 }
 
-static FlightState return_to_sight(const Problem *problem, double angle_deg) {
-    Vec3 above = vec3(-problem->sight.y, problem->sight.x, 0);
-    return fall_through(problem, elevated(angle_deg), vec3_splat(0), above);
-}
-
-/* How far beyond the target a shot comes back to the line of sight. From that line up to the
- * vertical, this rises to one peak and falls again. */
-static double overshoot(const Problem *problem, double angle_deg) {
-    return vec3_dot(return_to_sight(problem, angle_deg).position, problem->sight) -
-           problem->distance;
-}
-
-/* A golden-section search for the peak, which stops at any angle that overshoots. */
-static double far_enough_angle(const Problem *problem, double low, double high) {
-    const double share = 0.3819660112501051;
-    double best = low + share * (high - low), best_overshoot = overshoot(problem, best);
-    while (best_overshoot < 0 && high - low > 1e-7) {
-        bool tries_above = high - best > best - low;
-        double angle = best + share * ((tries_above ? high : low) - best);
-        double tried = overshoot(problem, angle);
-        if (tried > best_overshoot) {
-            *(tries_above ? &low : &high) = best;
-            best = angle;
-            best_overshoot = tried;
-        } else {
-            *(tries_above ? &high : &low) = angle;
-        }
-    }
-    return best_overshoot >= -1e-9 * problem->distance ? best : NAN;
-}
-
-/* One way to the target. It arrives at INFINITY if it is none. */
+/* The bullet that is nearest the target at one time. */
 typedef struct {
+    double time;
     Vec3 direction;
-    FlightState arrival;
-} Way;
+    FlightState state;
+    double height; /* Of the target above the front: negative inside it. */
+    double rate;   /* At which the height changes. */
+    double miss;
+} Trial;
 
-typedef struct {
-    Way low, high;
-} Ways;
-
-#define NO_WAY ((Way){.arrival.time = INFINITY})
-
-/* The Illinois method: false position, halving the weight of an end that stays put. */
-static Way way_between(const Problem *problem, double short_angle, double far_angle) {
-    double angle = far_angle, miss = overshoot(problem, angle);
-    double other = short_angle, other_miss = -problem->distance;
-    for (int round = 0; round < 100 && fabs(miss) > 1e-12 * problem->distance; round++) {
-        double next = angle - miss * (angle - other) / (miss - other_miss);
-        if (next == angle || (miss < 0 && other_miss < 0)) break;
-        double next_miss = overshoot(problem, next);
-        if ((next_miss < 0) == (miss < 0)) {
-            other_miss /= 2;
-        } else {
-            other = angle;
-            other_miss = miss;
-        }
-        angle = next;
-        miss = next_miss;
+/* One round of Gauss and Newton's method, made exact for a front that is a sphere. Returns the next
+ * direction to try. */
+static Vec3 measure(const Problem *problem, Trial *trial) {
+    Vec3 target = vec3_add_scaled(problem->target, problem->target_velocity, trial->time);
+    trial->state = fly(problem, trial->direction, trial->time);
+    Vec3 offset = vec3_sub(target, trial->state.position);
+    Vec3 sides[2] = {vec3_perpendicular(trial->direction)}, slopes[2];
+    sides[1] = vec3_cross(trial->direction, sides[0]);
+    for (int i = 0; i < 2; i++) {
+        Vec3 turned = vec3_normalized(vec3_add_scaled(trial->direction, sides[i], problem->turn));
+        Vec3 moved = vec3_sub(fly(problem, turned, trial->time).position, trial->state.position);
+        slopes[i] = vec3_divide(moved, problem->turn);
     }
-    return (Way){elevated(angle), return_to_sight(problem, angle)};
+    Vec3 cross = vec3_cross(slopes[0], slopes[1]);
+    double area = vec3_length(cross);
+    Vec3 normal = area > 0 ? vec3_divide(cross, area) : trial->direction;
+    trial->height = vec3_dot(offset, normal);
+    trial->rate = vec3_dot(vec3_sub(problem->target_velocity, trial->state.velocity), normal);
+    trial->miss = vec3_length(offset);
+    if (!(area > 0)) return trial->direction;
+    Vec3 next = vec3_scale(trial->direction, 1 + trial->height / sqrt(area));
+    next = vec3_add_scaled(next, sides[0], vec3_dot(vec3_cross(offset, slopes[1]), normal) / area);
+    next = vec3_add_scaled(next, sides[1], vec3_dot(vec3_cross(slopes[0], offset), normal) / area);
+    return vec3_is_zero(next) ? trial->direction : vec3_normalized(next);
 }
 
-/* For a shot that stays on the line of sight, heading along it as it arrives or coming back. */
-static Way along_sight(const Problem *problem, Vec3 direction, bool comes_back) {
-    Vec3 target = vec3_scale(problem->sight, problem->distance);
-    Vec3 facing = comes_back ? problem->sight : vec3_negate(problem->sight);
-    FlightState arrival = fall_through(problem, direction, target, facing);
-    bool is_there = vec3_distance(arrival.position, target) <= 1e-6 * (1 + problem->distance);
-    return is_there ? (Way){direction, arrival} : NO_WAY;
+/* A front that is far from round can make a full turn overshoot. Then a part of it is taken. */
+static Trial try_time(const Problem *problem, double time, Vec3 direction) {
+    Trial best = {.time = time, .direction = direction};
+    Vec3 next = measure(problem, &best);
+    for (int round = 0; round < 24; round++) {
+        double across = sqrt(greater(best.miss * best.miss - best.height * best.height, 0));
+        bool is_nearest = vec3_dot(next, best.direction) > 0 &&
+                          across <= 0.05 * fabs(best.height) + problem->tolerance / 2;
+        if (is_nearest) break;
+        Trial trial = {.time = time, .direction = next};
+        Vec3 after = measure(problem, &trial);
+        if (trial.miss < best.miss) {
+            best = trial;
+            next = after;
+        } else {
+            next = vec3_normalized(vec3_lerp(best.direction, next, 0.4));
+        }
+    }
+    return best;
 }
 
-static Ways solve_upright(const Problem *problem) {
-    return (Ways){along_sight(problem, problem->sight, false),
-                  along_sight(problem, vec3(0, 1, 0), problem->sight.y > 0)};
+/* Newton's method between a time outside the front and one inside, which halves the bracket instead
+ * whenever it would leave that. */
+static Trial close_in(const Problem *problem, Trial outside, Trial inside) {
+    Trial trial = fabs(outside.height) < fabs(inside.height) ? outside : inside;
+    for (int round = 0; round < 80 && trial.miss > problem->tolerance; round++) {
+        double time = trial.time - trial.height / trial.rate;
+        if (!((time - outside.time) * (time - inside.time) < 0))
+            time = (outside.time + inside.time) / 2;
+        if (time == outside.time || time == inside.time) break;
+        trial = try_time(problem, time, trial.direction);
+        *(trial.height > 0 ? &outside : &inside) = trial;
+    }
+    return trial;
 }
 
-static Ways solve(const Problem *problem) {
-    if (vec3_is_zero(problem->forces.pull))
-        return (Ways){along_sight(problem, problem->sight, false), NO_WAY};
-    if (problem->sight.x < 1e-9) return solve_upright(problem);
-    double sight_deg = atan2_deg(problem->sight.y, problem->sight.x);
-    double far_angle = far_enough_angle(problem, sight_deg, 90);
-    if (isnan(far_angle)) return (Ways){NO_WAY, NO_WAY};
-    return (Ways){way_between(problem, sight_deg, far_angle), way_between(problem, 90, far_angle)};
+/* While the front nears the target, Newton's method says how far to go. Otherwise time is let grow,
+ * since a rocket may yet catch up with what outruns it. */
+static bool find_low(const Problem *problem, double last, Trial *low) {
+    double distance = vec3_length(problem->target);
+    Trial trial = {.direction = vec3_divide(problem->target, distance), .height = distance};
+    double thrust = problem->after_decay.vary ? problem->after_decay.thrust : 0;
+    double closing = problem->speed + vec3_length(problem->target_velocity);
+    double time = lesser(distance / closing, sqrt(2 * distance / thrust)) / 2;
+    for (int round = 0; round < 200 && trial.time < last; round++) {
+        Trial next = try_time(problem, lesser(time, last), trial.direction);
+        if (next.miss <= problem->tolerance || next.height < 0) {
+            *low = close_in(problem, trial, next);
+            return true;
+        }
+        trial = next;
+        time = 1.5 * trial.time;
+        if (trial.rate < 0) time = lesser(time, trial.time - trial.height / trial.rate);
+    }
+    return false;
 }
 
-static bool arrives_in_time(const Rules *rules, FlightState arrival) {
-    return arrival.time <= rules->lifetime &&
-           (rules->max_distance == RULE_NONE || arrival.distance <= rules->max_distance);
+static bool find_high(const Problem *problem, Trial low, Trial *high) {
+    if (vec3_is_zero(problem->after_decay.pull) || low.rate >= 0) return false;
+    for (Trial inside = low; inside.time < LONGEST_FLIGHT;) {
+        Trial next = try_time(problem, 1.5 * inside.time, inside.direction);
+        if (next.height > 0) {
+            /* The low arc itself is not the answer that is wanted here. */
+            if (inside.time == low.time) inside.height = inside.miss = INFINITY;
+            *high = close_in(problem, next, inside);
+            return true;
+        }
+        inside = next;
+    }
+    return false;
 }
 
-bool world_aim(const World *world, const Rules *rules, Vec3 from, Vec3 target, Aim *aim) {
-    if (rules->speed == 0) return false;
-    Vec3 pull = vec3_scale(world->gravity, rules->gravity_scale), offset = vec3_sub(target, from);
-    Vec3 up = vec3_normalized(vec3_negate(pull)), across = vec3_reject(offset, up);
-    Problem problem = {
-        .rules = rules,
-        .forces = {vec3(0, -vec3_length(pull), 0), rules->drag},
-        .sight = vec3_normalized(vec3(vec3_length(across), vec3_dot(offset, up), 0)),
-        .distance = vec3_length(offset),
-    };
-    Ways ways = solve(&problem);
-    if (problem.distance <= rules->decay_distance)
-        ways.low = (Way){problem.sight,
-                         {.distance = problem.distance, .time = problem.distance / rules->speed}};
-    if (ways.high.arrival.time == INFINITY) ways.high = ways.low;
+static Problem problem_of(Bullets *bullets, Rules *rules, Vec3 target, Vec3 target_velocity) {
+    StepContext step = rehearsal_context(bullets, &(Ledger){0});
+    const CaromRules *values = &rules->values;
+    Problem problem = {.speed = values->speed == 0 && values->thrust > 0 ? 1e-9 : values->speed,
+                       .decay_distance = values->decay_distance,
+                       .target = target,
+                       .target_velocity = target_velocity};
+    bullet_forces(&step, &(Bullet){.rules = rules}, &problem.before_decay);
+    bullet_forces(&step, &(Bullet){.rules = rules, .decayed = true}, &problem.after_decay);
+    /* An integrated flight jumps a little where a turn changes its strides. */
+    problem.tolerance = rules->needs_integration ? 1e-6 : 1e-12 * vec3_length(target);
+    problem.turn = rules->needs_integration ? 1e-4 : 1e-7;
+    return problem;
+}
 
-    across = vec3_normalized(across);
-    Vec3 low = ways.low.direction, high = ways.high.direction;
-    *aim = (Aim){vec3_add_scaled(vec3_scale(across, low.x), up, low.y),
-                 vec3_add_scaled(vec3_scale(across, high.x), up, high.y)};
-    return arrives_in_time(rules, ways.low.arrival);
+bool bullets_aim(Bullets *bullets, Rules *rules, Vec3 from, Vec3 target, Vec3 target_velocity,
+                 CaromAim *aim) {
+    const CaromRules *values = &rules->values;
+    Problem problem = problem_of(bullets, rules, vec3_sub(target, from), target_velocity);
+    double near_enough = 1e-3 + 1e-9 * vec3_length(problem.target);
+    double last =
+        rules->needs_integration ? lesser(values->lifetime, LONGEST_FLIGHT) : values->lifetime;
+    Trial low, high;
+    if (problem.speed == 0 || !find_low(&problem, last, &low) || low.miss > near_enough)
+        return false;
+    if (!find_high(&problem, low, &high) || high.miss > near_enough) high = low;
+    *aim = (CaromAim){vec3_out(low.direction), vec3_out(high.direction), low.time, high.time};
+    return values->max_distance == CAROM_NONE || low.state.distance <= values->max_distance;
 }

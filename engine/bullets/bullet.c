@@ -1,61 +1,120 @@
 #include "bullets/bullet.h"
 
-#include "world/world.h"
+#include <string.h>
 
-Extras *bullet_extras(World *world, Bullet *bullet) {
-    if (bullet->extras) return bullet->extras;
-    bullet->extras = malloc(sizeof *bullet->extras);
-    if (bullet->extras) *bullet->extras = (Extras){.rest_time = INFINITY, .review_time = INFINITY};
-    world->out_of_memory |= !bullet->extras;
-    return bullet->extras;
+#include "base/pages.h"
+
+_Static_assert(sizeof(Bullet) <= 3 * CACHE_LINE, "a plain bullet fills three cache lines");
+_Static_assert(BULLET_LIMIT < 1 << ID_SLOT_BITS, "an id must hold a bullet's slot");
+
+Extras *extras_new(void) {
+    Extras *extras = malloc(sizeof *extras);
+    if (!extras) return NULL;
+    *extras = (Extras){
+        .rest_time = INFINITY, .review_time = INFINITY, .damage_share = 1, .medium = OPEN_AIR};
+    return extras;
 }
 
-static void free_extras(Extras *extras) {
-    for (int i = 0; i < extras->support_count; i++) collider_release(extras->supports[i].collider);
-    for (size_t i = 0; i < extras->passages.count; i++)
-        collider_release(extras->passages.items[i].collider);
+void extras_free(Extras *extras) {
+    if (!extras) return;
     ARRAY_FREE(&extras->passages);
     ARRAY_FREE(&extras->paid);
-    collider_release(extras->target);
-    collider_release(extras->before_muzzle.collider);
+    ARRAY_FREE(&extras->volumes);
+    ARRAY_FREE(&extras->ignored);
     free(extras);
 }
 
+/* Gives a copied array items of its own. After a failure it has none. */
+#define OWN_ITEMS(array)                                                                           \
+    own_items(&(array).items, &(array).capacity, (array).count, sizeof *(array).items)
+
+static bool own_items(void *items_pointer, size_t *capacity, size_t count, size_t item_size) {
+    void *shared, *own = count ? malloc(count * item_size) : NULL;
+    memcpy(&shared, items_pointer, sizeof shared);
+    if (own) memcpy(own, shared, count * item_size);
+    memcpy(items_pointer, &own, sizeof own);
+    *capacity = count;
+    return own || !count;
+}
+
+Extras *extras_copy(const Extras *extras) {
+    Extras *copy = malloc(sizeof *copy);
+    if (!copy) return NULL;
+    *copy = *extras;
+    bool whole = OWN_ITEMS(copy->passages);
+    whole &= OWN_ITEMS(copy->paid);
+    whole &= OWN_ITEMS(copy->volumes);
+    whole &= OWN_ITEMS(copy->ignored);
+    if (!whole) extras_free(copy);
+    return whole ? copy : NULL;
+}
+
 void bullet_release_parts(Bullet *bullet) {
-    if (bullet->extras) free_extras(bullet->extras);
-    collider_release(bullet->owner);
-    rules_release(bullet->rules);
+    extras_free(bullet->extras);
+    release(bullet->owner);
+    release(bullet->rules);
 }
 
-Forces bullet_forces(const World *world, const Bullet *bullet) {
-    if (!bullet->decayed) return (Forces){0};
-    Vec3 pull = vec3_scale(world->gravity, bullet->rules->gravity_scale);
-    if (bullet->extras) pull = vec3_add(pull, bullet->extras->steering);
-    return (Forces){pull, bullet->rules->drag};
+static bool add_page(BulletPool *pool) {
+    if (!ARRAY_RESERVE(&pool->pages, pool->pages.count + 1)) return false;
+    Bullet *bullets = allocate_table(BULLETS_PER_PAGE * sizeof *bullets);
+    if (!bullets) return false;
+    for (int i = 0; i < BULLETS_PER_PAGE; i++) bullets[i].id = 0;
+    pool->pages.items[pool->pages.count++] = (BulletPage){.bullets = bullets};
+    return true;
 }
 
-/* The bullet keeps the arc that the tick began on, from which its next event is worked out. */
-static Flight present_flight(const World *world, Bullet *bullet, const Forces *forces) {
-    flight_catch_up(&bullet->flight, forces, world_time_at(world, world->tick));
-    Flight flight = bullet->flight;
-    flight_catch_up(&flight, forces, world->now);
-    return flight;
+/* The count of all slots if none is free. */
+static size_t lowest_free_slot(BulletPool *pool) {
+    for (; pool->first_with_room < pool->pages.count; pool->first_with_room++) {
+        const uint64_t *living = pool->pages.items[pool->first_with_room].marks[MARK_LIVING];
+        for (size_t word = 0; word < PAGE_WORDS; word++)
+            if (~living[word])
+                return pool->first_with_room * BULLETS_PER_PAGE + 64 * word +
+                       (size_t)__builtin_ctzll(~living[word]);
+    }
+    return pool->pages.count * BULLETS_PER_PAGE;
 }
 
-FlightState bullet_state(const World *world, Bullet *bullet) {
-    Forces forces = bullet_forces(world, bullet);
-    Flight flight = present_flight(world, bullet, &forces);
-    FlightState state = flight_state(&flight, &forces, greater(world->now - flight.start, 0));
-    if (bullet_is_at_rest(bullet)) state.distance = flight.distance;
-    state.time = world->now;
-    return state;
+Bullet *pool_take(BulletPool *pool, Ids *ids, Error *error) {
+    if (pool->living == BULLET_LIMIT) {
+        fail(error, "a world holds at most %d bullets", BULLET_LIMIT);
+        return NULL;
+    }
+    size_t slot = lowest_free_slot(pool);
+    if (slot / BULLETS_PER_PAGE == pool->pages.count && !add_page(pool)) {
+        fail_memory(error);
+        return NULL;
+    }
+    Bullet *bullet = pool_at(pool, slot);
+    bullet->id = id_make(ids, CAROM_BULLET, slot);
+    pool_mark(pool, bullet, MARK_LIVING, true);
+    pool->living++;
+    return bullet;
 }
 
-Vec3 bullet_position(const World *world, Bullet *bullet) {
-    if (bullet->flight.end <= world->now) return bullet_state(world, bullet).position;
-    return arc_position(&bullet->flight.arc, greater(world->now - bullet->flight.start, 0));
+void pool_return(BulletPool *pool, Bullet *bullet) {
+    size_t page = id_slot(bullet->id) / BULLETS_PER_PAGE;
+    if (page < pool->first_with_room) pool->first_with_room = page;
+    for (int mark = 0; mark < MARK_KINDS; mark++) pool_mark(pool, bullet, mark, false);
+    *alarm_of(pool, bullet) = 0;
+    bullet->id = 0;
+    pool->living--;
 }
 
-int64_t bullet_countdown(const World *world, const Bullet *bullet) {
-    return bullet->due > world->tick ? bullet->due - world->tick - 1 : 0;
+void pool_clear(BulletPool *pool) {
+    size_t slot = 0;
+    for (Bullet *bullet; (bullet = pool_next(pool, MARK_LIVING, &slot));) {
+        bullet_release_parts(bullet);
+        bullet->id = 0;
+    }
+    for (size_t i = 0; i < pool->pages.count; i++)
+        pool->pages.items[i] = (BulletPage){.bullets = pool->pages.items[i].bullets};
+    pool->living = pool->first_with_room = 0;
+}
+
+void pool_free(BulletPool *pool) {
+    pool_clear(pool);
+    for (size_t i = 0; i < pool->pages.count; i++) free(pool->pages.items[i].bullets);
+    ARRAY_FREE(&pool->pages);
 }

@@ -1,30 +1,37 @@
-/* One bullet. A plain one is 192 bytes; whatever few bullets need lives in Extras. */
+/* One bullet, and the pool that holds a world's bullets. A plain bullet is 192 bytes. Whatever few
+ * bullets need lives in their Extras. */
 #pragma once
 
 #include "base/prefetch.h"
 #include "bullets/flight.h"
 #include "bullets/rules.h"
-#include "geometry/arc_contact.h"
-#include "world/collider.h"
-
-typedef struct {
-    Collider *collider;
-    ArcContact at; /* In world coordinates. */
-} Contact;
+#include "world/volume.h"
 
 /* A surface that a bullet slides or rests on. */
 typedef struct {
-    Collider *collider;
+    CaromId collider;
     Vec3 normal, velocity;
     double friction, rest_speed;
 } Support;
 
 enum { MAX_SUPPORTS = 3 };
 
+typedef enum { EXIT_NONE, EXIT_AHEAD, EXIT_REACHED } ExitState;
+
+/* Where a bullet will leave what it has pierced, in that thing's coordinates. */
+typedef struct {
+    ExitState state;
+    Vec3 point, normal;
+    uint32_t piece;
+    double time; /* From an actor. The way out of a body is found as the bullet goes. */
+    double thickness, cost, speed_share;
+} Exit;
+
 /* A collider that a bullet is going through, or has gone through. */
 typedef struct {
-    Collider *collider;
+    CaromId collider;
     bool pierced; /* Otherwise it was ignored. */
+    Exit exit;
 
     /* Bodies only. */
     Vec3 anchor;    /* Up to where crossings are counted, in the body's coordinates. */
@@ -38,91 +45,201 @@ typedef struct {
     double begin, end, hardness;
 } Stretch;
 
-/* Every collider in here is retained. */
 typedef struct {
+    bool has_target;
+    bool is_drawn_in;  /* It began at rest, and gathers speed towards the target. */
+    bool is_extending; /* It flies on, until the target is outside its turning circle. */
+    CaromId target;    /* 0 for a fixed point. */
+    Vec3 point, steering;
+} Homing;
+
+/* A tube around an arc that is known to hold nothing that stands still, until `end`. */
+typedef struct {
+    Arc arc;
+    double start, end;
+    double next_try;
+} Corridor;
+
+typedef ARRAY(CaromId) IdList;
+
+/* Colliders are named by id here, so that this is plain data which any thread may change. */
+typedef struct {
+    double rest_time, review_time; /* When it comes to rest, and when its path needs a new look. */
+
     Support supports[MAX_SUPPORTS];
     int support_count;
-    Vec3 anchor;                   /* Where it is stuck, in the coordinates of its one support. */
-    double rest_time, review_time; /* When it comes to rest, and when its path needs a new look. */
+    bool slides_steadily; /* Its arc holds until the review, and not just for this tick. */
+    bool is_stopped;      /* By stop_speed, whatever the slope. */
+    Vec3 anchor;          /* Where it is stuck, in the coordinates of its one support. */
+    CaromId hops_on;      /* A surface that tilts, and so cannot be slid on. */
 
     ARRAY(Passage) passages;
     ARRAY(Stretch) paid;
-    double penetration_spent;
+    double penetration_spent, damage_share;
 
-    bool has_target, is_drawn_in;
-    Collider *target; /* NULL for a fixed point. */
-    Vec3 target_point, steering;
+    Homing homing;
+    Corridor corridor;
 
-    Contact before_muzzle; /* What lay between the eye and the muzzle, until it is handled. */
+    IdList volumes; /* That it is in, oldest first. */
+    Medium medium;
+
+    IdList ignored;
+    CaromId before_muzzle; /* What lay between the eye and the muzzle, until it is handled. */
+    ArcContact muzzle_contact;
 } Extras;
 
 typedef enum { MOTION_FLYING, MOTION_SLIDING, MOTION_RESTING, MOTION_STUCK } Motion;
 
 /* What every bullet is asked on a tick in which something moves fills its first two cache lines. */
-typedef struct Bullet Bullet;
-struct Bullet {
+typedef struct {
     Flight flight;
-    uint64_t id; /* From 1. 0 marks a free place in the pool. */
-    Rules *rules;
-    Extras *extras; /* May be NULL. */
-    int64_t due;    /* The first tick in which it may end or meet something that stands still. */
+    Rules *rules;     /* Retained. */
+    Extras *extras;   /* May be NULL. */
+    int64_t due;      /* The first tick in which it may end or meet something that stands still. */
+    CaromBulletId id; /* 0 marks a free place in the pool. */
 
-    Bullet *next, **link; /* Its place on the wheel: `link` is what points at it, or NULL. */
-    Collider *owner;      /* Retained. May be NULL. */
+    uint64_t number;
+    Collider *owner; /* Retained. May be NULL. */
     double birth;
+    void *user;
 
-    /* What its countdown found ahead, if it `has_foresight`. It holds until the world's count of
-     * edits changes. */
-    Collider *foreseen;
-    uint32_t foreseen_triangle, foreseen_at_edit;
-
+    union {
+        CaromId foreseen;  /* What its countdown found ahead, if it `has_foresight`. May be 0. */
+        double free_until; /* If it `knows_free_time`: it touches nothing still before this. */
+        CaromId struck;    /* What it ends on, once it has an `end_reason`. May be 0. */
+    };
+    uint32_t foreseen_triangle;
+    uint32_t edits_at_launch; /* The world's count of edits when its flight began. */
     uint32_t bounces, queries;
     uint32_t plan; /* Counts its plans: whatever was queued under an older one is void. */
-    uint16_t page;
     unsigned motion : 2;
-    bool decayed : 1; /* Gravity and drag have begun. */
-    bool has_foresight : 1;
-    bool held : 1;        /* A hook has it, and its plan is made afterwards. */
-    bool unannounced : 1; /* on_predict has yet to hear of its countdown. */
-    bool watched : 1;     /* A script holds it, and must hear of its end. */
-};
-
-/* Names a bullet across a hook. A stale one is harmless: the id no longer matches. */
-typedef struct {
-    Bullet *bullet;
-    uint64_t id;
-} BulletRef;
-
-static inline BulletRef bullet_ref(Bullet *bullet) {
-    return (BulletRef){bullet, bullet->id};
-}
-
-static inline bool ref_is_alive(BulletRef ref) {
-    return ref.bullet && ref.bullet->id == ref.id;
-}
-
-/* Has the processor fetch the bullet so many places after this one. Any address will do. */
-static inline void bullet_prefetch(const Bullet *bullet, size_t places) {
-    prefetch(address_after(bullet, places * sizeof *bullet), sizeof *bullet);
-}
+    unsigned end_reason : 3;
+    unsigned decayed : 1; /* Gravity and drag have begun. */
+    unsigned has_foresight : 1;
+    unsigned knows_free_time : 1;
+    unsigned needs_look : 1;  /* Its countdown has yet to be worked out. */
+    unsigned was_written : 1; /* By its host, who is likely to write again before a look pays. */
+    unsigned held : 1;        /* A callback has it, and its plan is made afterwards. */
+    unsigned unannounced : 1; /* Its host has yet to hear of its countdown. */
+    unsigned misplaced : 1;   /* It is not in just the volumes that it takes itself to be in. */
+} Bullet;
 
 static inline bool bullet_is_at_rest(const Bullet *bullet) {
     return bullet->motion == MOTION_RESTING || bullet->motion == MOTION_STUCK;
 }
 
-/* Makes them on first use. NULL, noted in the world, when memory runs out. */
-Extras *bullet_extras(World *world, Bullet *bullet);
+static inline void bullet_void_countdown(Bullet *bullet) {
+    bullet->due = 0;
+    bullet->needs_look = true;
+    bullet->has_foresight = bullet->knows_free_time = bullet->unannounced = false;
+}
+
+static inline double bullet_radius(const Bullet *bullet) {
+    return bullet->rules->values.radius;
+}
+
+static inline double bullet_penetration(const Bullet *bullet) {
+    double spent = bullet->extras ? bullet->extras->penetration_spent : 0;
+    return greater(bullet->rules->values.penetration - spent, 0);
+}
+
+/* Whether the collider was edited after the bullet's flight began. The counts wrap round. */
+static inline bool is_news_to(const Collider *collider, const Bullet *bullet) {
+    return (int32_t)(collider->edit_number - bullet->edits_at_launch) > 0;
+}
+
+/* Each is NULL when memory runs out. */
+Extras *extras_new(void);
+Extras *extras_copy(const Extras *extras);
+
+void extras_free(Extras *extras);
 
 /* Lets go of everything that the bullet holds. */
 void bullet_release_parts(Bullet *bullet);
 
-Forces bullet_forces(const World *world, const Bullet *bullet);
+enum { BULLET_LIMIT = 10000000, BULLETS_PER_PAGE = 256, PAGE_WORDS = BULLETS_PER_PAGE / 64 };
 
-/* Where the bullet is at the world's present time. */
-FlightState bullet_state(const World *world, Bullet *bullet);
+/* Sets of a page's bullets. Threads work on separate pages, so they can mark these freely. */
+typedef enum {
+    MARK_LIVING,
+    MARK_ENDING,  /* It has ended in this tick, and has yet to be taken out. */
+    MARK_CLOSING, /* Its host wants to hear of it as the tick ends. */
+    MARK_KINDS
+} Mark;
 
-/* Its position alone, which costs less. */
-Vec3 bullet_position(const World *world, Bullet *bullet);
+typedef struct {
+    Bullet *bullets;
+    uint64_t marks[MARK_KINDS][PAGE_WORDS];
+    /* When each is next looked at, as alarm_for gives it, or 0. One byte each lets a tick find its
+     * own bullets without touching the others. */
+    unsigned char alarms[BULLETS_PER_PAGE];
+} BulletPage;
 
-/* How many of the coming ticks are certainly free. */
-int64_t bullet_countdown(const World *world, const Bullet *bullet);
+/* A bullet never moves, and its memory lasts as long as the pool. Zeroed, a pool is empty. */
+typedef struct {
+    ARRAY(BulletPage) pages;
+    size_t living;
+    size_t first_with_room; /* No earlier page has any. */
+} BulletPool;
+
+/* A bullet that is wanted further ahead than a byte can say comes up early, and is put back. */
+static inline unsigned char alarm_for(int64_t tick) {
+    return (unsigned char)(1 + (uint64_t)tick % 255);
+}
+
+static inline BulletPage *page_of(const BulletPool *pool, const Bullet *bullet) {
+    return &pool->pages.items[id_slot(bullet->id) / BULLETS_PER_PAGE];
+}
+
+static inline unsigned char *alarm_of(const BulletPool *pool, const Bullet *bullet) {
+    return &page_of(pool, bullet)->alarms[id_slot(bullet->id) % BULLETS_PER_PAGE];
+}
+
+static inline void pool_mark(BulletPool *pool, const Bullet *bullet, Mark mark, bool is_set) {
+    uint32_t place = id_slot(bullet->id) % BULLETS_PER_PAGE;
+    uint64_t *word = &page_of(pool, bullet)->marks[mark][place / 64];
+    *word = (*word & ~((uint64_t)1 << place % 64)) | (uint64_t)is_set << place % 64;
+}
+
+static inline Bullet *pool_at(const BulletPool *pool, size_t slot) {
+    return &pool->pages.items[slot / BULLETS_PER_PAGE].bullets[slot % BULLETS_PER_PAGE];
+}
+
+/* NULL unless that bullet is alive. */
+static inline Bullet *pool_find(const BulletPool *pool, CaromBulletId id) {
+    if (!id || id_slot(id) / BULLETS_PER_PAGE >= pool->pages.count) return NULL;
+    Bullet *bullet = pool_at(pool, id_slot(id));
+    return bullet->id == id ? bullet : NULL;
+}
+
+/* The first bullet with that mark from `*slot` on, and before the slot `end`, or NULL. Leaves
+ * `*slot` just after it. Both start at whole pages. */
+static inline Bullet *pool_next_before(const BulletPool *pool, Mark mark, size_t *slot,
+                                       size_t end) {
+    while (*slot < end) {
+        const BulletPage *page = &pool->pages.items[*slot / BULLETS_PER_PAGE];
+        uint64_t rest = page->marks[mark][*slot / 64 % PAGE_WORDS] >> *slot % 64;
+        if (rest) {
+            *slot += (size_t)__builtin_ctzll(rest) + 1;
+            Bullet *bullet = &page->bullets[(*slot - 1) % BULLETS_PER_PAGE];
+            if (mark == MARK_LIVING)
+                prefetch(address_after(bullet, 16 * sizeof *bullet), 2 * CACHE_LINE);
+            return bullet;
+        }
+        *slot = (*slot | 63) + 1;
+    }
+    return NULL;
+}
+
+static inline Bullet *pool_next(const BulletPool *pool, Mark mark, size_t *slot) {
+    return pool_next_before(pool, mark, slot, pool->pages.count * BULLETS_PER_PAGE);
+}
+
+/* Takes the lowest free place, so that where a bullet lives never depends on threads. Everything
+ * but its id is the caller's to fill. */
+Bullet *pool_take(BulletPool *pool, Ids *ids, Error *error);
+void pool_return(BulletPool *pool, Bullet *bullet);
+
+/* Releases what the living bullets hold, and empties the pool. It keeps its pages. */
+void pool_clear(BulletPool *pool);
+void pool_free(BulletPool *pool);

@@ -1,135 +1,193 @@
+/* Whatever launches a bullet afresh here must happen in every detection mode alike, since it
+ * changes the flight's last bits. Looking at a bullet changes nothing, and may be done at will. */
 #include "bullets/disturbance.h"
 
+#include "bullets/immersion.h"
 #include "bullets/launch.h"
 #include "bullets/mover_map.h"
-#include "bullets/support.h"
-#include "world/world.h"
+#include "bullets/sliding.h"
 
-/* Whatever launches a bullet afresh here must happen in every detection mode alike, since it
- * changes the flight's last bits. Waking one changes nothing, and may be done at will. */
+/* Up to this many new obstacles are held against each bullet one by one. */
+enum { FEW_OBSTACLES = 32 };
 
-static void wake(const Stage *stage, Bullet *bullet) {
-    wheel_move(&stage->world->bullets.wheel, bullet, stage->tick);
+static void take_up_rules(const StepContext *step, Bullet *bullet, Rules *latest, double flown) {
+    Rules *updated = rules_updated(bullet->rules, latest);
+    *step->out_of_memory |= !updated;
+    if (!updated) return;
+    release(bullet->rules);
+    bullet->rules = updated;
+    if (flown < updated->values.decay_distance - ARC_SKIN) bullet->decayed = false;
+    if (updated->values.decay_distance == 0) bullet->decayed = true;
+    if (bullet->extras) bullet->extras->corridor = (Corridor){0};
 }
 
-static void relaunch(const Stage *stage, Bullet *bullet) {
-    bullet_relaunch(stage, bullet);
-    wake(stage, bullet);
+static bool feels_wind(const StepContext *step, const Bullet *bullet) {
+    Forces forces;
+    bullet_forces(step, bullet, &forces);
+    return forces.vary && !bullet_is_at_rest(bullet);
 }
 
-static void take_up_new_rules(const Stage *stage, Bullet *bullet) {
-    /* The way here was flown under the old rules. */
-    FlightState state = bullet_state(stage->world, bullet);
-    Rules *old = bullet->rules;
-    while (bullet->rules->successor) bullet->rules = bullet->rules->successor;
-    rules_retain(bullet->rules);
-    rules_release(old);
-    if (state.distance < bullet->rules->decay_distance - ARC_SKIN) bullet->decayed = false;
-    if (bullet->rules->decay_distance == 0) bullet->decayed = true;
-    bullet_launch(stage, bullet, state);
-    wake(stage, bullet);
+/* The way here was flown under the old rules and in the old wind. */
+static void take_up_changes(StepContext *step) {
+    Bullets *all = step->bullets;
+    bool wind_changed = !vec3_equal(all->air.wind, all->next_wind);
+    if (!wind_changed && !all->rules_changed) return;
+    StepContext before = *step;
+    step->air.wind = all->air.wind = all->next_wind;
+    all->rules_changed = false;
+    size_t slot = 0;
+    for (Bullet *bullet; (bullet = pool_next(&all->pool, MARK_LIVING, &slot));) {
+        Rules *latest = newer_rules(&all->projectiles, bullet->rules);
+        if (!latest && !(wind_changed && feels_wind(step, bullet))) continue;
+        FlightState state = bullet_state(&before, bullet, step->begin);
+        if (latest) take_up_rules(step, bullet, latest, state.distance);
+        bullet_launch(step, bullet, state);
+        *alarm_of(&all->pool, bullet) = alarm_for(step->tick);
+    }
 }
 
-static Vec3 reach_of(const Bullet *bullet) {
-    return vec3_splat(bullet->rules->radius + 1e3 * ARC_SKIN);
+static bool is_obstacle(const Collider *collider) {
+    return collider->edited && collider->alive && !collider->moving;
 }
 
-/* Holds the ball from the start of the tick to `end`. */
-static Box path_until(const Stage *stage, Bullet *bullet, double end) {
-    Flight *flight = &bullet->flight;
-    Forces forces = bullet_forces(stage->world, bullet);
-    flight_catch_up(flight, &forces, stage->begin);
-    return box_padded(flight_bounds(flight, &forces, stage->begin, end), reach_of(bullet));
+Disturbance disturbance_of(StepContext *step) {
+    take_up_changes(step);
+    const Colliders *all = &step->world->colliders;
+    Disturbance disturbance = {.has_edits = all->edited.count > 0,
+                               .has_movers = all->moving.count > 0,
+                               .obstacle_bounds = box_empty()};
+    if (step->bullets->pool.living == 0) return disturbance;
+    for (size_t i = 0; i < all->edited.count; i++) {
+        if (!is_obstacle(all->edited.items[i])) continue;
+        disturbance.obstacle_count++;
+        disturbance.obstacle_bounds =
+            box_union(disturbance.obstacle_bounds, all->edited.items[i]->entry.box);
+    }
+    /* With few bullets, it is quicker to ask the tree about each than to draw the movers. */
+    if (disturbance.has_movers && step->bullets->pool.living > 16 + all->moving.count / 4)
+        disturbance.movers = mover_map_draw(&step->bullets->mover_map, &all->moving);
+    return disturbance;
+}
+
+static double reach_of(const Bullet *bullet) {
+    const CaromRules *rules = &bullet->rules->values;
+    return rules->radius + rules->proximity + 2e3 * ARC_SKIN;
+}
+
+/* Holds the bullet's centre from the start of the tick to `end`. Drag only ever shortens what the
+ * velocity through the air, the pull and the thrust would each add. */
+static Box bounds_until(const StepContext *step, const Bullet *bullet, double end) {
+    const Flight *flight = &bullet->flight;
+    double duration = greater(end - flight->start, 0);
+    if (!flight_is_integrated(flight))
+        return arc_bounds(&flight->arc, clamp(step->begin - flight->start, 0, duration), duration);
+    Forces forces;
+    bullet_forces(step, bullet, &forces);
+    double half_square = duration * duration / 2;
+    Vec3 moves[] = {vec3_scale(vec3_sub(flight->arc.velocity, forces.wind), duration),
+                    vec3_scale(forces.wind, duration), vec3_scale(forces.pull, half_square)};
+    Box bounds = {flight->arc.origin, flight->arc.origin};
+    for (size_t i = 0; i < COUNT_OF(moves); i++)
+        bounds = box_union(bounds, box_shifted(bounds, moves[i]));
+    double error = 0.01 + 1e-3 * vec3_magnitude(box_size(bounds));
+    return box_padded(bounds, vec3_splat(forces.thrust * half_square + error));
 }
 
 static bool stands_in_way(const Collider *collider, const Bullet *bullet) {
-    return collider->alive && !collider->moving && bullet->id < collider->first_informed_bullet &&
-           collider->entry.layers & bullet->rules->layers;
+    Layers layers =
+        collider->kind == COLLIDER_VOLUME ? NOTICED_BY_BULLETS : bullet->rules->values.layers;
+    return is_obstacle(collider) && collider->entry.layers & layers && is_news_to(collider, bullet);
 }
 
-/* Whether a flight that is within reach of the box somewhere before `end` really enters it. */
-static bool enters(const Stage *stage, const Bullet *bullet, Box box, double end) {
+/* Whether a flight that is within reach of the box somewhere before `end` may really enter it. */
+static bool may_enter(const StepContext *step, const Bullet *bullet, Box box, double end) {
     const Flight *flight = &bullet->flight;
-    if (flight->end < end) return true;
-    double from = greater(stage->begin - flight->start, 0), to = end - flight->start;
-    return arc_clip(&flight->arc, box, &from, &to);
+    if (flight_is_integrated(flight)) return true;
+    double from = greater(step->begin - flight->start, 0), to = end - flight->start;
+    return arc_clip(&flight->arc, box_padded(box, vec3_splat(reach_of(bullet))), &from, &to);
 }
 
-static void heed_obstacles(const Stage *stage, Bullet *bullet) {
-    const ColliderList *edited = &stage->world->colliders.edited;
-    Vec3 reach = reach_of(bullet), position = bullet_position(stage->world, bullet);
-    double end = greater(world_time_at(stage->world, bullet->due), stage->begin);
-    Box here = box_padded((Box){position, position}, reach);
-    Box ahead = path_until(stage, bullet, end);
+typedef struct {
+    BoxProbe probe;
+    const Bullet *bullet;
+    Box here;
+    bool is_touched, is_in_way;
+} Inspection;
+
+static void inspect_here(BoxProbe *probe, BoxEntry *entry) {
+    Inspection *inspection = (Inspection *)probe;
+    inspection->is_touched |= box_touches(inspection->here, entry->box) &&
+                              stands_in_way(collider_of(entry), inspection->bullet);
+}
+
+static void inspect_few(const StepContext *step, Inspection *inspection, Box ahead, double end) {
+    const ColliderList *edited = &step->world->colliders.edited;
     for (size_t i = 0; i < edited->count; i++) {
         const Collider *collider = edited->items[i];
         Box box = collider->entry.box;
-        if (!box_touches(ahead, box) || !stands_in_way(collider, bullet)) continue;
-
-        /* An arc that began elsewhere would not see that it is in contact already. */
-        if (box_touches(here, box)) {
-            relaunch(stage, bullet);
-            return;
-        }
-        if (bullet->due > stage->tick && enters(stage, bullet, box_padded(box, reach), end)) {
-            bullet->due = 0;
-            bullet->has_foresight = false;
-            wake(stage, bullet);
-        }
+        if (!box_touches(ahead, box) || !stands_in_way(collider, inspection->bullet)) continue;
+        inspection->is_touched |= box_touches(inspection->here, box);
+        inspection->is_in_way |= may_enter(step, inspection->bullet, box, end);
     }
 }
 
-static bool has_new_obstacle(const World *world) {
-    const ColliderList *edited = &world->colliders.edited;
-    for (size_t i = 0; i < edited->count; i++)
-        if (edited->items[i]->alive && !edited->items[i]->moving) return true;
-    return false;
+/* A new look costs less than holding a flight against many obstacles would. */
+static void inspect_many(const StepContext *step, Inspection *inspection) {
+    Vec3 center = box_center(inspection->here);
+    inspection->probe =
+        (BoxProbe){center, center, box_size(inspection->here), {~(Layers)0}, 1, inspect_here};
+    for (int kind = 0; kind < COLLIDER_KINDS; kind++)
+        box_tree_walk(&step->world->colliders.trees[kind], &inspection->probe);
+    inspection->is_in_way = true;
 }
 
-static void heed_supports(const Stage *stage, Bullet *bullet) {
-    if (bullet->extras && bullet_is_at_rest(bullet) && supports_are_disturbed(bullet))
-        relaunch(stage, bullet);
+static bool heed_obstacles(const StepContext *step, const Disturbance *disturbance,
+                           Bullet *bullet) {
+    if (bullet->extras) bullet->extras->corridor = (Corridor){0};
+    Vec3 reach = vec3_splat(reach_of(bullet));
+    double end = greater(world_time_at(step->world, bullet->due), step->end);
+    Box ahead = box_padded(bounds_until(step, bullet, end), reach);
+    if (!box_touches(ahead, disturbance->obstacle_bounds)) return false;
+    Vec3 position = bullet_state(step, bullet, step->begin).position;
+    Inspection inspection = {.bullet = bullet,
+                             .here = box_padded((Box){position, position}, reach)};
+    if (step->world->colliders.edited.count <= FEW_OBSTACLES)
+        inspect_few(step, &inspection, ahead, end);
+    else
+        inspect_many(step, &inspection);
+    /* An arc that began elsewhere would not see that it is in contact already. */
+    if (inspection.is_touched) bullet_relaunch(step, bullet);
+    if (!inspection.is_touched && !inspection.is_in_way) return false;
+    bullet_void_countdown(bullet);
+    return true;
 }
 
-static void heed_edits(const Stage *stage) {
-    World *world = stage->world;
-    bool has_obstacle = has_new_obstacle(world);
-    BulletCursor cursor = {0};
-    for (Bullet *bullet; (bullet = pool_next(&world->bullets.pool, &cursor));) {
-        if (bullet->rules->successor) take_up_new_rules(stage, bullet);
-        heed_supports(stage, bullet);
-        if (has_obstacle) heed_obstacles(stage, bullet);
-    }
-    world->bullets.rules_changed = false;
+static bool heed_surroundings(const StepContext *step, Bullet *bullet) {
+    bool lies_still = bullet_is_at_rest(bullet) || bullet->extras->slides_steadily;
+    if (!(lies_still && supports_are_disturbed(step, bullet)) &&
+        !volumes_are_disturbed(step, bullet))
+        return false;
+    bullet_relaunch(step, bullet);
+    return true;
 }
 
-/* Most bullets are on one arc for the whole tick, and are judged from the middle of it. */
-static inline bool may_meet_mover(const Stage *stage, Bullet *bullet, const MoverMap *movers) {
+/* Most bullets are on one arc or one stride for the whole tick, and are judged from its middle. */
+static bool may_meet_mover(const StepContext *step, Bullet *bullet, const MoverMap *movers) {
     const Flight *flight = &bullet->flight;
-    if (flight->end < stage->end)
-        return mover_map_touches(movers, path_until(stage, bullet, stage->end));
-    double half = (stage->end - stage->begin) / 2, middle = stage->begin + half - flight->start;
+    if (!movers) return true;
+    if (flight->end <= step->begin) bullet_path(step, bullet, &(Path){0});
+    if (flight->end < step->end) return true;
+    double half = (step->end - step->begin) / 2, middle = step->begin + half - flight->start;
     Vec3 position = arc_position(&flight->arc, middle);
     Vec3 speeds = vec3_add_scaled(vec3_abs(arc_velocity(&flight->arc, middle)),
                                   vec3_abs(flight->arc.acceleration), half / 2);
-    Vec3 reach = vec3_add_scaled(reach_of(bullet), speeds, half);
-    return !mover_map_is_clear(movers, position, reach) &&
-           mover_map_touches(movers, box_padded((Box){position, position}, reach));
+    double margin = reach_of(bullet) + (flight_is_integrated(flight) ? STRIDE_SLACK : 0);
+    return mover_map_touches(movers, position, vec3_add_scaled(vec3_splat(margin), speeds, half));
 }
 
-static void heed_movers(const Stage *stage) {
-    MoverMap movers;
-    mover_map_draw(&movers, stage->world);
-    BulletCursor cursor = {0};
-    for (Bullet *bullet; (bullet = pool_next(&stage->world->bullets.pool, &cursor));) {
-        heed_supports(stage, bullet);
-        if (bullet->due > stage->tick && may_meet_mover(stage, bullet, &movers))
-            wake(stage, bullet);
-    }
-}
-
-void disturb_bullets(const Stage *stage) {
-    const World *world = stage->world;
-    if (world->colliders.edited.count > 0 || world->bullets.rules_changed) heed_edits(stage);
-    if (world->colliders.moving.count > 0 && world->bullets.pool.living > 0) heed_movers(stage);
+bool disturb(const StepContext *step, const Disturbance *disturbance, Bullet *bullet) {
+    bool is_due = bullet->extras && heed_surroundings(step, bullet);
+    if (disturbance->obstacle_count > 0) is_due |= heed_obstacles(step, disturbance, bullet);
+    return is_due || bullet->due <= step->tick ||
+           (disturbance->has_movers && may_meet_mover(step, bullet, disturbance->movers));
 }

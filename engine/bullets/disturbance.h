@@ -1,8 +1,19 @@
-/* What a countdown cannot know: things that move, edits to the map, and changed rules. */
+/* What a countdown cannot know: things that move, edits to the map, and new rules or wind. */
 #pragma once
 
-#include "bullets/stage.h"
+#include "bullets/context.h"
 
-/* As a tick begins, brings forward the bullets that any of those may concern. Where there are
- * none, it touches no bullet. */
-void disturb_bullets(const Stage *stage);
+/* What is new as a tick begins. */
+typedef struct {
+    bool has_edits, has_movers;
+    size_t obstacle_count;  /* Colliders that have come to stand somewhere, */
+    Box obstacle_bounds;    /* and a box around them all. */
+    const MoverMap *movers; /* NULL if every bullet is taken to be near a mover. */
+} Disturbance;
+
+/* Has the bullets take up new rules and a new wind, and works out the rest. For one thread. */
+Disturbance disturbance_of(StepContext *step);
+
+/* Launches the bullet afresh or voids its countdown, where the disturbance calls for that. True if
+ * the bullet must be looked at in this tick. */
+bool disturb(const StepContext *step, const Disturbance *disturbance, Bullet *bullet);

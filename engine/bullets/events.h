@@ -1,55 +1,41 @@
-/* How the world tells of its bullets: hooks, which may change anything, and an observer, which
- * only looks. Neither is ever called from within a query. */
+/* The order of a tick's events, and how they reach the host: through its callback, which may change
+ * anything, or as records that it reads after the step. Neither happens within a query. */
 #pragma once
 
-#include "bullets/response.h"
+#include "bullets/context.h"
 
-typedef struct {
-    Hook hook;
-    Bullet *bullet;
+/* False when memory runs out. */
+bool queue_push(EventQueue *queue, const QueuedEvent *queued);
 
-    /* For HOOK_HIT, HOOK_BOUNCE and HOOK_PIERCE. */
-    const Contact *contact;
-    const FlightState *arrival;
+/* False when it is empty. */
+bool queue_pop(EventQueue *queue, QueuedEvent *queued);
 
-    /* For HOOK_END, where `bullet` is a copy: the bullet itself is gone. */
-    EndReason reason;
-    const Bullet *address;
-} HookCall;
+/* An event of a bullet as it stands at the context's present time. */
+CaromEvent event_of(const StepContext *step, Bullet *bullet, CaromEventKind kind);
 
-/* Called where the rules have the hook. HOOK_HIT is also called for a collider that watches its
- * hits, and HOOK_END for a bullet that is watched. Only HOOK_HIT's result counts. */
-typedef struct {
-    Response (*call)(void *context, const HookCall *call);
-    void *context;
-} Hooks;
+/* Hands the event to the host, and returns the callback's answer. A rehearsal tells no host. */
+CaromResponse tell_host(const StepContext *step, const CaromEvent *event);
 
-typedef enum { NEWS_LAUNCH, NEWS_ARRIVAL, NEWS_CONTACT, NEWS_END } NewsKind;
+static inline void tell_observer(const StepContext *step, const Bullet *bullet,
+                                 const CaromEvent *event) {
+    if (step->observer) step->observer->event(step->observer, bullet, event);
+}
 
-/* A launch is any change of course, the first included: the bullet's `flight` is the new one. A
- * contact is told twice: as an arrival, before on_hit, and unless that destroys the bullet again
- * with its outcome, after the launch that it caused or before the end that it caused. */
-typedef struct {
-    NewsKind kind;
-    const Bullet *bullet;
+/* Tells the observer, and the host if the bullet's rules ask for it. `impact` may be NULL. False if
+ * the bullet did not outlive that. */
+bool tell(const StepContext *step, Bullet *bullet, CaromEventKind kind, const CaromImpact *impact);
 
-    const Contact *contact;
-    FlightState arrival;
-    Outcome outcome;
+/* Fills in what was hit, for a collider that has the given shape. */
+void describe_hit(const Collider *collider, const Shape *shape, CaromHit *hit);
 
-    EndReason reason;
-} News;
+/* The impact of a bullet that stands at a contact, before any response. */
+CaromImpact impact_of(const StepContext *step, const Bullet *bullet, const Contact *contact,
+                      const Stance *surface);
 
-typedef struct {
-    void (*notify)(void *context, const News *news);
-    void (*release)(void *context); /* May be NULL. Called as the world is freed. */
-    void *context;
-} Observer;
+/* A copy in one block with all that it points to, for the caller to free. NULL when memory runs
+ * out. */
+CaromImpact *impact_copy(const CaromImpact *impact);
 
-/* False if the bullet did not outlive the hook. */
-bool run_hook(World *world, Hook hook, Bullet *bullet);
-
-void report(World *world, NewsKind kind, News *news);
-
-/* Of a launch or an end. */
-void report_bullet(World *world, NewsKind kind, const Bullet *bullet, EndReason reason);
+/* Puts the records from `first` on in the order in which a callback would have had them. */
+void records_sort(EventRecords *records, size_t first);
+void records_clear(EventRecords *records);

@@ -1,15 +1,30 @@
 /* The one flight function, which stepping, the countdown, prediction and aiming all use.
  *
- * A flight is a chain of arcs. Without drag the first lasts for ever. With drag each is one step
- * of an integration, whose lengths follow from the launch alone and not from the ticks, so that
- * whoever follows a flight, and whenever, finds the same positions. */
+ * Under a constant pull a flight is one arc, which lasts for ever. Under drag or thrust it is
+ * integrated in strides, which are as long as accuracy allows and follow from the launch alone, not
+ * from the ticks. So whoever follows a flight, and whenever, finds the same positions.
+ *
+ * The exact tests of contact take arcs, so each stride is cut into equal arcs that stay within
+ * ARC_TOLERANCE of it. Those arcs are the bullet's true path. They are only worked out where
+ * something is near, which is what makes a long flight cheap. */
 #pragma once
 
+#include "bullets/curve.h"
 #include "geometry/arc.h"
 
+#define ARC_TOLERANCE 1e-5
+
+/* No stride strays further than this from the one arc that a Flight keeps for it. */
+#define STRIDE_SLACK 0.25
+
 typedef struct {
-    Vec3 pull;   /* Gravity and steering. */
-    double drag; /* The deceleration is drag * speed^2. */
+    Vec3 pull; /* Gravity and steering. */
+    bool vary; /* Without it the rest is unset, and the pull is all there is. */
+    Vec3 wind;
+    double drag; /* The deceleration is this times the square of the speed through the air. */
+    const Curve *curve; /* May be NULL. Adds its value at the Mach number, times `curve_scale`. */
+    double curve_scale, mach_per_speed;
+    double thrust, burn_end, max_speed;
 } Forces;
 
 typedef struct {
@@ -18,38 +33,76 @@ typedef struct {
     double time;
 } FlightState;
 
-/* The arc that a flight is on. */
+/* An arc and the time that it covers: a whole flight, a stride, or a piece of one. Until the first
+ * stride of a flight is worked out, its `end` equals its `start`. */
 typedef struct {
     Arc arc;
     double start, end; /* World times. */
     double distance;   /* At `start`. */
 } Flight;
 
-Flight flight_from(const FlightState *state, const Forces *forces);
+static inline bool flight_is_integrated(const Flight *flight) {
+    return flight->end != INFINITY;
+}
 
-/* `elapsed` counts from the arc's start. */
-FlightState flight_state(const Flight *flight, const Forces *forces, double elapsed);
+static inline Flight flight_from(const FlightState *state, const Forces *forces) {
+    bool varies = forces->vary && (forces->drag > 0 || forces->curve ||
+                                   (forces->thrust > 0 && state->time < forces->burn_end));
+    return (Flight){{state->position, state->velocity, forces->pull},
+                    state->time,
+                    varies ? state->time : INFINITY,
+                    state->distance};
+}
 
-/* A flight that is being followed from arc to arc. It remembers what each step of the integration
- * says about the next, which a bullet has no room for. */
+static inline FlightState flight_origin(const Flight *flight) {
+    return (FlightState){flight->arc.origin, flight->arc.velocity, flight->distance, flight->start};
+}
+
+/* Thrust is one of these throughout a stride, so that the integration meets no jump in it. */
+typedef enum { THRUST_OFF, THRUST_FULL, THRUST_HOLDING, THRUST_TOO_FAST } Throttle;
+
+/* A flight that is being followed, with all that is known of its present stride. */
 typedef struct {
-    Flight flight;
-    Vec3 end_velocity; /* NaN until it is known. */
-} Course;
+    Flight stride;
+    /* The rest is set only while the stride is integrated. */
+    Forces forces;
+    Throttle throttle;
+    Vec3 bend[4]; /* What the forces add to the position: terms in share^2 to share^5. */
+    Vec3 end_velocity;
+    double twist; /* A bound on the third derivative by share, over 6. */
+    int arc_count;
+} Path;
 
-static inline Course course_of(const Flight *flight) {
-    return (Course){*flight, vec3_splat(NAN)};
+/* `forces` may be NULL for a flight that is not integrated. */
+void path_begin(Path *path, const Flight *flight, const Forces *forces);
+
+/* Moves on to the next stride. */
+void path_advance(Path *path);
+
+/* Moves on to the stride that holds `time`. */
+static inline void path_seek(Path *path, double time) {
+    while (path->stride.end <= time) path_advance(path);
 }
 
-void course_advance(Course *course, const Forces *forces);
+/* The true arc at a time within the stride. */
+Flight path_arc(const Path *path, double time);
 
-/* Moves on to the arc that holds `time`. */
-static inline void flight_catch_up(Flight *flight, const Forces *forces, double time) {
-    if (flight->end > time) return;
-    Course course = course_of(flight);
-    while (course.flight.end <= time) course_advance(&course, forces);
-    *flight = course.flight;
+/* The state so long after the start of one of the stride's true arcs. */
+FlightState path_state(const Path *path, const Flight *arc, double elapsed);
+
+/* Seeks the time, and gives the state then. */
+FlightState path_state_at(Path *path, double time);
+
+/* One arc from `time` to the end of an integrated stride. Its clock starts at `time`, and the true
+ * arcs are never further from it than `*slack`. */
+Arc path_outline(const Path *path, double time, double *slack);
+
+/* The drag coefficient at that speed through the air. */
+static inline double drag_at(const Forces *forces, double speed) {
+    if (!forces->curve) return forces->drag;
+    return forces->drag +
+           forces->curve_scale * curve_at(forces->curve, speed * forces->mach_per_speed);
 }
 
-/* Holds the flight from `begin`, which is on the current arc, to `end`. */
-Box flight_bounds(const Flight *flight, const Forces *forces, double begin, double end);
+/* All that the forces do to a bullet in that state. */
+Vec3 forces_acceleration(const Forces *forces, Vec3 velocity, double time);

@@ -1,80 +1,59 @@
 #include "bullets/mover_map.h"
 
-#include "world/world.h"
+/* Holds a tick's flight at the default speed. */
+#define SMALLEST_CELL 2.0
 
-/* Cells along one axis. Their numbers go on past the map's end, and are taken modulo its size. */
-typedef struct {
-    uint64_t first, count;
-} Cells;
-
-static Cells cells_between(const MoverMap *map, double low, double high) {
-    if (!(fabs(low) + fabs(high) < MOVER_MAP_ORIGIN)) return (Cells){0, MOVER_MAP_CELLS};
-    int64_t first = (int64_t)(low * map->cells_per_metre + MOVER_MAP_ORIGIN);
-    int64_t count = (int64_t)(high * map->cells_per_metre + MOVER_MAP_ORIGIN) - first + 1;
-    return (Cells){first, count < MOVER_MAP_CELLS ? count : MOVER_MAP_CELLS};
-}
-
-static uint64_t column_bits(const MoverMap *map, Box box) {
-    Cells columns = cells_between(map, box.min.x, box.max.x);
-    uint64_t bits = ((uint64_t)2 << (columns.count - 1)) - 1;
-    return bits << columns.first % MOVER_MAP_CELLS | bits >> -columns.first % MOVER_MAP_CELLS;
-}
-
-static void raise_ceilings(MoverMap *map, uint64_t row, uint64_t column, double height) {
-    float ceiling = (float)(height + 0x1p-22 * fabs(height));
-    for (uint64_t i = 0; i < 4; i++) {
-        float *held =
-            &map->ceilings[(row - i / 2) % MOVER_MAP_CELLS][(column - i % 2) % MOVER_MAP_CELLS];
-        if (*held < ceiling) *held = ceiling;
-    }
-}
+enum { CELLS_PER_MOVER = 64, FEWEST_CELLS = 4096, MOST_CELLS = 1 << 20 };
 
 static void draw_box(MoverMap *map, Box box) {
-    Cells rows = cells_between(map, box.min.z, box.max.z);
-    uint64_t columns = column_bits(map, box);
-    for (uint64_t i = 0; i < rows.count; i++) {
-        uint64_t row = (rows.first + i) % MOVER_MAP_CELLS;
-        for (uint64_t left = columns; left; left &= left - 1) {
-            int column = __builtin_ctzll(left);
-            raise_ceilings(map, row, column, box.max.y);
-            bool is_new = !(map->rows[row] >> column & 1);
-            Span *heights = &map->heights[row][column];
-            heights->begin = is_new ? box.min.y : lesser(heights->begin, box.min.y);
-            heights->end = is_new ? box.max.y : greater(heights->end, box.max.y);
+    Vec3 low = vec3_sub(box.min, map->bounds.min), high = vec3_sub(box.max, map->bounds.min);
+    int first_column = mover_map_cell(map, low.x, map->columns) - 1;
+    int first_row = mover_map_cell(map, low.z, map->rows) - 1;
+    int last_column = mover_map_cell(map, high.x, map->columns);
+    int last_row = mover_map_cell(map, high.z, map->rows);
+    Heights drawn = {(float)(box.min.y - 0x1p-22 * fabs(box.min.y)),
+                     (float)(box.max.y + 0x1p-22 * fabs(box.max.y))};
+    for (int row = first_row < 0 ? 0 : first_row; row <= last_row; row++)
+        for (int column = first_column < 0 ? 0 : first_column; column <= last_column; column++) {
+            Heights *cell = &map->cells[row * map->columns + column];
+            cell->low = drawn.low < cell->low ? drawn.low : cell->low;
+            cell->high = drawn.high > cell->high ? drawn.high : cell->high;
         }
-        map->rows[row] |= columns;
-    }
 }
 
-void mover_map_draw(MoverMap *map, const World *world) {
-    const double smallest_cell = 2; /* Holds a tick's flight at the default speed. */
-    const ColliderList *moving = &world->colliders.moving;
-    map->bounds = box_empty();
-    for (size_t i = 0; i < moving->count; i++)
-        map->bounds = box_union(map->bounds, collider_stance_box(world, moving->items[i]));
-    Vec3 size = box_size(map->bounds);
-    map->cells_per_metre = 1 / greater(greater(size.x, size.z) / MOVER_MAP_CELLS, smallest_cell);
+/* The cells are few enough to clear, and large enough that drawing takes a few for each mover. */
+static double cell_size(Box bounds, double covered_area, size_t movers) {
+    Vec3 size = box_size(bounds);
+    double cells = clamp((double)movers * CELLS_PER_MOVER, FEWEST_CELLS, MOST_CELLS);
+    double by_area = sqrt(greater(size.x * size.z, covered_area) / cells);
+    return greater(greater(by_area, (size.x + size.z) / cells), SMALLEST_CELL);
+}
 
-    memset(map->rows, 0, sizeof map->rows);
-    for (int row = 0; row < MOVER_MAP_CELLS; row++)
-        for (int column = 0; column < MOVER_MAP_CELLS; column++)
-            map->ceilings[row][column] = -INFINITY;
+const MoverMap *mover_map_draw(MoverMap **kept, const ColliderList *moving) {
+    Box bounds = {vec3_splat(0), vec3_splat(0)};
+    double covered_area = 0;
+    for (size_t i = 0, found = 0; i < moving->count; i++) {
+        Box box = moving->items[i]->entry.box;
+        if (box_is_empty(box)) continue;
+        bounds = found++ ? box_union(bounds, box) : box;
+        covered_area += box_size(box).x * box_size(box).z;
+    }
+    double scale = 1 / cell_size(bounds, covered_area, moving->count);
+    int columns = 1 + (int)(box_size(bounds).x * scale),
+        rows = 1 + (int)(box_size(bounds).z * scale);
+    size_t count = (size_t)columns * (size_t)rows, capacity = *kept ? (*kept)->capacity : 0;
+    if (!*kept || capacity < count) {
+        free(*kept);
+        capacity = 2 * count;
+        *kept = malloc(sizeof **kept + capacity * sizeof(Heights));
+        if (!*kept) return NULL;
+    }
+    MoverMap *map = *kept;
+    *map = (MoverMap){capacity, bounds, scale, columns, rows};
+    for (size_t i = 0; i < count; i++) map->cells[i] = (Heights){INFINITY, -INFINITY};
     for (size_t i = 0; i < moving->count; i++) {
-        Box box = collider_stance_box(world, moving->items[i]);
+        Box box = collider_stance_box(moving->items[i]);
         if (!box_is_empty(box)) draw_box(map, box);
     }
-}
-
-bool mover_map_touches(const MoverMap *map, Box box) {
-    if (!box_touches(map->bounds, box)) return false;
-    Cells rows = cells_between(map, box.min.z, box.max.z);
-    uint64_t columns = column_bits(map, box);
-    for (uint64_t i = 0; i < rows.count; i++) {
-        uint64_t row = (rows.first + i) % MOVER_MAP_CELLS;
-        for (uint64_t left = map->rows[row] & columns; left; left &= left - 1) {
-            Span heights = map->heights[row][__builtin_ctzll(left)];
-            if (heights.begin <= box.max.y && box.min.y <= heights.end) return true;
-        }
-    }
-    return false;
+    return map;
 }

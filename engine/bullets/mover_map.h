@@ -1,41 +1,48 @@
 /* A coarse picture from above of where things move in this tick, and at what heights. Every bullet
- * is held against it on every tick, so it answers in a few instructions: it repeats itself in both
- * directions, which spares every test of bounds. */
+ * is held against it on every tick, so it must answer in a few instructions. */
 #pragma once
 
-#include "math/quadratic.h"
-#include "world/collider.h"
-
-enum { MOVER_MAP_CELLS = 64 };
+#include "bullets/context.h"
 
 typedef struct {
+    float low, high;
+} Heights;
+
+struct MoverMap {
+    size_t capacity; /* In cells. */
     Box bounds;
     double cells_per_metre;
-    uint64_t rows[MOVER_MAP_CELLS];                 /* One for each Z, with a bit for each X. */
-    Span heights[MOVER_MAP_CELLS][MOVER_MAP_CELLS]; /* Of the cells whose bit is set. */
+    int columns, rows;
+    /* Each cell holds the movers in it and in the three after it, in X, in Z and in both. So a box
+     * that is no wider than a cell needs only the cell of its least corner. */
+    Heights cells[];
+};
 
-    /* The highest mover in each cell and the three after it, in X, in Z and in both. */
-    float ceilings[MOVER_MAP_CELLS][MOVER_MAP_CELLS];
-} MoverMap;
+/* Reuses or replaces the memory at `*kept`. NULL if there is too little. */
+const MoverMap *mover_map_draw(MoverMap **kept, const ColliderList *moving);
 
-void mover_map_draw(MoverMap *map, const World *world);
+static inline int mover_map_cell(const MoverMap *map, double offset, int count) {
+    return (int)clamp(offset * map->cells_per_metre, 0, count - 1);
+}
 
-/* False only if no mover touches the box. */
-bool mover_map_touches(const MoverMap *map, Box box);
-
-/* Cells are numbered from far away, so that truncation rounds down. */
-#define MOVER_MAP_ORIGIN 0x1p40
-
-/* A first look at a box that is smaller than a cell. True if it is certainly clear, as it nearly
- * always is, which keeps the one branch on the answer predictable. */
-static inline bool mover_map_is_clear(const MoverMap *map, Vec3 center, Vec3 reach) {
-    double scale = map->cells_per_metre;
-    if (!(greater(reach.x, reach.z) * scale < 0.49 &&
-          fabs(center.x) + fabs(center.z) < MOVER_MAP_ORIGIN / 2))
-        return false;
-    uint64_t column =
-        (uint64_t)(int64_t)((center.x - reach.x) * scale + MOVER_MAP_ORIGIN) % MOVER_MAP_CELLS;
-    uint64_t row =
-        (uint64_t)(int64_t)((center.z - reach.z) * scale + MOVER_MAP_ORIGIN) % MOVER_MAP_CELLS;
-    return center.y - reach.y > map->ceilings[row][column];
+/* False only if no mover touches the box that reaches so far from its centre. */
+static inline bool mover_map_touches(const MoverMap *map, Vec3 center, Vec3 reach) {
+    Vec3 low = vec3_sub(center, reach), high = vec3_add(center, reach);
+    int first_column = mover_map_cell(map, low.x - map->bounds.min.x, map->columns);
+    int row = mover_map_cell(map, low.z - map->bounds.min.z, map->rows);
+    if (greater(reach.x, reach.z) * map->cells_per_metre < 0.49) {
+        Heights cell = map->cells[row * map->columns + first_column];
+        return (cell.low <= high.y) & (low.y <= cell.high) &&
+               box_touches(map->bounds, (Box){low, high});
+    }
+    if (!box_touches(map->bounds, (Box){low, high})) return false;
+    int last_column = mover_map_cell(map, high.x - map->bounds.min.x, map->columns);
+    int last_row = mover_map_cell(map, high.z - map->bounds.min.z, map->rows);
+    if ((last_row - row) * (last_column - first_column) > 256) return true;
+    for (; row <= last_row; row += 2)
+        for (int column = first_column; column <= last_column; column += 2) {
+            Heights cell = map->cells[row * map->columns + column];
+            if (cell.low <= high.y && low.y <= cell.high) return true;
+        }
+    return false;
 }

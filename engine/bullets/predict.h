@@ -1,26 +1,26 @@
-/* What a shot would do if nothing moved. It changes nothing and runs no hook. */
+/* What a shot would do if nothing moved: a rehearsal of the same loop that a step runs. It changes
+ * nothing, so several threads may predict in one world at once, after box_tree_refresh. */
 #pragma once
 
-#include "bullets/bullets.h"
+#include "bullets/context.h"
 
 /* A bullet that is still on its way after so many ticks is followed no further. */
 enum { PREDICTION_TICK_LIMIT = 100000 };
 
 typedef struct {
-    Contact contact; /* Its collider is retained. */
-    FlightState state;
-} PredictedContact;
+    /* Set by the caller. Without points, a prediction skips the ticks in which nothing happens. */
+    bool wants_points;
 
-typedef struct {
     ARRAY(Vec3) points; /* The start, the end of each tick, each contact, and the end. */
-    ARRAY(PredictedContact) contacts;
+    ARRAY(CaromImpact *) hits;
     FlightState end;
-    EndReason reason; /* END_NOT_YET at the limit. */
+    double rest_time;      /* A world time, or INFINITY. */
+    CaromEndReason reason; /* NOT_YET at the limit. */
 } Prediction;
 
-/* Overwrites a prediction that is zeroed or was made before, and reuses its memory. The shot
- * passes through the colliders that `ignoring` ignores, if that is not NULL. */
-bool world_predict(World *world, Rules *rules, const Shot *shot, const Filter *ignoring,
-                   Prediction *prediction, Error *error);
+/* The shot is valid. Overwrites a prediction that is new or was made before, and reuses its memory.
+ */
+bool bullets_predict(Bullets *bullets, Rules *rules, const CaromShot *shot, Prediction *prediction,
+                     Error *error);
 
 void prediction_free(Prediction *prediction);

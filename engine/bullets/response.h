@@ -1,34 +1,22 @@
-/* What a bullet does at an incident. No hook runs in here, so a prediction can use it too. */
+/* What a bullet does at an event, and who hears of it. A step and a prediction both go through
+ * here. */
 #pragma once
 
-#include "bullets/incident.h"
+#include "bullets/context.h"
 
-typedef enum {
-    RESPONSE_STOP,
-    RESPONSE_BOUNCE,
-    RESPONSE_PIERCE,
-    RESPONSE_STICK,
-    RESPONSE_IGNORE,
-    RESPONSE_SLIDE,    /* A bounce that was too slow. */
-    RESPONSE_BY_RULES, /* What a hook that does not choose asks for. */
-} Response;
+/* Stands the bullet at the event and responds. False if the bullet has ended; otherwise it has been
+ * launched again. */
+bool handle_event(StepContext *step, Bullet *bullet, const BulletEvent *event);
 
-typedef struct {
-    Response response;
-    const char *decided_by; /* The name of a rule, or "on_hit". */
-} Outcome;
+/* For a bullet that stands where it ends. `struck` is what it ends on, or 0. Where the context does
+ * not keep order, this only marks the bullet, and bullet_finish is due. */
+void bullet_end(StepContext *step, Bullet *bullet, CaromEndReason reason, CaromId struck);
 
-typedef enum { END_HIT, END_LIFETIME, END_DISTANCE, END_DESTROYED, END_NOT_YET } EndReason;
+/* Explodes a bullet that has ended, takes it out of the pool, and tells of it. */
+void bullet_finish(StepContext *step, Bullet *bullet);
 
-/* For a bullet that stands at the contact. Unless it stops, it is launched again. */
-Outcome respond_to_contact(const Stage *stage, Bullet *bullet, const Contact *contact,
-                           Response asked);
+/* After this many events in one tick a bullet waits out the rest of it, so that one which is wedged
+ * or crushed cannot hang the tick. */
+enum { EVENTS_PER_TICK = 1000 };
 
-/* For a bullet that stands at any other incident. Unless it ends, it is launched again. */
-EndReason respond_to_deadline(const Stage *stage, Bullet *bullet, IncidentKind kind);
-
-/* After this many incidents in one tick a bullet waits out the rest of it, so that one which is
- * wedged or crushed cannot hang the tick. */
-enum { INCIDENTS_PER_TICK = 1000 };
-
-void bullet_stall(const Stage *stage, Bullet *bullet);
+void bullet_stall(const StepContext *step, Bullet *bullet);

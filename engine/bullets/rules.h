@@ -1,80 +1,89 @@
-/* The rules of a kind of projectile. A set of rules never changes: redefining the kind gives it a
- * successor, which the bullets in flight take up at the start of the next tick. */
+/* The rules that bullets follow, the projectiles that name them, and the materials that replace
+ * some of them.
+ *
+ * A set of rules never changes. Changing a projectile gives it a new set, which its bullets in
+ * flight take up at the start of the next tick. */
 #pragma once
 
-#include <stddef.h>
-
-#include "world/layers.h"
-
-#define SPEED_LIMIT 1e6
-
-/* The value of a rule that is switched off. */
-#define RULE_NONE (-1.0)
-
-/* The rules that a material may replace. */
-typedef struct {
-    double bounciness, friction, max_bounces, ricochet_deg, rest_speed, sticky;
-} ContactRules;
-
-typedef enum { DETECTION_COUNTDOWN, DETECTION_EVERY_TICK, DETECTION_ONCE } Detection;
-
-typedef enum {
-    HOOK_SPAWN,
-    HOOK_PREDICT,
-    HOOK_TICK,
-    HOOK_DECAY,
-    HOOK_HIT,
-    HOOK_BOUNCE,
-    HOOK_PIERCE,
-    HOOK_REST,
-    HOOK_END,
-    HOOK_COUNT,
-} Hook;
+#include "bullets/curve.h"
+#include "world/world.h"
 
 typedef struct Rules Rules;
 struct Rules {
-    size_t references;
-    uint64_t serial; /* For whoever keeps the hooks. */
-    Rules *successor;
+    Shared shared;
+    CaromRules values;      /* Its tables point into the curves. */
+    Curve *drag_curve;      /* NULL without a ballistic coefficient or a table of its own. */
+    Curve *falloff;         /* May be NULL. */
+    bool needs_integration; /* Something besides gravity acts on its flight. */
+    uint64_t digest;
 
-    double speed, radius, gravity_scale, drag, decay_distance, lifetime, max_distance;
-    ContactRules contact;
-    double penetration, homing, spread_deg, pellets;
-    Layers layers;
-    Detection detection;
-    unsigned hooks; /* A bit for each Hook that is set. */
-    uint32_t color; /* For whoever draws; 0 for none. */
+    World *world;
+    CaromProjectileId projectile; /* May be 0. */
+    /* The rules of one shot remember those of the projectile that they were made from, and in
+     * which places they differ from them. */
+    Rules *base;
+    uint64_t differences;
+    Rules *origin; /* If the library made these from others, those, whose user's pointer it has. */
 };
 
-typedef enum { RULE_NUMBER, RULE_INTEGER, RULE_BOOLEAN } RuleType;
-
-/* Describes one of the doubles above, for whatever reads, lists or replaces rules. */
 typedef struct {
-    const char *name;
-    size_t offset; /* In Rules. */
-    RuleType type;
-    double fallback; /* RULE_NONE for a rule that can be switched off. */
-    double min, max;
-} RuleField;
+    CaromProjectileId id;
+    Rules *rules;
+} Projectile;
 
-enum { RULE_FIELD_COUNT = 17 };
-extern const RuleField RULE_FIELDS[RULE_FIELD_COUNT];
+typedef ARRAY(Projectile) Projectiles;
 
-static inline double *rule_value(Rules *rules, const RuleField *field) {
-    return (double *)((char *)rules + field->offset);
+/* Ends in a row with no name. */
+extern const CaromRuleInfo RULE_INFO[];
+
+CaromRules default_rules(void);
+bool valid_rules(Error *error, const CaromRules *values);
+
+/* With one reference. `base` is NULL, or the projectile's rules that these replace for one shot. */
+Rules *rules_new(World *world, const CaromRules *values, Rules *base, Error *error);
+
+/* NULL if there is no such projectile. */
+static inline Rules *projectile_rules(const Projectiles *projectiles, CaromProjectileId id) {
+    const Projectile *found =
+        id_slot(id) < projectiles->count ? &projectiles->items[id_slot(id)] : NULL;
+    return found && found->id == id ? found->rules : NULL;
 }
 
-/* NULL for a rule that is not about contacts. */
-double *contact_rule_value(ContactRules *rules, const RuleField *field);
-
-/* `base` with every rule that is not NaN in `replacements` replaced. */
-ContactRules contact_rules_replaced(ContactRules base, ContactRules replacements);
-
-/* The defaults, with one reference. */
-Rules *rules_new(Error *error);
-Rules *rules_retain(Rules *rules);
-void rules_release(Rules *rules); /* Accepts NULL. */
-
-static inline bool rules_have_hook(const Rules *rules, Hook hook) {
-    return rules->hooks >> hook & 1;
+/* The projectile's rules if they have changed since these were made, and otherwise NULL. */
+static inline Rules *newer_rules(const Projectiles *projectiles, const Rules *rules) {
+    Rules *latest = projectile_rules(projectiles, rules->projectile);
+    return latest == rules || latest == rules->base ? NULL : latest;
 }
+
+/* What `rules` become now that the projectile has `latest`, with a reference. NULL when memory
+ * runs out. */
+Rules *rules_updated(Rules *rules, Rules *latest);
+
+static inline bool rules_report(const Rules *rules, CaromEventKind kind) {
+    return rules->values.events >> kind & 1;
+}
+
+typedef struct {
+    char *name;
+    CaromMaterial values;
+} Material;
+
+/* A world's materials. Snapshots share the table, so it is copied before a change. */
+typedef struct {
+    Shared shared;
+    ARRAY(Material) sorted; /* By name. */
+    uint64_t digest;
+} Materials;
+
+CaromMaterial default_material(void);
+
+/* `*materials` may be NULL, which stands for none. */
+bool materials_set(Materials **materials, const char *name, const CaromMaterial *values,
+                   Error *error);
+
+/* NULL for a name that is NULL or was never set. */
+const CaromMaterial *materials_find(const Materials *materials, const char *name);
+
+/* The rule in force on a material, which may be NULL. */
+#define RULE_ON(material, rules, name)                                                             \
+    ((material) && !isnan((material)->name) ? (material)->name : (rules)->values.name)

@@ -18,9 +18,7 @@ static bool comes_first(const Hit *a, const Hit *b) {
 bool segment_hits_box(const Segment *segment, Box box, Hit *first) {
     bool found = false;
     for (int face = 0; face < BOX_FACE_COUNT; face++) {
-        const uint32_t *corners = BOX_FACES[face].corners;
-        Triangle triangle = {box_vertex(box, corners[0]), box_vertex(box, corners[1]),
-                             box_vertex(box, corners[2])};
+        Triangle triangle = box_triangle(box, face);
         Hit hit;
         if (!segment_hits_triangle(segment, &triangle, &hit)) continue;
         if (!found || comes_first(&hit, first)) *first = hit;

@@ -14,5 +14,11 @@ static inline Vec3 box_vertex(Box box, uint32_t corner) {
                 corner & 4 ? box.max.z : box.min.z);
 }
 
+static inline Triangle box_triangle(Box box, int face) {
+    const uint32_t *corners = BOX_FACES[face].corners;
+    return (Triangle){box_vertex(box, corners[0]), box_vertex(box, corners[1]),
+                      box_vertex(box, corners[2])};
+}
+
 /* As a raycast on a mesh of the box: a segment that starts inside hits on its way out. */
 bool segment_hits_box(const Segment *segment, Box box, Hit *first);

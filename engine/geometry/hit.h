@@ -31,3 +31,11 @@ static inline uint64_t hit_rank(double fraction) {
 }
 
 #define HIT_RANK_SLACK (1 + 0x1p-38)
+
+/* The nearer hit comes first, and of a sweep's overlaps at its start the deeper. */
+static inline bool hit_comes_before(const Hit *a, const Hit *b) {
+    uint64_t a_rank = hit_rank(a->fraction), b_rank = hit_rank(b->fraction);
+    if (a_rank != b_rank) return a_rank < b_rank;
+    if (a->start_solid != b->start_solid) return a->start_solid;
+    return a->start_solid && a->depth > b->depth;
+}

@@ -58,3 +58,19 @@ bool mesh_add_face(Mesh *mesh, Face face, Error *error) {
         mesh->bounds = box_including(mesh->bounds, mesh->vertices.items[face.corners[i]]);
     return true;
 }
+
+uint64_t mesh_digest(Mesh *mesh) {
+    if (mesh->digest) return mesh->digest;
+    uint64_t hash = 1;
+    for (size_t i = 0; i < mesh->vertices.count; i++)
+        hash = hash_vec3(hash, mesh->vertices.items[i]);
+    for (uint32_t i = 0; i < mesh->faces.count; i++) {
+        const Face *face = &mesh->faces.items[i];
+        hash = hash_integer(hash, (uint64_t)face->corners[0] << 32 | face->corners[1]);
+        hash = hash_integer(hash, face->corners[2]);
+        const char *material = mesh_surface(mesh, i)->material;
+        if (material && (i == 0 || face->surface != face[-1].surface))
+            hash = hash_text(hash, material);
+    }
+    return mesh->digest = hash;
+}

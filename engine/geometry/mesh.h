@@ -27,6 +27,7 @@ typedef struct {
     ARRAY(Surface) surfaces; /* Number 0 always exists, and is nameless. */
     Box bounds;              /* Of the faces: a vertex that none uses does not count. */
     size_t references;
+    uint64_t digest; /* 0 until mesh_digest is first asked. */
 } Mesh;
 
 /* An empty mesh with one reference. */
@@ -38,6 +39,9 @@ void mesh_release(Mesh *mesh);
 bool mesh_add_vertex(Mesh *mesh, Vec3 position, Error *error);
 bool mesh_add_surface(Mesh *mesh, const Surface *surface, Error *error); /* Copies the names. */
 bool mesh_add_face(Mesh *mesh, Face face, Error *error); /* Its corners and surface exist. */
+
+/* A hash of the triangles and their materials. The mesh is complete. */
+uint64_t mesh_digest(Mesh *mesh);
 
 static inline Triangle mesh_triangle(const Mesh *mesh, uint32_t number) {
     const uint32_t *corners = mesh->faces.items[number].corners;

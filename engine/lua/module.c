@@ -16,11 +16,6 @@ static int open_native(lua_State *L) {
     open_batch(L);
     open_index(L);
     open_world(L);
-    open_body(L);
-    open_actor(L);
-    open_rules(L);
-    open_bullet(L);
-    open_shots(L);
     open_find_shot(L);
     open_import(L);
     open_sandbox(L);

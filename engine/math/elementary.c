@@ -1,5 +1,7 @@
 #include "math/elementary.h"
 
+#define LOG_OF_TWO 0.69314718055994530942
+
 /* The Taylor series of cos (first = 1) or of sin(x)/x (first = 2), for |x| up to pi/4. */
 static double circular_series(double x, int first) {
     double sum = 1;
@@ -47,14 +49,25 @@ double atan2_deg(double y, double x) {
 }
 
 double natural_log(double value) {
-    const double log_of_two = 0.69314718055994530942;
     int exponent;
     double mantissa = frexp(value, &exponent);
     if (mantissa < sqrt(0.5)) {
         mantissa *= 2;
         exponent--;
     }
-    return exponent * log_of_two + 2 * odd_series((mantissa - 1) / (mantissa + 1), 1);
+    return exponent * LOG_OF_TWO + 2 * odd_series((mantissa - 1) / (mantissa + 1), 1);
+}
+
+static double natural_exp(double value) {
+    double halvings = floor(value / LOG_OF_TWO + 0.5), rest = value - halvings * LOG_OF_TWO;
+    double sum = 1;
+    for (int n = 14; n >= 1; n--) sum = 1 + sum * rest / n;
+    return ldexp(sum, (int)halvings);
+}
+
+double power(double base, double exponent) {
+    if (base == 1 || exponent == 0) return 1;
+    return base == 0 ? 0 : natural_exp(clamp(exponent * natural_log(base), -800, 800));
 }
 
 Vec3 direction_from_angles(double yaw_deg, double pitch_deg) {

@@ -16,5 +16,8 @@ double atan2_deg(double y, double x);
 /* `value` is positive and finite. */
 double natural_log(double value);
 
+/* `base` is not negative. 0 to the power 0 is 1. */
+double power(double base, double exponent);
+
 /* Yaw 0 looks along -Z, yaw 90 along -X, and pitch 90 up. */
 Vec3 direction_from_angles(double yaw_deg, double pitch_deg);

@@ -11,6 +11,15 @@ typedef struct {
 /* About X, then Y, then Z, each counter-clockwise. */
 Rotation rotation_from_degrees(Vec3 angles);
 
+/* Angles that give the rotation. Of the two such sets, it is the one that turns more about Y. */
+Vec3 rotation_to_degrees(const Rotation *rotation);
+
+/* The rotation followed by a counter-clockwise turn about a unit axis. */
+Rotation rotation_turned(const Rotation *rotation, Vec3 axis, double angle_deg);
+
+/* Undoes the rounding that many turns leave, so that the axes are square and of unit length. */
+Rotation rotation_squared_up(const Rotation *rotation);
+
 Rotation rotation_inverse(const Rotation *rotation);
 
 /* The bounds of the turned box. */

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/hash.h"
+#include "include/carom.h"
 
 /* No coordinate that enters the core is larger, so products of several cannot overflow. */
 #define COORDINATE_LIMIT 1e12
@@ -31,6 +32,15 @@ static inline double clamp(double value, double low, double high) {
 
 static inline Vec3 vec3(double x, double y, double z) {
     return (Vec3){{x, y, z}};
+}
+
+/* The library's header has a plain struct, which C++ and foreign callers can use. */
+static inline Vec3 vec3_in(CaromVec3 v) {
+    return vec3(v.x, v.y, v.z);
+}
+
+static inline CaromVec3 vec3_out(Vec3 v) {
+    return (CaromVec3){v.x, v.y, v.z};
 }
 
 static inline Vec3 vec3_splat(double value) {

@@ -23,7 +23,7 @@ static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) 
                                              : world_raycast(job->world, &filter, &segment, &first);
         if (!batch->found[i]) continue;
         batch->hits[i] = first.hit;
-        batch->owners[i] = first.collider->serial;
+        batch->owners[i] = first.collider->id;
     }
 }
 
@@ -36,7 +36,7 @@ typedef struct {
 
 static Cast cast_of(const World *world, const Filter *filter) {
     Cast cast = {.allow_threads = true};
-    for (int kind = 0; kind < (filter->skips_actors ? COLLIDER_ACTOR : COLLIDER_KINDS); kind++) {
+    for (int kind = 0; kind < (filter->skips_actors ? COLLIDER_ACTOR : SOLID_KINDS); kind++) {
         const ColliderList *living = &world->colliders.living[kind];
         for (size_t i = 0; i < living->count; i++) {
             const Collider *collider = living->items[i];
@@ -45,28 +45,27 @@ static Cast cast_of(const World *world, const Filter *filter) {
             cast.count++;
             cast.last = collider;
             if (as_body(collider))
-                cast.allow_threads &= index_allows_threads(as_body(collider)->index);
+                cast.allow_threads &= index_allows_threads(collider->shape->index);
         }
     }
     return cast;
 }
 
 /* An index answers a whole batch several times faster than it answers the same one by one. */
-static size_t ask_index(World *world, const Body *body, Batch *batch, const BatchQuery *query) {
+static size_t ask_index(World *world, const Collider *body, Batch *batch, const BatchQuery *query) {
     Tally work = {0};
-    size_t found = index_batch(body->index, batch, query, &work);
-    for (size_t i = 0; i < query->count; i++) batch->owners[i] = body->collider.serial;
-    book_work(&world->tally, body->index, work);
+    size_t found = index_batch(body->shape->index, batch, query, &work);
+    for (size_t i = 0; i < query->count; i++) batch->owners[i] = body->id;
+    book_work(&world->tally, body->shape->index, work);
     world->tally.queries += query->count;
     return found;
 }
 
 size_t world_batch(World *world, const Filter *filter, Batch *batch, const BatchQuery *query) {
     Cast cast = cast_of(world, filter);
-    if (cast.count == 1 && as_body(cast.last) && is_at_origin(&cast.last->placement))
-        return ask_index(world, as_body(cast.last), batch, query);
-    for (int kind = 0; kind < COLLIDER_KINDS; kind++)
-        box_tree_refresh(&world->colliders.trees[kind]);
+    if (cast.count == 1 && as_body(cast.last) && is_at_origin(&cast.last->pose))
+        return ask_index(world, cast.last, batch, query);
+    for (int kind = 0; kind < SOLID_KINDS; kind++) box_tree_refresh(&world->colliders.trees[kind]);
     BatchQuery allowed = *query;
     if (!cast.allow_threads) allowed.threads = 1;
     Job job = {world, filter, batch, query};

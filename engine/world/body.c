@@ -1,80 +1,77 @@
 #include "world/body.h"
 
-#include <string.h>
-
 #include "world/world.h"
 
-static Placement placement_of(Vec3 position, Vec3 rotation_deg) {
-    return (Placement){position, rotation_from_degrees(rotation_deg), !vec3_is_zero(rotation_deg)};
-}
-
-static void free_parts(Collider *collider) {
-    Body *body = as_body(collider);
-    index_release(body->index);
-    free(body->material);
-    free(body->closed);
-}
-
-Body *body_add(World *world, const BodyDef *def, Error *error) {
-    if (world->colliders.living[COLLIDER_BODY].count == BODY_LIMIT) {
-        fail(error, "a world holds at most %d bodies", BODY_LIMIT);
-        return NULL;
-    }
-    Body *body = malloc(sizeof *body);
-    char *material = def->material ? strdup(def->material) : NULL;
-    if (!body || (def->material && !material)) {
-        free(body);
-        free(material);
-        fail_memory(error);
-        return NULL;
-    }
-    *body = (Body){
-        .collider = {.kind = COLLIDER_BODY,
-                     .bounds = index_mesh(def->index)->bounds,
-                     .placement = placement_of(def->position, def->rotation_deg),
-                     .entry.layers = def->layers,
-                     .free_parts = free_parts},
-        .index = index_retain(def->index),
-        .material = material,
-        .rotation_deg = def->rotation_deg,
-        .pivot = def->pivot,
+Body *body_add(World *world, const CaromBodyDef *def, Error *error) {
+    ColliderDef collider = {
+        .kind = COLLIDER_BODY,
+        .size = sizeof(Body),
+        .limit = BODY_LIMIT,
+        .plural = "bodies",
+        .shape = shape_of_mesh((Index *)def->mesh, def->material, error),
+        .pose = pose_from_degrees(vec3_in(def->position), vec3_in(def->rotation_deg)),
+        .layers = def->layers,
+        .name = def->name,
+        .user = def->user,
     };
-    return collider_add(world, &body->collider, def->name, error) ? body : NULL;
+    Body *body = collider_add(world, &collider, error);
+    if (!body) return NULL;
+    body->rotation_deg = vec3_in(def->rotation_deg);
+    body->movement.pivot = vec3_in(def->pivot);
+    return body;
 }
 
-void body_place(World *world, Body *body, Vec3 position, Vec3 rotation_deg) {
-    if (!body->collider.alive) return;
-    body->rotation_deg = rotation_deg;
-    collider_place(world, &body->collider, placement_of(position, rotation_deg));
+void body_place(Body *body, Vec3 position, const Vec3 *rotation_deg) {
+    Pose pose = body->collider.pose;
+    pose.position = position;
+    if (rotation_deg) {
+        pose = pose_from_degrees(position, *rotation_deg);
+        body->rotation_deg = *rotation_deg;
+        body->has_spun = false;
+    }
+    collider_place(&body->collider, pose);
 }
 
-void body_move(World *world, Body *body, Vec3 velocity) {
-    if (!body->collider.alive) return;
-    body->velocity = velocity;
-    world->has_driven_bodies |= !vec3_is_zero(velocity);
+void body_drive(Body *body, Vec3 velocity, Vec3 spin) {
+    Movement *movement = &body->movement;
+    if (vec3_equal(velocity, movement->velocity) && vec3_equal(spin, movement->spin)) return;
+    movement->velocity = velocity;
+    movement->spin = spin;
+    collider_stir(&body->collider);
 }
 
+/* The shape is changed in place: no answer depends on its index, so no snapshot need keep that. */
 void body_set_index(Body *body, Index *index) {
-    Index *old = body->index;
-    body->index = index_retain(index);
+    Shape *shape = body->collider.shape;
+    Index *old = shape->index;
+    shape->index = index_retain(index);
     index_release(old);
 }
 
-const char *body_material(const Body *body, uint32_t triangle) {
-    if (body->material) return body->material;
-    return mesh_surface(index_mesh(body->index), triangle)->material;
+Vec3 body_rotation_deg(const Body *body) {
+    return body->has_spun ? rotation_to_degrees(&body->collider.pose.rotation) : body->rotation_deg;
 }
 
+uint64_t hash_body(uint64_t hash, const Body *body) {
+    const Movement *movement = &body->movement;
+    return hash_vec3(hash_vec3(hash_vec3(hash, movement->velocity), movement->spin),
+                     movement->pivot);
+}
+
+static void advance(Body *body, double seconds) {
+    Pose end = pose_after(&body->collider.pose, &body->movement, seconds);
+    if (is_spinning(&body->movement)) {
+        end.rotation = rotation_squared_up(&end.rotation);
+        body->has_spun = true;
+    }
+    collider_glide(&body->collider, end, body->movement);
+}
+
+/* A body that is driven is among the movers, so the rest of the map is not looked at. */
 void bodies_advance(World *world) {
-    if (!world->has_driven_bodies) return;
-    world->has_driven_bodies = false;
-    const ColliderList *bodies = &world->colliders.living[COLLIDER_BODY];
-    for (size_t i = 0; i < bodies->count; i++) {
-        Body *body = as_body(bodies->items[i]);
-        if (vec3_is_zero(body->velocity)) continue;
-        world->has_driven_bodies = true;
-        Vec3 move = vec3_divide(body->velocity, world->tick_rate);
-        collider_glide(world, &body->collider, vec3_add(body->collider.placement.position, move),
-                       body->velocity);
+    const ColliderList *moving = &world->colliders.moving;
+    for (size_t i = 0; i < moving->count; i++) {
+        Body *body = as_body(moving->items[i]);
+        if (body && !is_still(&body->movement)) advance(body, 1 / world->tick_rate);
     }
 }

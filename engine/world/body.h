@@ -1,44 +1,34 @@
-/* A mesh in a world. */
+/* A mesh in a world, which stands or moves as it is told. */
 #pragma once
 
-#include "index/index.h"
 #include "world/collider.h"
 
 enum { BODY_LIMIT = 1000000 };
 
 typedef struct {
     Collider collider;
-    Index *index;
-    char *material; /* Replaces the mesh's own. May be NULL. */
-    Vec3 rotation_deg, velocity, pivot;
-    bool *closed; /* Which triangles bound a solid. NULL until a bullet first asks. */
+    Movement movement; /* Holds until it is changed. */
+    Vec3 rotation_deg; /* As it was placed. It counts until the body has spun. */
+    bool has_spun;
 } Body;
 
-typedef struct {
-    Index *index;
-    Layers layers;
-    const char *name, *material; /* Either may be NULL. */
-    Vec3 position, rotation_deg, pivot;
-} BodyDef;
+/* Takes a definition that is valid. */
+Body *body_add(World *world, const CaromBodyDef *def, Error *error);
 
-/* The world owns the body: retain its collider to keep it past its removal. */
-Body *body_add(World *world, const BodyDef *def, Error *error);
-
-void body_place(World *world, Body *body, Vec3 position, Vec3 rotation_deg);
-
-/* The velocity holds until it is changed. */
-void body_move(World *world, Body *body, Vec3 velocity);
+/* With a NULL rotation it keeps its own. */
+void body_place(Body *body, Vec3 position, const Vec3 *rotation_deg);
+void body_drive(Body *body, Vec3 velocity, Vec3 spin);
 
 /* `index` is over the same mesh. */
 void body_set_index(Body *body, Index *index);
 
-/* NULL if the triangle has none. */
-const char *body_material(const Body *body, uint32_t triangle);
+Vec3 body_rotation_deg(const Body *body);
+uint64_t hash_body(uint64_t hash, const Body *body);
 
-/* Moves every body that has a velocity through this tick. */
+/* Moves every body that has a velocity or a spin through this tick. */
 void bodies_advance(World *world);
 
-/* NULL for an actor. */
+/* NULL for anything else. */
 static inline Body *as_body(const Collider *collider) {
     return collider->kind == COLLIDER_BODY ? (Body *)collider : NULL;
 }

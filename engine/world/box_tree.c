@@ -191,18 +191,19 @@ static void hang_in_place(BoxTree *tree, BoxEntry *entry) {
     finish_edit(tree, node, WEAR_OF_INSERT_OR_REMOVE);
 }
 
-bool box_tree_insert(BoxTree *tree, BoxEntry *entry) {
+bool box_tree_reserve(BoxTree *tree, size_t more) {
     size_t most_nodes = tree->nodes.count > tree->count ? tree->nodes.count : tree->count;
-    if (!ARRAY_RESERVE(&tree->nodes, most_nodes + 2) ||
-        !ARRAY_RESERVE(&tree->waiting, tree->count + 1))
-        return false;
+    return ARRAY_RESERVE(&tree->nodes, most_nodes + more + 1) &&
+           ARRAY_RESERVE(&tree->waiting, tree->count + more);
+}
+
+void box_tree_insert(BoxTree *tree, BoxEntry *entry) {
     tree->count++;
     tree->is_worn |= tree->nodes.count == 0;
     if (tree->is_worn)
         tree->waiting.items[tree->waiting.count++] = entry;
     else
         hang_in_place(tree, entry);
-    return true;
 }
 
 void box_tree_remove(BoxTree *tree, BoxEntry *entry) {

@@ -24,8 +24,10 @@ typedef struct {
     bool is_worn;
 } BoxTree;
 
-/* False when memory runs out. */
-bool box_tree_insert(BoxTree *tree, BoxEntry *entry);
+/* Makes room for so many more insertions. False when memory runs out. */
+bool box_tree_reserve(BoxTree *tree, size_t more);
+
+void box_tree_insert(BoxTree *tree, BoxEntry *entry);
 void box_tree_remove(BoxTree *tree, BoxEntry *entry);
 
 /* Also takes up a change to `moving`. */

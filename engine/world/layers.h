@@ -5,15 +5,15 @@
 
 #include "base/error.h"
 
-typedef uint32_t Layers;
+typedef CaromLayers Layers;
 
 enum {
-    LAYER_GROUND = 1 << 0,
-    LAYER_WALL = 1 << 1,
-    LAYER_SHOT = 1 << 2,
-    LAYER_RENDER = 1 << 3,
+    LAYER_GROUND = CAROM_LAYER_GROUND,
+    LAYER_WALL = CAROM_LAYER_WALL,
+    LAYER_SHOT = CAROM_LAYER_SHOT,
+    LAYER_RENDER = CAROM_LAYER_RENDER,
     BUILT_IN_LAYERS = (1 << 4) - 1,
-    LAYER_LIMIT = 32,
+    LAYER_LIMIT = CAROM_LAYER_LIMIT,
 };
 
 /* The names that a world has seen, by bit number. Zeroed, it knows the built-in ones. */

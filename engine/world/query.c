@@ -1,7 +1,5 @@
 #include "world/query.h"
 
-#include "world/body.h"
-#include "world/collider_query.h"
 #include "world/world.h"
 
 void book_work(Tally *world_tally, Index *index, Tally work) {
@@ -33,8 +31,7 @@ static void visit(BoxProbe *probe, BoxEntry *entry) {
     if (filter_ignores(filter, collider)) return;
     Tally work = {0};
     walk->meet(walk, collider, &work);
-    const Body *body = filter->own_tally ? NULL : as_body(collider);
-    book_work(tally_of(walk), body ? body->index : NULL, work);
+    book_work(tally_of(walk), filter->own_tally ? NULL : collider->shape->index, work);
 }
 
 /* A lone body's own index turns a query away sooner than the tree would. */
@@ -62,10 +59,8 @@ static inline bool ask_along(Walk *walk, Vec3 from, Vec3 to, Vec3 reach) {
 }
 
 static bool comes_before(const WorldHit *a, const WorldHit *b) {
-    uint64_t a_rank = hit_rank(a->hit.fraction), b_rank = hit_rank(b->hit.fraction);
-    if (a_rank != b_rank) return a_rank < b_rank;
-    if (a->hit.start_solid != b->hit.start_solid) return a->hit.start_solid;
-    if (a->hit.start_solid && a->hit.depth != b->hit.depth) return a->hit.depth > b->hit.depth;
+    if (hit_comes_before(&a->hit, &b->hit)) return true;
+    if (hit_comes_before(&b->hit, &a->hit)) return false;
     if (a->collider != b->collider) return a->collider->serial < b->collider->serial;
     return a->hit.triangle < b->hit.triangle;
 }
@@ -81,7 +76,8 @@ static void keep_first(Walk *walk, const WorldHit *hit) {
 static void meet_ray(Walk *walk, Collider *collider, Tally *work) {
     WorldHit hit;
     hit.collider = collider;
-    if (collider_raycast(collider, walk->question, work, &hit.hit)) keep_first(walk, &hit);
+    if (shape_raycast(collider_shape(collider), walk->question, work, &hit.hit))
+        keep_first(walk, &hit);
 }
 
 bool world_raycast(World *world, const Filter *filter, const Segment *segment, WorldHit *first) {
@@ -91,7 +87,7 @@ bool world_raycast(World *world, const Filter *filter, const Segment *segment, W
 }
 
 static void meet_any(Walk *walk, Collider *collider, Tally *work) {
-    if (!collider_blocks(collider, walk->question, work)) return;
+    if (!shape_blocks(collider_shape(collider), walk->question, work)) return;
     walk->found = true;
     walk->probe.limit = -1;
 }
@@ -104,7 +100,8 @@ bool world_blocked(World *world, const Filter *filter, const Segment *segment) {
 static void meet_sweep(Walk *walk, Collider *collider, Tally *work) {
     WorldHit hit;
     hit.collider = collider;
-    if (collider_sweep(collider, walk->question, work, &hit.hit)) keep_first(walk, &hit);
+    if (shape_sweep(collider_shape(collider), walk->question, work, &hit.hit))
+        keep_first(walk, &hit);
 }
 
 bool world_sweep(World *world, const Filter *filter, const Sweep *sweep, WorldHit *first) {
@@ -118,7 +115,7 @@ static void meet_ground(Walk *walk, Collider *collider, Tally *work) {
     const Segment *down = walk->question;
     WorldHit hit;
     hit.collider = collider;
-    if (!collider_ground(collider, down, work, &hit.hit)) return;
+    if (!shape_ground(collider_shape(collider), down, work, &hit.hit)) return;
     hit.hit.fraction = hit.hit.distance / (down->from.y - down->to.y);
     keep_first(walk, &hit);
 }
@@ -137,7 +134,7 @@ bool world_ground(World *world, const Filter *filter, Vec3 point, bool front_onl
 static void meet_every_crossing(Walk *walk, Collider *collider, Tally *work) {
     WorldHitList *all = walk->answer;
     HitList own = {0};
-    walk->out_of_memory |= !collider_raycast_all(collider, walk->question, work, &own);
+    walk->out_of_memory |= !shape_raycast_all(collider_shape(collider), walk->question, work, &own);
     for (size_t i = 0; i < own.count; i++)
         walk->out_of_memory |= !ARRAY_PUSH(all, (WorldHit){own.items[i], collider});
     ARRAY_FREE(&own);
@@ -205,9 +202,9 @@ static bool overlap(World *world, const Filter *filter, Box box, const Capsule *
         Collider *collider = near.items[i];
         Tally work = {0};
         touched.count = 0;
-        fits = capsule ? collider_overlap_capsule(collider, capsule, &work, &touched)
-                       : collider_overlap_box(collider, box, &work, &touched);
-        book_work(&world->tally, as_body(collider) ? as_body(collider)->index : NULL, work);
+        fits = capsule ? shape_overlap_capsule(collider_shape(collider), capsule, &work, &touched)
+                       : shape_overlap_box(collider_shape(collider), box, &work, &touched);
+        book_work(&world->tally, collider->shape->index, work);
         for (size_t j = 0; fits && j < touched.count; j++)
             fits = ARRAY_PUSH(found, (Overlap){collider, touched.items[j]});
     }

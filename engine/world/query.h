@@ -8,7 +8,7 @@
 typedef struct {
     Layers layers;
     bool skips_actors;
-    Collider *const *ignored;
+    const CaromId *ignored;
     size_t ignored_count;
     Tally
         *own_tally; /* For a query on another thread. NULL books it to the world and its indexes. */
@@ -16,7 +16,7 @@ typedef struct {
 
 static inline bool filter_ignores(const Filter *filter, const Collider *collider) {
     for (size_t i = 0; i < filter->ignored_count; i++)
-        if (filter->ignored[i] == collider) return true;
+        if (filter->ignored[i] == collider->id) return true;
     return false;
 }
 
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Collider *collider;
-    uint32_t triangle; /* Bodies only. */
+    uint32_t triangle; /* Or the number of a part. */
 } Overlap;
 
 typedef ARRAY(WorldHit) WorldHitList;

@@ -25,10 +25,18 @@ end
 ---@field period number? for one that repeats
 ---@field since number? when that one was set
 ---@field count integer? how many periods after that it is due
+---@field waits boolean? it resumes a `world:start`
+
+---The timers that go off as one tick ends. All of it is here, so that a timer can take a snapshot.
+---@class carom.TimerRound
+---@field now number
+---@field last_made integer
+---@field too_young carom.Alarm[]
 
 ---@class carom.Timers
 ---@field private heap carom.Alarm[]
 ---@field private made integer
+---@field private round carom.TimerRound? while timers are going off
 local Timers = {}
 Timers.__index = Timers
 
@@ -113,7 +121,7 @@ function Timers:start(world, script)
     if not ok then
       error(result, 0)
     elseif coroutine.status(thread) ~= "dead" then
-      self:set { due = world.time + (tonumber(result) or 0), timer = timer }
+      self:set { due = world.time + (tonumber(result) or 0), timer = timer, waits = true }
     end
   end
   timer.action = function()
@@ -123,37 +131,65 @@ function Timers:start(world, script)
   return timer
 end
 
----Runs all that are due. One that they set waits for a later tick, so that this ends.
----@param world carom.World
----@return boolean ok
----@return any first_error
-function Timers:run(world)
-  local heap, now = self.heap, world.time + ROUNDING
-  if not heap[1] or heap[1].due > now then
-    return true
+---@return boolean
+function Timers:is_script_waiting()
+  for _, alarms in ipairs { self.heap, self.round and self.round.too_young } do
+    for _, alarm in ipairs(alarms) do
+      if alarm.waits and alarm.timer.action then return true end
+    end
   end
-  local last_made, too_young = self.made, {}
-  local all_ran, first_error = true, nil
-  while heap[1] and heap[1].due <= now do
+  return false
+end
+
+---Takes the next alarm that is due, and sets it again if it repeats. Ends the round once there is none.
+---@private
+---@return function? action
+function Timers:take()
+  local heap, round = self.heap, self.round --[[@as carom.TimerRound]]
+  while heap[1] and heap[1].due <= round.now do
     local alarm = pop(heap)
-    if alarm.order > last_made then
-      too_young[#too_young + 1] = alarm
+    if alarm.order > round.last_made then
+      table.insert(round.too_young, alarm)
     elseif alarm.timer.action then
-      local ran, problem = pcall(alarm.timer.action, world)
-      if all_ran and not ran then
-        all_ran, first_error = false, problem
-      end
       if alarm.period then
         alarm.count = alarm.count + 1
         alarm.due = alarm.since + alarm.count * alarm.period
         push(heap, alarm)
       end
+      return alarm.timer.action
     end
   end
-  for _, alarm in ipairs(too_young) do
+  for _, alarm in ipairs(round.too_young) do
     push(heap, alarm)
   end
+  self.round = nil
+end
+
+---Runs what is left of a round, if one is under way.
+---@param world carom.World
+---@return boolean ok
+---@return any first_error
+function Timers:finish(world)
+  local all_ran, first_error = true, nil
+  while self.round do
+    local action = self:take()
+    if not action then break end
+    local ran, problem = pcall(action, world)
+    if all_ran and not ran then
+      all_ran, first_error = false, problem
+    end
+  end
   return all_ran, first_error
+end
+
+---Runs all that are due. One that they set waits for a later tick, so that this ends.
+---@param world carom.World
+---@return boolean ok
+---@return any first_error
+function Timers:run(world)
+  local first, now = self.heap[1], world.time + ROUNDING
+  if first and first.due <= now then self.round = { now = now, last_made = self.made, too_young = {} } end
+  return self:finish(world)
 end
 
 return {

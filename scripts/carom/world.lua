@@ -14,11 +14,13 @@ local timers = require "carom.timers"
 ---@field index_name string
 ---@field index_options table?
 ---@field materials table<string, table> as `world:material` was given them
+---@field material_overrides table<string, table> by material: the numbers that replace the given ones
 ---@field written table<string, table> each projectile's rules as the script wrote them
 ---@field overrides table<string, table> by projectile: the rules that replace the written ones
 ---@field timers carom.Timers
 ---@field before_step fun(world: carom.World)? runs before each tick
 ---@field stepping boolean
+---@field measures table? see measures.lua
 
 local worlds = {}
 
@@ -45,9 +47,18 @@ function worlds.new(options)
   state.index_name = args.choice("carom.world", "index", options.index or worlds.default_index, strategies.names())
   state.seed = options.seed or 1
   state.data, state.tweaks, state.materials, state.written, state.overrides = {}, {}, {}, {}, {}
-  state.timers = timers.new()
+  state.material_overrides, state.timers = {}, timers.new()
   state.stepping = false
   return world
+end
+
+---By a world's state, and then by mesh: a mesh that is added many times has one index.
+---@type table<carom.WorldState, table<carom.Mesh, carom.Index>>
+local indexes = setmetatable({}, { __mode = "k" })
+
+---@return table<carom.Mesh, carom.Index>
+local function no_indexes()
+  return setmetatable({}, { __mode = "kv" })
 end
 
 ---@param world carom.World
@@ -57,7 +68,27 @@ end
 function methods.add(world, mesh, options)
   local state = worlds.state(world, "world:add")
   args.typed("world:add", "mesh", mesh, "mesh")
-  return native.add_body(world, strategies.build("world:add", state.index_name, mesh, state.index_options), options)
+  local known = indexes[state] or no_indexes()
+  local index = known[mesh] or strategies.build("world:add", state.index_name, mesh, state.index_options)
+  indexes[state], known[mesh] = known, index
+  return native.add_body(world, index, options)
+end
+
+---@param world carom.World
+---@param shape carom.Mesh|carom.Region
+---@param options carom.VolumeOptions?
+---@return carom.Volume
+function methods.volume(world, shape, options)
+  worlds.state(world, "world:volume")
+  local mesh = shape --[[@as any]]
+  if type(shape) == "table" and (shape.mesh or shape.min) then
+    local function corner(key) return args.vec3("world:volume", key, shape[key]) end
+    mesh = shape.mesh or native.new_box { min = corner "min", max = corner "max" }
+  end
+  if args.type_of(mesh) ~= "mesh" then
+    args.fail("world:volume", ("'shape' must be a mesh or { min =, max = }, not %s"):format(args.type_of(mesh)))
+  end
+  return native.add_volume(world, strategies.build("world:volume", "bvh", mesh), options)
 end
 
 ---@param world carom.World
@@ -70,33 +101,72 @@ function methods.set_index(world, name, options)
   local bodies = native.world_bodies(world)
   -- All are built before any is used, so that an error changes nothing.
   local built = {}
-  for number, body in ipairs(bodies) do
-    built[number] = strategies.build("world:set_index", name, body.mesh, options)
+  for _, body in ipairs(bodies) do
+    built[body.mesh] = built[body.mesh] or strategies.build("world:set_index", name, body.mesh, options)
   end
-  for number, body in ipairs(bodies) do
-    native.set_body_index(body, built[number])
+  for _, body in ipairs(bodies) do
+    native.set_body_index(body, built[body.mesh])
   end
   state.index_name, state.index_options = name, options
+  indexes[state] = setmetatable(built, getmetatable(no_indexes()))
+end
+
+---@param written table?
+---@param overrides table?
+---@return table
+local function overridden(written, overrides)
+  local values = copy(written or {})
+  for key, value in pairs(overrides or {}) do
+    values[key] = value
+  end
+  return values
 end
 
 ---@param world carom.World
 ---@param name string
 ---@param properties carom.Material?
 function methods.material(world, name, properties)
-  native.set_material(world, name, properties)
-  worlds.state(world).materials[name] = copy(properties or {})
+  local state = worlds.state(world, "world:material")
+  if properties ~= nil then args.typed("world:material", "options", properties, "table") end
+  native.set_material(world, name, overridden(properties, state.material_overrides[name]))
+  state.materials[name] = copy(properties or {})
+end
+
+---Replaces one number of a material, now and whenever it is described.
+---@param world carom.World
+---@param name string
+---@param property string
+---@param value any nil ends the override
+function worlds.override_material(world, name, property, value)
+  local state = worlds.state(world)
+  local overrides = copy(state.material_overrides[name] or {})
+  overrides[property] = value
+  native.set_material(world, name, overridden(state.materials[name], overrides))
+  state.material_overrides[name] = next(overrides) and overrides or nil
 end
 
 ---@param world carom.World
----@param name string
----@param written table
----@param overrides table?
-local function define(world, name, written, overrides)
-  local rules = copy(written)
-  for rule, value in pairs(overrides or {}) do
-    rules[rule] = value
+---@return table<string, carom.Material>
+function methods.materials(world)
+  local state, all = worlds.state(world, "world:materials"), {}
+  for _, known in ipairs { state.materials, state.material_overrides } do
+    for name in pairs(known) do
+      local material = overridden(state.materials[name], state.material_overrides[name])
+      material.hardness, material.data = material.hardness or 1, material.data and copy(material.data)
+      all[name] = material
+    end
   end
-  native.define(world, name, rules)
+  return all
+end
+
+---@param world carom.World
+---@return table<string, carom.Rules>
+function methods.projectiles(world)
+  local all = {}
+  for name in pairs(worlds.state(world, "world:projectiles").written) do
+    all[name] = world:rules(name)
+  end
+  return all
 end
 
 ---@param world carom.World
@@ -105,7 +175,8 @@ end
 function methods.define(world, name, rules)
   local state = worlds.state(world, "world:define")
   args.typed("world:define", "name", name, "string")
-  define(world, name, args.typed("world:define", "rules", rules, "table"), state.overrides[name])
+  args.typed("world:define", "rules", rules, "table")
+  native.define(world, name, overridden(rules, state.overrides[name]))
   state.written[name] = copy(rules)
 end
 
@@ -119,11 +190,36 @@ function worlds.override(world, name, rule, value)
   local overrides = copy(state.overrides[name] or {})
   overrides[rule] = value
   if state.written[name] then
-    define(world, name, state.written[name], overrides)
+    native.define(world, name, overridden(state.written[name], overrides))
   else
     world:rules(overrides) -- Refuses a wrong one.
   end
   state.overrides[name] = overrides
+end
+
+---The fields of a world's state that a snapshot holds, with all that they lead to.
+local SAVED = { "data", "materials", "material_overrides", "written", "overrides", "timers", "measures" }
+
+---@param world carom.World
+---@return carom.Snapshot
+function methods.snapshot(world)
+  local state, root = worlds.state(world, "world:snapshot"), {}
+  if state.timers:is_script_waiting() then
+    args.fail("world:snapshot", "a world:start is still waiting, and cannot be saved: use world:after or world:every")
+  end
+  for _, field in ipairs(SAVED) do
+    root[field] = state[field]
+  end
+  return native.save(world, root)
+end
+
+---@param world carom.World
+---@param saved carom.Snapshot
+function methods.restore(world, saved)
+  local state, root = worlds.state(world, "world:restore"), native.restore(world, saved)
+  for _, field in ipairs(SAVED) do
+    state[field] = root[field]
+  end
 end
 
 local STEPPING = {
@@ -145,6 +241,14 @@ local function run_tick(world, state)
   end
 end
 
+---A snapshot that a timer took holds the rest of that tick's timers, which go off before the next tick.
+---@param world carom.World
+---@param state carom.WorldState
+local function finish_timers(world, state)
+  local fired, timer_error = state.timers:finish(world)
+  if not fired then error(timer_error, 0) end
+end
+
 ---@param world carom.World
 ---@param ticks integer?
 function methods.step(world, ticks)
@@ -157,8 +261,10 @@ function methods.step(world, ticks)
   state.stepping = true
   local _ <close> = setmetatable({ state = state }, STEPPING)
   for _ = 1, ticks do
+    finish_timers(world, state)
     if state.before_step then
       state.before_step(world)
+      finish_timers(world, state)
     end
     run_tick(world, state)
   end

@@ -4,10 +4,10 @@ local range = require "support.range"
 describe("the countdown", function()
   range.on_every_index(
     it,
-    "costs a straight bullet 2 queries, or 1 on 'once', however far it flies",
+    "costs a straight bullet one search of the map, however far it flies",
     function(new_world)
       for _, ticks in ipairs { 10, 100, 3000 } do
-        for detection, queries in pairs { countdown = 2, once = 1, every_tick = ticks } do
+        for detection, queries in pairs { countdown = 1, once = 1, every_tick = ticks } do
           local world = new_world()
           range.wall(world, ticks - 0.5, ticks)
           local bullet, log = range.fire(world, { speed = 60, detection = detection, lifetime = 60 })
@@ -19,7 +19,7 @@ describe("the countdown", function()
     end
   )
 
-  range.on_every_index(it, "costs a lob 2 queries, and one with drag 2 and two a second", function(new_world)
+  range.on_every_index(it, "costs a lob one search, and one with drag two a second", function(new_world)
     local world = new_world()
     world:add(carom.mesh.terrain { cells = 10, size = 400, height = 4 })
     local owner = world:actor { position = { 0, 4, 0 }, kinematic = true }
@@ -28,7 +28,7 @@ describe("the countdown", function()
     shot.owner, shot.position = nil, { 3, 5, 0 }
     local dragged = range.fire(world, { gravity_scale = 1, drag = 0.005 }, shot)
     range.run(world, 6)
-    assert.are.same({ "hit", 2 }, { log.reason, plain.queries })
+    assert.are.same({ "hit", 1 }, { log.reason, plain.queries })
     assert.is_true(dragged.queries <= 2 * dragged.age + 5)
   end)
 

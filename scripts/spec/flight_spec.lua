@@ -283,7 +283,8 @@ describe("aim", function()
       rules.decay_distance = number % 3 == 0 and world:random(0, 30) or 0
       local target = carom.direction(world:random(0, 360), world:random(-89, 89)) * 10 ^ world:random(-1, 2.5)
       local mark = range.box(world, target - { 1e-4, 1e-4, 1e-4 }, target + { 1e-4, 1e-4, 1e-4 })
-      for _, direction in pairs { world:aim(rules, { 0, 0, 0 }, target) } do
+      local low, high = world:aim(rules, { 0, 0, 0 }, target)
+      for _, direction in ipairs { low, high } do
         assert.are.equal("hit", world:predict(rules, { position = { 0, 0, 0 }, direction = direction }).reason)
         solved = solved + 1
       end

@@ -30,7 +30,7 @@ local function right_value(slot, samples, folder)
     projectile = "ball", key = "w", min = { -1, -1, -1 }, max = { 1, 1, 1 }, a = TRIANGLE[1], b = TRIANGLE[2],
     c = TRIANGLE[3], to = { 1, -2, 1 }, target = { 1, 0.5, 1 }, vertices = TRIANGLE, faces = { { 1, 2, 3 } },
     p = { 0.2, 0, 0.2 }, ring = TRIANGLE, points = TRIANGLE, path = folder:path "a.obj",
-    direction = { 0, -1, 0 }, cells = 2, shots = 5,
+    shape = samples["carom.Mesh"], direction = { 0, -1, 0 }, cells = 2, shots = 5,
     name = slot.text == "" and "ball" or nil, build = carom.index.brute, candidates = function() return { 1 } end,
   }
   local by_type = {

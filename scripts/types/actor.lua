@@ -3,6 +3,17 @@
 ---@class carom.World
 local world = {}
 
+---A hit box, in the actor's own frame: from its feet, facing -Z. It is a sphere, a capsule or a box.
+---@class carom.Part
+---@field center? carom.Vector with `radius`, a sphere
+---@field from? carom.Vector with `to` and `radius`, a capsule
+---@field to? carom.Vector the centre of its other end
+---@field radius? number in metres
+---@field min? carom.Vector with `max`, a box
+---@field max? carom.Vector the opposite corner
+---@field material? string replaces the actor's
+---@field damage_scale? number multiplies a bullet's damage: 1
+
 ---What an actor is made with.
 ---@class carom.ActorOptions
 ---@field position? carom.Vector its feet: the origin
@@ -17,7 +28,9 @@ local world = {}
 ---@field gravity_scale? number its share of the world's gravity: 1
 ---@field kinematic? boolean true to follow `move` exactly, through the map and without gravity
 ---@field layers? string|string[] where it is hit: `"shot"`. With `"wall"` it blocks other actors.
----@field on_hit? fun(actor: carom.Actor, bullet: carom.Bullet, hit: carom.Hit) runs after the bullet's own
+---@field parts? table<string, carom.Part> by name; bullets and queries then meet these alone
+---@field material? string where it is hit
+---@field on_hit? fun(actor: carom.Actor, bullet: carom.Bullet, hit: carom.Hit) after the bullet's own, or for a blast
 ---@field data? table the script's own values
 
 ---Adds an actor. If it is inside geometry, the next step moves it out.
@@ -51,7 +64,7 @@ function world:follow_camera(target, wanted, radius) end
 ---@field alive boolean false once it is removed
 ---@field name string? as it was made
 ---@field radius number as it was made
----@field height number as it was made
+---@field height number as it was made or resized
 ---@field step_height number as it was made
 ---@field max_slope_deg number as it was made
 ---@field speed number as it was made
@@ -60,6 +73,8 @@ function world:follow_camera(target, wanted, radius) end
 ---@field gravity_scale number as it was made
 ---@field kinematic boolean as it was made
 ---@field layers string[] as it was made
+---@field parts table<string, carom.Part> a copy
+---@field material string? as it was made
 ---@field on_hit function? as it was made
 ---@field data table the script's own values
 local actor = {}
@@ -76,6 +91,23 @@ function actor:jump(speed) end
 ---Adds a knock on top of `move`. It lasts in the air, and fades at 15 m/s² on the ground.
 ---@param velocity carom.Vector
 function actor:push(velocity) end
+
+---Replaces its whole velocity until it lands, as a jump pad does.
+---@param velocity carom.Vector
+function actor:launch(velocity) end
+
+---Faces it that way at once.
+---@param yaw_deg number as `carom.direction` takes it: at 0 it faces -Z
+function actor:turn(yaw_deg) end
+
+---Replaces its parts at once. With none it is met as its capsule again.
+---@param parts table<string, carom.Part>
+function actor:pose(parts) end
+
+---Changes the height of its capsule, to crouch or to stand. Its parts stay as they are.
+---@param height number
+---@return boolean done false, and nothing changes, if there is no room
+function actor:resize(height) end
 
 ---Puts it there at once, and ends any fall or knock. It keeps its `move`.
 ---@param feet carom.Vector

@@ -15,16 +15,28 @@ local carom = {}
 ---@field object string? the name that the designer gave
 ---@field body carom.Body? on a world
 ---@field actor carom.Actor? on a world
----@field center carom.Vec3? of a swept shape, as it touches
+---@field part string? its name, on an actor that has parts
+---@field center carom.Vec3? of a swept shape or a ball, as it touches; or of a blast
 ---@field start_solid boolean? whether a swept shape began overlapping
 ---@field depth number? how deep it began
----@field time number? the world's time, for a bullet
+---@field time number? the world's time. This and the rest are for bullets and blasts.
+---@field damage number? after falloff, earlier pierces and the part's `damage_scale`
+---@field velocity carom.Vec3? the bullet's, on arrival
+---@field local_point carom.Vec3? in the body's or the actor's own frame at that instant
+---@field response carom.Response|"slide"|nil what was done, once that is decided
+---@field thickness number? of what it pierces, or cannot pay to
+---@field cost number? what that takes from `penetration`
+---@field exit carom.Vec3? where it comes out
+---@field pierced { material: string?, thickness: number }[]? what lies between, in order
+---@field blast boolean? true for a blast, whose `distance` is from its centre to the actor's surface
+---@field share number? of a blast's damage and push: 1 - distance / radius
 
 ---Something that a shape overlaps: a triangle, or an actor.
 ---@class carom.Overlap
 ---@field triangle integer? its number in the mesh
 ---@field body carom.Body? on a world
 ---@field actor carom.Actor? on a world
+---@field part string? the first that is touched, on an actor that has parts
 
 ---The options of every query. All but `backfaces` are for worlds alone.
 ---@class carom.QueryOptions

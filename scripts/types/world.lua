@@ -8,6 +8,10 @@ local carom = {}
 ---@field index? string the strategy that bodies are indexed with: "bvh"
 ---@field tick_rate? number ticks in a second: 60
 ---@field gravity? carom.Vector in m/s²: { 0, -9.81, 0 }
+---@field wind? carom.Vector in m/s: { 0, 0, 0 }
+---@field air_density? number in kg/m³, for ballistic coefficients: 1.225
+---@field sound_speed? number in m/s, for ballistic coefficients: 340.294
+---@field threads? integer the most that a step of many bullets uses: the number of cores
 ---@field seed? integer for `world:random` and for spread: 1
 
 ---Makes an empty world. Two worlds share nothing.
@@ -21,6 +25,9 @@ function carom.world(options) end
 ---@field time number seconds; inside a hook, the time of its event
 ---@field tick_rate number ticks in a second
 ---@field gravity carom.Vec3 in m/s²
+---@field wind carom.Vec3 in m/s; writable. Bullets in flight feel a change from the next tick.
+---@field air_density number in kg/m³
+---@field sound_speed number in m/s
 ---@field data table for the script's own use
 ---@field tweaks table<string, any> the present values of a scenario's tweaks
 ---@field camera carom.Camera a scenario's camera, whose fields a script may write
@@ -46,11 +53,16 @@ function world:add(mesh, options) end
 ---@class carom.Material: carom.ContactRules
 ---@field hardness? number what a metre of it takes from a bullet's `penetration`: 1
 ---@field color? carom.Color in the viewer
+---@field data? table the script's own values
 
 ---Describes a material. Describing it again replaces all that was said of it.
 ---@param name string
 ---@param properties? carom.Material
 function world:material(name, properties) end
+
+---Copies of the materials as they are in force, by name.
+---@return table<string, carom.Material>
+function world:materials() end
 
 ---Indexes every body again, and those added later, with another strategy. No answer changes.
 ---@param name string
@@ -67,8 +79,8 @@ function world:step(ticks) end
 ---@return number
 function world:random(min, max) end
 
----A hexadecimal digest of the simulated state, and of how and where bullets have ended. It is the same for every index
----and detection mode.
+---A hexadecimal digest of all the simulated state that decides the future, and of how and where bullets have ended. It
+---is the same for every index, detection mode and number of threads. A script's values and timers are no part of it.
 ---@return string
 function world:hash() end
 
@@ -110,6 +122,41 @@ function world:every(seconds, fn) end
 ---@return carom.Timer
 function world:start(fn) end
 
+---Saves the world between ticks. It cannot while a `world:start` is waiting.
+---@return carom.Snapshot
+function world:snapshot() end
+
+---Goes back, or forward, to a snapshot of this world. It can be done any number of times.
+---@param saved carom.Snapshot
+function world:restore(saved) end
+
+---The options of `world:volume`.
+---@class carom.VolumeOptions
+---@field name? string for the script
+---@field position? carom.Vector of the mesh's origin
+---@field rotation_deg? carom.Vector about X, then Y, then Z
+---@field drag? number is added to that of a bullet whose centre is inside: 0
+---@field gravity_scale? number multiplies that of what is inside: 1
+---@field liquid? boolean actors swim in it, and no wind blows there: false
+---@field bullets? boolean false for a trigger that only actors notice, and that costs bullets nothing: true
+---@field on_enter? fun(thing: carom.Bullet|carom.Actor, volume: carom.Volume) a bullet has an `id`, and an actor none
+---@field on_exit? fun(thing: carom.Bullet|carom.Actor, volume: carom.Volume) not for what ends or is removed inside
+
+---Adds water or a trigger, which blocks nothing.
+---@param shape carom.Mesh|carom.Region a closed mesh, a map's region, or `{ min =, max = }`
+---@param options? carom.VolumeOptions
+---@return carom.Volume
+function world:volume(shape, options) end
+
+---A new list of the living volumes, oldest first.
+---@return carom.Volume[]
+function world:volumes() end
+
+---A world as it was between two ticks. A `<close>` variable frees one at once.
+---@class carom.Snapshot
+---@field tick integer how many were done
+---@field bytes integer roughly the memory that it has to itself
+
 ---Something that a world will do later.
 ---@class carom.Timer
 local timer = {}
@@ -123,6 +170,7 @@ function timer:cancel() end
 ---@field position carom.Vec3 of the mesh's origin
 ---@field rotation_deg carom.Vec3 about X, then Y, then Z
 ---@field velocity carom.Vec3 as `move` set it
+---@field spin_rate carom.Vec3 as `spin` set it
 ---@field mesh carom.Mesh in its own coordinates
 ---@field index carom.Index over that mesh
 ---@field layers string[] a new list
@@ -136,6 +184,10 @@ local body = {}
 ---@param velocity carom.Vector
 function body:move(velocity) end
 
+---Turns it about its `pivot` on every tick until this is changed. It strikes bullets, and carries and turns actors.
+---@param deg_per_second carom.Vector along the axis, counter-clockwise; at most 36,000
+function body:spin(deg_per_second) end
+
 ---Puts it there at once, meeting nothing on the way.
 ---@param position carom.Vector
 ---@param rotation_deg? carom.Vector about the mesh's origin; unchanged if left out
@@ -143,3 +195,28 @@ function body:place(position, rotation_deg) end
 
 ---Takes it out of the world at once.
 function body:remove() end
+
+---A closed mesh that knows what is inside it. Calls on a removed volume do nothing.
+---@class carom.Volume
+---@field name string? as it was added
+---@field mesh carom.Mesh in its own coordinates
+---@field position carom.Vec3 of the mesh's origin
+---@field rotation_deg carom.Vec3 about X, then Y, then Z
+---@field drag number as it was added
+---@field gravity_scale number as it was added
+---@field liquid boolean as it was added
+---@field alive boolean false once it is removed
+local volume = {}
+
+---Whether the point is inside it.
+---@param point carom.Vector
+---@return boolean
+function volume:contains(point) end
+
+---Puts it there at once.
+---@param position carom.Vector
+---@param rotation_deg? carom.Vector unchanged if left out
+function volume:place(position, rotation_deg) end
+
+---Takes it out of the world at once.
+function volume:remove() end

@@ -1,10 +1,10 @@
 /* native.audit(world, spawns, openings, on_stage), for `carom check`. */
 #include "analysis/audit.h"
 
+#include "lua/analysis/core.h"
 #include "lua/geometry/vec3.h"
 #include "lua/module.h"
 #include "lua/support/scratch.h"
-#include "lua/world/collider.h"
 
 enum { WORLD = 1, SPAWNS, OPENINGS, ON_STAGE };
 
@@ -70,7 +70,7 @@ static void push_finding(lua_State *L, const Finding *finding) {
     lua_setfield(L, -2, "position");
     if (finding->body) {
         WorldHit hit = {.hit.triangle = finding->triangle, .collider = (Collider *)finding->body};
-        push_world_hit(L, WORLD, &hit);
+        push_collider_hit(L, WORLD, &hit);
         lua_setfield(L, -2, "hit");
     }
     if (finding->count > 0) {
@@ -96,7 +96,7 @@ static int audit(lua_State *L) {
     read_spawns(call, &request);
     read_openings(call, &request);
     Findings *findings = push_scratch_array(L);
-    request.world = check_world(call, WORLD, "world");
+    request.world = check_core_world(call, WORLD, "world");
     Error error;
     if (!audit_world(&request, findings, &error)) call_fail(call, "%s", error.message);
     lua_newtable(L);

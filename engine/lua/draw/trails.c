@@ -1,17 +1,16 @@
 /* native.trails. scripts/carom/viewer/trails.lua describes each function. */
-#include "world/trails.h"
+#include "bullets/trails.h"
 
+#include "bullets/step.h"
+#include "lua/analysis/core.h"
 #include "lua/draw/scene.h"
 #include "lua/geometry/vec3.h"
 #include "lua/module.h"
 #include "lua/support/fields.h"
-#include "lua/world/bullet.h"
-#include "lua/world/collider.h"
-#include "lua/world/rules.h"
 
 static int record(lua_State *L) {
     Call call = {L, "trails.record"};
-    if (!trails_record(check_world(call, 1, "world"))) call_fail(call, "out of memory");
+    if (!trails_record(&check_world(call, 1, "world")->bullets)) call_fail(call, "out of memory");
     return 0;
 }
 
@@ -20,24 +19,24 @@ static size_t check_count(Call call, int index) {
 }
 
 static void draw_trail(Pen *pen, const Trail *trail, const PointList *points, double opacity) {
-    Color color = bullet_color(trail->rules);
+    Color color = bullet_color(trail_rules(trail));
     pen->color = color_faded(color, 0.75 * opacity);
     for (size_t i = 1; i < points->count; i++)
         overlay_line(pen, points->items[i - 1], points->items[i]);
     pen->color = color_faded(color, opacity);
-    for (size_t i = 0; i < trail->touches.count; i++)
-        overlay_point(pen, trail->touches.items[i].arrival.position, 2 * pen->width);
+    for (size_t i = 0; i < trail->contacts.count; i++)
+        overlay_point(pen, vec3_in(trail->contacts.items[i].impact->hit.center), 2 * pen->width);
 }
 
 static int draw_recent(lua_State *L) {
     Call call = {L, "trails.draw"};
     Pen pen = draw_pen(check_draw(call), 0);
-    const World *world = check_world(call, 2, "world");
+    CaromWorld *world = check_world(call, 2, "world");
     size_t count = check_count(call, 3);
     PointList points = {0};
     for (size_t rank = count; rank-- > 0;) {
-        const Trail *trail = trails_recent(trails_of(world), rank);
-        if (trail && trail_path(trail, world->now, &points))
+        const Trail *trail = trails_recent(trails_of(&world->bullets), rank);
+        if (trail && trail_path(trail, world->world.now, &points))
             draw_trail(&pen, trail, &points, 1 - 0.85 * (double)rank / (double)count);
     }
     ARRAY_FREE(&points);
@@ -66,22 +65,24 @@ static void consider(Pick *pick, uint64_t id, Vec3 from, Vec3 to) {
 static int pick_shot(lua_State *L) {
     Call call = {L, "trails.pick"};
     Pick pick = {.draw = check_draw(call), .distance = 8};
-    World *world = check_world(call, 2, "world");
+    CaromWorld *world = check_world(call, 2, "world");
     size_t count = check_count(call, 3);
     pick.cursor = vec3(check_number(call, 4, "x"), check_number(call, 5, "y"), 0);
-    BulletCursor cursor = {0};
-    for (Bullet *bullet; (bullet = pool_next(&world->bullets.pool, &cursor));) {
-        Vec3 position = bullet_position(world, bullet);
-        if (trails_find(trails_of(world), bullet->id))
-            consider(&pick, bullet->id, position, position);
+    StepContext step = step_context(&world->bullets);
+    size_t slot = 0;
+    for (Bullet *bullet; (bullet = pool_next(&world->bullets.pool, MARK_LIVING, &slot));) {
+        Vec3 position = bullet_state(&step, bullet, step.now).position;
+        if (trails_find(trails_of(&world->bullets), bullet->number))
+            consider(&pick, bullet->number, position, position);
     }
+
     PointList points = {0};
     bool on_a_bullet = pick.distance < 4;
     for (size_t rank = 0; rank < count && !on_a_bullet; rank++) {
-        const Trail *trail = trails_recent(trails_of(world), rank);
-        if (!trail || !trail_path(trail, world->now, &points)) continue;
+        const Trail *trail = trails_recent(trails_of(&world->bullets), rank);
+        if (!trail || !trail_path(trail, world->world.now, &points)) continue;
         for (size_t i = 1; i < points.count; i++)
-            consider(&pick, trail->ref.id, points.items[i - 1], points.items[i]);
+            consider(&pick, trail->number, points.items[i - 1], points.items[i]);
     }
     ARRAY_FREE(&points);
     if (!pick.id) return 0;
@@ -91,21 +92,21 @@ static int pick_shot(lua_State *L) {
 
 static int recent(lua_State *L) {
     Call call = {L, "trails.recent"};
-    const World *world = check_world(call, 1, "world");
+    CaromWorld *world = check_world(call, 1, "world");
     size_t count = check_count(call, 2);
     lua_newtable(L);
     for (size_t rank = 0, found = 0; rank < count; rank++) {
-        const Trail *trail = trails_recent(trails_of(world), rank);
+        const Trail *trail = trails_recent(trails_of(&world->bullets), rank);
         if (!trail) continue;
-        lua_pushinteger(L, (lua_Integer)trail->ref.id);
+        lua_pushinteger(L, (lua_Integer)trail->number);
         lua_rawseti(L, -2, (lua_Integer)++found);
     }
     return 1;
 }
 
 static const Trail *find_trail(Call call) {
-    const World *world = check_world(call, 1, "world");
-    return trails_find(trails_of(world), check_integer(call, 2, "id", 0, LUA_MAXINTEGER));
+    CaromWorld *world = check_world(call, 1, "world");
+    return trails_find(trails_of(&world->bullets), check_integer(call, 2, "id", 0, LUA_MAXINTEGER));
 }
 
 static void destroy_points(void *object) {
@@ -119,7 +120,7 @@ static int path(lua_State *L) {
     Call call = {L, "trails.path"};
     PointList *points = push_object(L, &POINTS_TYPE);
     const Trail *trail = find_trail(call);
-    if (trail && !trail_path(trail, check_world(call, 1, "world")->now, points))
+    if (trail && !trail_path(trail, check_world(call, 1, "world")->world.now, points))
         call_fail(call, "out of memory");
     lua_createtable(L, (int)points->count, 0);
     for (size_t i = 0; i < points->count; i++) {
@@ -130,62 +131,71 @@ static int path(lua_State *L) {
     return 1;
 }
 
-static void push_touch(lua_State *L, const Touch *touch, double radius) {
-    static const char *const responses[] = {"stop", "bounce", "pierce", "stick", "ignore", "slide"};
-    push_contact(L, 1, &touch->contact, &touch->arrival, radius);
-    set_vec3(L, "arrival", touch->arrival.velocity);
-    set_vec3(L, "departure", touch->departure);
-    set_string(L, "response", responses[touch->outcome.response]);
-    set_string(L, "decided_by", touch->outcome.decided_by);
+static void push_contact(lua_State *L, const TrailHit *hit, double radius) {
+    push_impact(L, 1, hit->impact, radius);
+    set_vec3(L, "arrival", vec3_in(hit->impact->velocity));
+    set_vec3(L, "departure", hit->departure);
+    set_string(L, "decided_by", hit->impact->decided_by);
+    set_number(L, "penetration", hit->impact->penetration);
 }
 
-static void set_present_state(lua_State *L, const World *world, const Trail *trail) {
-    Bullet *bullet = ref_is_alive(trail->ref) ? trail->ref.bullet : NULL;
-    set_vec3(L, "last_position", bullet ? bullet_position(world, bullet) : trail->last_position);
-    set_number(L, "age",
-               (bullet ? world->now : trail->end_time) - trail->legs.items[0].flight.start);
-    set_integer(L, "bounces", bullet ? bullet->bounces : trail->bounces);
-    set_integer(L, "queries", bullet ? bullet->queries : trail->queries);
+static void push_blast(lua_State *L, const Trail *trail) {
+    lua_newtable(L);
+    set_vec3(L, "position", vec3_in(trail->last.position));
+    set_number(L, "radius", trail_rules(trail)->values.blast_radius);
+    lua_newtable(L);
+    for (size_t i = 0; i < trail->blast.count; i++) {
+        const TrailHit *hit = &trail->blast.items[i];
+        push_impact(L, 1, hit->impact, 0);
+        set_vec3(L, "to", hit->line_end);
+        if (hit->is_covered) set_vec3(L, "blocked", hit->blocked_at);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, "lines");
+}
+
+static void set_present_state(lua_State *L, CaromWorld *world, const Trail *trail) {
+    CaromBulletInfo info = trail->last;
+    if (carom_is_alive(world, trail->bullet))
+        set_integer(L, "countdown", carom_bullet_countdown(world, trail->bullet));
+    carom_bullet_info(world, trail->bullet, &info, NULL);
+    set_vec3(L, "last_position", vec3_in(info.position));
+    set_number(L, "age", info.age);
+    set_integer(L, "bounces", info.bounces);
+    set_integer(L, "queries", info.queries);
     set_string(L, "reason", END_REASONS[trail->reason]);
-    if (bullet) set_integer(L, "countdown", bullet_countdown(world, bullet));
+    if (!trail->has_exploded) return;
+    push_blast(L, trail);
+    lua_setfield(L, -2, "blast");
 }
 
-/* The collector is stopped around this, so that no finaliser can drop the trail meanwhile. */
-static int push_shot(lua_State *L) {
+static int shot(lua_State *L) {
     Call call = {L, "trails.shot"};
     const Trail *trail = find_trail(call);
     if (!trail) return 0;
+    CaromWorld *world = check_world(call, 1, "world");
     size_t limit = check_count(call, 3);
     const Flight *launch = &trail->legs.items[0].flight;
+    const CaromRules *rules = &trail_rules(trail)->values;
     lua_newtable(L);
-    push_rules_value(L, 1, trail->rules, RULES_KIND);
+    push_rules_value(L, 1, rules->user, RULES_KIND);
     lua_setfield(L, -2, "kind");
     push_collider(L, 1, trail->owner);
     lua_setfield(L, -2, "owner");
-    push_layer_names(L, check_world(call, 1, "world"), trail->rules->layers);
+    push_layer_names(L, world, rules->layers);
     lua_setfield(L, -2, "layers");
     set_number(L, "time", launch->start);
     set_vec3(L, "position", launch->arc.origin);
     set_vec3(L, "velocity", launch->arc.velocity);
-    set_present_state(L, check_world(call, 1, "world"), trail);
-    set_integer(L, "contact_count", (lua_Integer)trail->touches.count);
+    set_present_state(L, world, trail);
+    set_integer(L, "contact_count", (lua_Integer)trail->contacts.count);
     lua_newtable(L);
-    for (size_t i = 0; i < trail->touches.count && i < limit; i++) {
-        push_touch(L, &trail->touches.items[i], trail->rules->radius);
+    for (size_t i = 0; i < trail->contacts.count && i < limit; i++) {
+        push_contact(L, &trail->contacts.items[i], rules->radius);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_setfield(L, -2, "contacts");
     return 1;
-}
-
-static int shot(lua_State *L) {
-    bool was_running = lua_gc(L, LUA_GCISRUNNING) == 1;
-    lua_pushcfunction(L, push_shot);
-    lua_insert(L, 1);
-    lua_gc(L, LUA_GCSTOP);
-    int status = lua_pcall(L, lua_gettop(L) - 1, 1, 0);
-    if (was_running) lua_gc(L, LUA_GCRESTART);
-    return status == LUA_OK ? 1 : lua_error(L);
 }
 
 void open_trails(lua_State *L) {

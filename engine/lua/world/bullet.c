@@ -1,47 +1,9 @@
 #include "lua/world/bullet.h"
 
-#include "bullets/launch.h"
+#include "lua/geometry/strategy.h"
 #include "lua/geometry/vec3.h"
-#include "lua/module.h"
-#include "lua/support/fields.h"
-#include "lua/world/collider.h"
 #include "lua/world/hooks.h"
 #include "lua/world/rules.h"
-
-const char *const END_REASONS[] = {"hit", "lifetime", "distance", "destroyed", NULL};
-
-/* What a script can read of a bullet. */
-typedef struct {
-    FlightState state;
-    double birth;
-    uint32_t bounces, queries;
-} Reading;
-
-typedef struct {
-    BulletRef ref;
-    Reading last; /* Once it has ended. */
-} BulletObject;
-
-enum { BULLET_WORLD = 1, BULLET_KIND, BULLET_OWNER, BULLET_DATA };
-
-void push_blank_bullet(lua_State *L, int world_index, const Rules *rules, const Collider *owner) {
-    /* These go on the stack before anything is allocated, after which they may be gone. */
-    push_anchored(L, world_index, rules->serial);
-    push_collider(L, world_index, owner);
-    push_object(L, &BULLET_TYPE);
-    lua_insert(L, -3);
-    lua_setiuservalue(L, -3, BULLET_OWNER);
-    lua_pushvalue(L, world_index);
-    lua_setiuservalue(L, -3, BULLET_WORLD);
-    lua_getiuservalue(L, -1, RULES_KIND);
-    lua_setiuservalue(L, -3, BULLET_KIND);
-    if (lua_getiuservalue(L, -1, RULES_DATA) == LUA_TTABLE) {
-        push_bullet_data(L, -3);
-        copy_fields(L, -2);
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 2);
-}
 
 void push_bullet_data(lua_State *L, int index) {
     index = lua_absindex(L, index);
@@ -52,79 +14,78 @@ void push_bullet_data(lua_State *L, int index) {
     lua_setiuservalue(L, index, BULLET_DATA);
 }
 
-/* Pops a value into the world's table of bullets. */
-static void register_at(lua_State *L, int world_index, const Bullet *address) {
-    lua_getiuservalue(L, world_index, WORLD_BULLETS);
+void reset_bullet_data(lua_State *L, int world_index, const CaromBulletInfo *bullet) {
+    if (push_rules_value(L, world_index, bullet->rules_user, RULES_DATA) == LUA_TTABLE) {
+        lua_newtable(L);
+        copy_fields(L, -2);
+        lua_remove(L, -2);
+    }
+    lua_setiuservalue(L, -2, BULLET_DATA);
+}
+
+static void push_new_object(lua_State *L, int world_index, const CaromBulletInfo *bullet) {
+    BulletObject *object = push_object(L, &BULLET_TYPE);
+    object->last = *bullet;
+    lua_pushvalue(L, world_index);
+    lua_setiuservalue(L, -2, BULLET_WORLD);
+    push_rules_value(L, world_index, bullet->rules_user, RULES_KIND);
+    lua_setiuservalue(L, -2, BULLET_KIND);
+    if (bullet->owner) push_by_id(L, world_index, bullet->owner);
+    if (bullet->owner) lua_setiuservalue(L, -2, BULLET_OWNER);
+    reset_bullet_data(L, world_index, bullet);
+}
+
+/* Pops a value into one of the world's tables of bullets. */
+static void list_in(lua_State *L, int world_index, int table, CaromBulletId id) {
+    lua_getiuservalue(L, world_index, table);
     lua_insert(L, -2);
-    lua_rawsetp(L, -2, address);
+    lua_rawseti(L, -2, (lua_Integer)id);
     lua_pop(L, 1);
 }
 
-static void push_registered(lua_State *L, int world_index, const Bullet *address) {
-    lua_getiuservalue(L, world_index, WORLD_BULLETS);
-    lua_rawgetp(L, -1, address);
-    lua_remove(L, -2);
-}
-
-void bind_bullet(lua_State *L, int world_index, Bullet *bullet) {
-    ((BulletObject *)test_object(L, -1, &BULLET_TYPE))->ref = bullet_ref(bullet);
+void register_bullet(lua_State *L, int world_index, CaromBulletId id) {
     lua_pushvalue(L, -1);
-    register_at(L, world_index, bullet);
-    bullet->watched = true;
+    list_in(L, world_index, WORLD_BULLETS, id);
+    ((BulletObject *)test_object(L, -1, &BULLET_TYPE))->is_registered = true;
+    carom_set_user(world_at(L, world_index)->world, id, WATCHED, NULL);
 }
 
-void push_bullet(lua_State *L, int world_index, Bullet *bullet) {
-    BulletRef ref = bullet_ref(bullet);
-    if (!bullet->watched) {
-        push_blank_bullet(L, world_index, bullet->rules, bullet->owner);
-        if (ref_is_alive(ref) && !bullet->watched) bind_bullet(L, world_index, bullet);
-        lua_pop(L, 1);
-    }
-    if (ref_is_alive(ref))
-        push_registered(L, world_index, bullet);
-    else
-        lua_pushnil(L);
+void retire_bullet(lua_State *L, int world_index, CaromBulletId id) {
+    ((BulletObject *)test_object(L, -1, &BULLET_TYPE))->is_registered = false;
+    lua_pushnil(L);
+    list_in(L, world_index, WORLD_BULLETS, id);
+    if (world_at(L, world_index)->snapshots == 0) return;
+    lua_pushvalue(L, -1);
+    list_in(L, world_index, WORLD_RETIRED, id);
 }
 
-static Reading reading_of(const Bullet *bullet, FlightState state) {
-    return (Reading){state, bullet->birth, bullet->bounces, bullet->queries};
+/* Pushes nothing for a bullet that has no object yet. */
+static bool push_registered(lua_State *L, int world_index, CaromBulletId id) {
+    lua_getiuservalue(L, world_index, WORLD_BULLETS);
+    bool found = lua_rawgeti(L, -1, (lua_Integer)id) != LUA_TNIL;
+    lua_remove(L, -2);
+    if (!found) lua_pop(L, 1);
+    return found;
 }
 
-void push_ended_bullet(lua_State *L, int world_index, const Bullet *ended, const Bullet *address) {
-    if (ended->watched) {
-        push_registered(L, world_index, address);
-        lua_pushnil(L);
-        register_at(L, world_index, address);
-    } else {
-        push_blank_bullet(L, world_index, ended->rules, ended->owner);
-    }
-    BulletObject *object = test_object(L, -1, &BULLET_TYPE);
-    *object = (BulletObject){{NULL, ended->id}, reading_of(ended, bullet_origin(ended))};
+void push_bullet(lua_State *L, int world_index, const CaromBulletInfo *bullet) {
+    if (push_registered(L, world_index, bullet->id)) return;
+    push_new_object(L, world_index, bullet);
+    if (carom_is_alive(world_at(L, world_index)->world, bullet->id))
+        register_bullet(L, world_index, bullet->id);
 }
 
-void push_contact(lua_State *L, int world_index, const Contact *contact, const FlightState *arrival,
-                  double radius) {
-    const World *world = ((WorldObject *)test_object(L, world_index, &WORLD_TYPE))->world;
-    double ticks = arrival->time * world->tick_rate;
-    WorldHit hit = {.collider = contact->collider,
-                    .hit = {.point = contact->at.point,
-                            .normal = contact->at.normal,
-                            .distance = arrival->distance,
-                            .fraction = ticks > 0 ? ticks - (ceil(ticks) - 1) : 0,
-                            .triangle = contact->at.triangle,
-                            .front = contact->at.front}};
-
-    /* Like a ray's, the point lies on the side that the bullet came from. */
-    hit.hit.point = vec3_add_scaled(hit.hit.point, hit.hit.normal, ARC_SKIN / 100);
-    push_world_hit(L, world_index, &hit);
-    set_number(L, "time", arrival->time);
-    if (radius == 0) return;
-    set_vec3(L, "center", arrival->position);
+void push_ended_bullet(lua_State *L, int world_index, const CaromBulletInfo *bullet) {
+    if (!push_registered(L, world_index, bullet->id)) push_new_object(L, world_index, bullet);
+    ((BulletObject *)test_object(L, -1, &BULLET_TYPE))->last = *bullet;
+    retire_bullet(L, world_index, bullet->id);
 }
 
 enum {
     POSITION,
     VELOCITY,
+    PENETRATION,
+    TARGET,
     AGE,
     DISTANCE,
     BOUNCES,
@@ -137,48 +98,82 @@ enum {
     OWNER,
     DATA
 };
-static const char *const FIELDS[] = {"position", "velocity",  "age",   "distance", "bounces",
-                                     "queries",  "countdown", "alive", "id",       "kind",
-                                     "world",    "owner",     "data",  NULL};
 
-static void push_reading(lua_State *L, const Reading *reading, int field) {
-    if (field == POSITION) push_vec3(L, reading->state.position);
-    if (field == VELOCITY) push_vec3(L, reading->state.velocity);
-    if (field == AGE) lua_pushnumber(L, reading->state.time - reading->birth);
-    if (field == DISTANCE) lua_pushnumber(L, reading->state.distance);
-    if (field == BOUNCES) lua_pushinteger(L, reading->bounces);
-    if (field == QUERIES) lua_pushinteger(L, reading->queries);
+static const char *const FIELDS[] = {
+    "position",  "velocity", "penetration", "target", "age",   "distance", "bounces", "queries",
+    "countdown", "alive",    "id",          "kind",   "world", "owner",    "data",    NULL};
+
+/* The world is on top of the stack. */
+static void push_target(lua_State *L, const CaromBulletInfo *info) {
+    if (info->has_target && !info->target)
+        push_vec3(L, vec3_in(info->target_point));
+    else
+        push_by_id(L, lua_gettop(L), info->target);
 }
 
-static void push_state(lua_State *L, const BulletObject *object, int field) {
-    const World *world = push_world_of((Call){L, "bullet"}, 1);
-    Bullet *bullet = ref_is_alive(object->ref) ? object->ref.bullet : NULL;
-    if (field == ALIVE) {
-        lua_pushboolean(L, bullet != NULL);
-    } else if (field == COUNTDOWN) {
-        lua_pushinteger(L, bullet ? bullet_countdown(world, bullet) : 0);
-    } else {
-        Reading reading = bullet ? reading_of(bullet, bullet_state(world, bullet)) : object->last;
-        push_reading(L, &reading, field);
-    }
+/* Working out a countdown searches the map, which a script's index must not do in mid-search. */
+static int64_t countdown_of(lua_State *L, CaromWorld *world, CaromBulletId id) {
+    int64_t ticks = strategy_is_running(L) ? 0 : carom_bullet_countdown(world, id);
+    raise_strategy_error(L);
+    return ticks;
+}
+
+static void push_state(lua_State *L, CaromBulletInfo *info, int field) {
+    CaromWorld *world = push_world_of((Call){L, "bullet"}, 1);
+    if (field < COUNTDOWN) carom_bullet_info(world, info->id, info, NULL);
+    if (field == POSITION) push_vec3(L, vec3_in(info->position));
+    if (field == VELOCITY) push_vec3(L, vec3_in(info->velocity));
+    if (field == PENETRATION) lua_pushnumber(L, info->penetration);
+    if (field == TARGET) push_target(L, info);
+    if (field == AGE) lua_pushnumber(L, info->age);
+    if (field == DISTANCE) lua_pushnumber(L, info->distance);
+    if (field == BOUNCES) lua_pushinteger(L, info->bounces);
+    if (field == QUERIES) lua_pushinteger(L, info->queries);
+    if (field == COUNTDOWN) lua_pushinteger(L, countdown_of(L, world, info->id));
+    if (field == ALIVE) lua_pushboolean(L, carom_is_alive(world, info->id));
 }
 
 static void get_field(lua_State *L, void *object, int field) {
-    if (field < ID) push_state(L, object, field);
-    if (field == ID) lua_pushinteger(L, (lua_Integer)((BulletObject *)object)->ref.id);
+    CaromBulletInfo *info = &((BulletObject *)object)->last;
+    if (field < ID) push_state(L, info, field);
+    if (field == ID) lua_pushinteger(L, (lua_Integer)info->number);
     if (field == KIND) lua_getiuservalue(L, 1, BULLET_KIND);
     if (field == WORLD) lua_getiuservalue(L, 1, BULLET_WORLD);
     if (field == OWNER) lua_getiuservalue(L, 1, BULLET_OWNER);
     if (field == DATA) push_bullet_data(L, 1);
 }
 
-static void write_motion(Call call, BulletRef ref, WriteKind kind) {
-    Vec3 value = kind == WRITE_POSITION ? check_vec3(call, 3, "position")
-                                        : check_velocity(call, 3, "velocity");
+bool check_target(Call call, int index, int world_index, CaromId *target, CaromVec3 *point) {
+    *target = 0;
+    if (!test_solid(call.L, index)) {
+        *point = check_point(call, index, "target");
+        return true;
+    }
+    const Thing *thing = check_solid(call, index, "target", world_index);
+    if (thing->anchor.uses > 0) *target = thing->id;
+    return *target != 0;
+}
+
+/* The value is at index 3. A write to a bullet that has ended does nothing. */
+static void write_state(Call call, CaromBulletId id, int field) {
     push_world_of(call, 1);
-    World *world = check_world_to_edit(call, -1);
-    if (ref_is_alive(ref) && !bullet_write(world, ref.bullet, kind, value))
-        call_fail(call, "out of memory");
+    int world_index = lua_gettop(call.L);
+    CaromId target = 0;
+    CaromVec3 vector = {0};
+    bool has_target = field == TARGET && !lua_isnil(call.L, 3) &&
+                      check_target(call, 3, world_index, &target, &vector);
+    if (field == POSITION || field == VELOCITY) vector = check_point(call, 3, FIELDS[field]);
+    double left = field == PENETRATION ? check_number(call, 3, "penetration") : 0;
+
+    CaromWorld *world = check_world_to_edit(call, world_index);
+    if (!carom_is_alive(world, id)) return;
+    CaromError error = {""};
+    if (field == POSITION) carom_bullet_set_position(world, id, vector, &error);
+    if (field == VELOCITY) carom_bullet_set_velocity(world, id, vector, &error);
+    if (field == PENETRATION) carom_bullet_set_penetration(world, id, left, &error);
+    if (field == TARGET)
+        carom_bullet_set_target(world, id, target, has_target ? &vector : NULL, &error);
+    check_done(call, !error.message[0], &error);
 }
 
 static bool set_field(lua_State *L, void *object, int field) {
@@ -188,63 +183,58 @@ static bool set_field(lua_State *L, void *object, int field) {
         lua_pushvalue(L, 3);
         return lua_setiuservalue(L, 1, BULLET_DATA);
     }
-    if (field != POSITION && field != VELOCITY) return false;
-    write_motion(call, ((BulletObject *)object)->ref,
-                 field == POSITION ? WRITE_POSITION : WRITE_VELOCITY);
-    return true;
+    if (field <= TARGET) write_state(call, ((BulletObject *)object)->last.id, field);
+    return field <= TARGET;
 }
 
+/* Its last values are read first, since its end may be told only after another's. */
 static int destroy_bullet(lua_State *L) {
     Call call = {L, "bullet:destroy"};
-    const BulletObject *object = check_object(call, 1, "self", &BULLET_TYPE);
+    CaromBulletInfo *info = &((BulletObject *)check_object(call, 1, "self", &BULLET_TYPE))->last;
     push_world_of(call, 1);
-    check_world_to_edit(call, -1);
+    if (!carom_bullet_info(check_world_to_edit(call, -1), info->id, info, NULL)) return 0;
     Visit visit;
-    World *world = visit_begin(&visit, L, lua_gettop(L));
-    if (ref_is_alive(object->ref)) bullet_end(world, object->ref.bullet, END_DESTROYED);
+    carom_remove(visit_begin(&visit, L, lua_gettop(L)), info->id, NULL);
     visit_end(&visit);
     return 0;
 }
 
-static const luaL_Reg METHODS[] = {{"destroy", destroy_bullet}, {NULL, NULL}};
+static int describe(lua_State *L) {
+    const BulletObject *object = check_object((Call){L, "tostring"}, 1, "self", &BULLET_TYPE);
+    if (lua_getiuservalue(L, 1, BULLET_KIND) == LUA_TSTRING)
+        lua_pushfstring(L, "bullet %I '%s'", (lua_Integer)object->last.number, lua_tostring(L, -1));
+    else
+        lua_pushfstring(L, "bullet %I", (lua_Integer)object->last.number);
+    return 1;
+}
 
 const ObjectType BULLET_TYPE = {
     .name = "bullet",
     .size = sizeof(BulletObject),
     .user_values = BULLET_DATA,
-    .methods = METHODS,
+    .methods = (const luaL_Reg[]){{"destroy", destroy_bullet}, {NULL, NULL}},
+    .metamethods = (const luaL_Reg[]){{"__tostring", describe}, {NULL, NULL}},
     .fields = FIELDS,
     .get = get_field,
     .set = set_field,
 };
 
-static int compare_ids(const void *left, const void *right) {
-    const BulletRef *a = left, *b = right;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
 static int living_bullets(lua_State *L) {
-    const BulletPool *pool = &check_world((Call){L, "world:bullets"}, 1, "self")->bullets.pool;
-    size_t room = pool->living, count = 0;
-    BulletRef *refs = lua_newuserdatauv(L, room * sizeof *refs, 0);
-    BulletCursor cursor = {0};
-    for (Bullet *bullet; count < room && (bullet = pool_next(pool, &cursor));)
-        refs[count++] = bullet_ref(bullet);
-    qsort(refs, count, sizeof *refs, compare_ids);
-
-    lua_createtable(L, (int)count, 0);
-    for (size_t i = 0, listed = 0; i < count; i++) {
-        if (!ref_is_alive(refs[i])) continue;
-        push_bullet(L, 1, refs[i].bullet);
-        bool is_there = !lua_isnil(L, -1);
-        lua_rawseti(L, -2, (lua_Integer)listed + 1);
-        listed += is_there;
+    Call call = {L, "world:bullets"};
+    CaromWorld *world = check_world(call, 1, "self");
+    CaromIds ids = push_ids(call, world, CAROM_BULLET);
+    lua_createtable(L, (int)ids.count, 0);
+    for (size_t i = 0; i < ids.count; i++) {
+        CaromBulletInfo info;
+        if (!push_registered(L, 1, ids.items[i]) &&
+            carom_bullet_info(world, ids.items[i], &info, NULL))
+            push_bullet(L, 1, &info);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
 void open_bullet(lua_State *L) {
-    static const luaL_Reg methods[] = {{"bullets", living_bullets}, {NULL, NULL}};
     define_object_type(L, &BULLET_TYPE);
-    add_world_methods(L, methods);
+    add_world_methods(L, (const luaL_Reg[]){{"bullets", living_bullets}, {NULL, NULL}});
 }

@@ -3,26 +3,35 @@
 
 #include "lua/world/world.h"
 
+typedef struct {
+    CaromBulletInfo last; /* Read from the library while the bullet lives. */
+    bool is_registered;   /* As that of a living bullet. */
+    uint64_t mark;        /* For restoring a snapshot. */
+} BulletObject;
+
+enum { BULLET_WORLD = 1, BULLET_KIND, BULLET_OWNER, BULLET_DATA };
+
 extern const ObjectType BULLET_TYPE;
 
-/* Pushes an object that stands for no bullet yet, of these rules and this owner. */
-void push_blank_bullet(lua_State *L, int world_index, const Rules *rules, const Collider *owner);
+/* The user's pointer of a bullet that has an object. It is never followed, and only asks the
+ * library to tell of the bullet's end. */
+#define WATCHED ((void *)&BULLET_TYPE)
 
-/* Makes the object on top of the stack stand for the bullet. This runs no Lua. */
-void bind_bullet(lua_State *L, int world_index, Bullet *bullet);
+/* Pushes the object of a living bullet, making it if need be. */
+void push_bullet(lua_State *L, int world_index, const CaromBulletInfo *bullet);
 
-/* Pushes the object of a living bullet, or nil if a finaliser ends it meanwhile. */
-void push_bullet(lua_State *L, int world_index, Bullet *bullet);
+/* Pushes the object of a bullet that has just ended, which keeps these values from now on. */
+void push_ended_bullet(lua_State *L, int world_index, const CaromBulletInfo *bullet);
 
-/* Pushes the object of a bullet that has just ended, which keeps its last values from now on. */
-void push_ended_bullet(lua_State *L, int world_index, const Bullet *ended, const Bullet *address);
+/* Makes the object on top of the stack the living bullet's, or takes it off that list. */
+void register_bullet(lua_State *L, int world_index, CaromBulletId id);
+void retire_bullet(lua_State *L, int world_index, CaromBulletId id);
+
+/* Gives the object on top of the stack the `data` that its rules start a bullet with. */
+void reset_bullet_data(lua_State *L, int world_index, const CaromBulletInfo *bullet);
 
 /* Pushes the `data` of the bullet at `index`, making it if need be. */
 void push_bullet_data(lua_State *L, int index);
 
-/* As the table that on_hit receives. */
-void push_contact(lua_State *L, int world_index, const Contact *contact, const FlightState *arrival,
-                  double radius);
-
-/* By EndReason. The last is NULL. */
-extern const char *const END_REASONS[];
+/* Reads the target at `index`: a body, an actor or a point. False for one that is long gone. */
+bool check_target(Call call, int index, int world_index, CaromId *target, CaromVec3 *point);

@@ -1,191 +1,178 @@
 /* Firing, and the questions about a shot that is not fired. */
 #include "lua/world/shots.h"
 
-#include "bullets/aim.h"
-#include "bullets/predict.h"
 #include "lua/geometry/batch.h"
 #include "lua/geometry/strategy.h"
-#include "lua/geometry/vec3.h"
-#include "lua/module.h"
 #include "lua/support/fields.h"
 #include "lua/world/bullet.h"
-#include "lua/world/collider.h"
+#include "lua/world/hits.h"
 #include "lua/world/hooks.h"
-#include "lua/world/rules.h"
 
-/* The core is about to take a reference, so the object must be anchored again if it was let go. */
-static Collider *hold_collider(Call call, const char *what) {
-    Collider *collider = check_collider(call, -1, what, 1);
-    anchor(call.L, 1, -1);
-    return collider;
-}
-
-static Collider *option_owner(Options options) {
-    if (!option_push(options, "owner")) return NULL;
+/* An owner that is long gone has nothing left to spare. */
+static CaromActorId option_owner(Options options) {
+    if (!option_push(options, "owner")) return 0;
     check_object(options.call, -1, "owner", &ACTOR_TYPE);
-    return hold_collider(options.call, "owner");
+    const Thing *owner = check_solid(options.call, -1, "owner", 1);
+    return owner->anchor.uses > 0 ? owner->id : 0;
 }
 
-static Vec3 shot_velocity(Options options, const Rules *rules) {
-    if (option_push(options, "velocity")) return check_velocity(options.call, -1, "velocity");
-    Vec3 direction = require_vec3(options, "direction");
-    if (vec3_is_zero(direction)) call_fail(options.call, "'direction' must not be zero");
-    direction = vec3_divide(direction, vec3_magnitude(direction));
-    return vec3_scale(vec3_normalized(direction), rules->speed);
-}
-
-Shot check_shot(Call call, int index, const Rules *rules) {
-    static const char *const keys[] = {"position", "direction", "velocity", "owner",
-                                       "eye",      "target",    "data",     NULL};
+CaromShot check_shot(Call call, int index, ChosenRules *rules) {
+    static const char *const keys[] = {"position", "direction", "velocity", "owner", "eye",
+                                       "target",   "ignore",    "rules",    "data",  NULL};
     check_type(call, index, "shot", LUA_TTABLE);
     Options options = check_options(call, index, keys);
-    Shot shot = {.position = require_vec3(options, "position")};
-    shot.velocity = shot_velocity(options, rules);
-    shot.has_eye = option_push(options, "eye");
-    if (shot.has_eye) shot.eye = check_vec3(call, -1, "eye");
-    shot.has_target = option_push(options, "target");
-    if (shot.has_target && test_collider(call.L, -1))
-        shot.target = check_collider(call, -1, "target", 1);
-    else if (shot.has_target)
-        shot.target_point = check_vec3(call, -1, "target");
-    shot.owner = option_owner(options);
-    if (option_push(options, "data"))
-        check_type(call, -1, "data", LUA_TTABLE);
+    CaromShot shot = carom_default_shot();
+    shot.position = vec3_out(require_vec3(options, "position"));
+    shot.has_velocity = option_push(options, "velocity");
+    if (shot.has_velocity)
+        shot.velocity = check_point(call, -1, "velocity");
     else
-        lua_pushnil(call.L);
+        shot.direction = vec3_out(require_vec3(options, "direction"));
+    shot.has_eye = option_push(options, "eye");
+    if (shot.has_eye) shot.eye = check_point(call, -1, "eye");
+    if (option_push(options, "ignore")) shot.ignore = read_ignored(call, &shot.ignore_count);
+    if (option_push(options, "rules")) change_rules(call, rules, lua_gettop(call.L));
+    shot.has_target = option_push(options, "target") &&
+                      check_target(call, -1, 1, &shot.target, &shot.target_point);
+    shot.owner = option_owner(options);
+    option_push_typed(options, "data", LUA_TTABLE);
     return shot;
 }
 
-/* Pushes the pellet. The shot's data is at `data`. */
-static void fire_pellet(Call call, Rules *rules, const Shot *shot, int data) {
-    lua_State *L = call.L;
-    anchor(L, 1, 2);
-    push_blank_bullet(L, 1, rules, shot->owner);
-    if (!lua_isnil(L, data)) {
-        push_bullet_data(L, -1);
-        copy_fields(L, data);
-        lua_pop(L, 1);
-    }
-    anchor(L, 1, 2);
-    Error error;
-    World *world = check_world(call, 1, "self");
-    Bullet *bullet = bullet_create(world, rules, shot, &error);
-    if (!bullet) call_fail(call, "%s", error.message);
-    bind_bullet(L, 1, bullet);
-    Visit visit;
-    bullet_spawn(visit_begin(&visit, L, 1), bullet);
-    visit_end(&visit);
-}
-
+/* Pellets need objects from their birth if a hook may end them, or if the shot has data for them.
+ * Otherwise only the first gets one, afterwards. */
 static int fire(lua_State *L) {
     Call call = {L, "world:fire"};
-    check_world_to_edit(call, 1);
+    CaromWorld *world = check_world_to_edit(call, 1);
     lua_settop(L, 3);
-    Rules *rules = check_rules(call, 2);
-    Shot shot = check_shot(call, 3, rules);
-    int data = lua_gettop(L);
-    for (int pellet = 0; pellet < (int)rules->pellets; pellet++) {
-        fire_pellet(call, rules, &shot, data);
-        lua_settop(L, data + 1);
-    }
-    return 1;
-}
+    ChosenRules rules = check_rules(call, 2);
+    CaromShot shot = check_shot(call, 3, &rules);
+    const uint32_t at_birth = 1U << CAROM_EVENT_SPAWN | 1U << CAROM_EVENT_COUNTDOWN;
+    if (!lua_isnil(L, -1) || rules.object->values.events & at_birth) shot.user = WATCHED;
+    luaL_checkstack(L, 2 * LUA_MINSTACK, "hooks");
+    lua_pushnil(L);
+    shot.rules = hand_over(L, &rules);
 
-static void check_directions(Call call, const Batch *batch, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (vec3_equal(batch->ends[i].from, batch->ends[i].to))
-            call_fail(call, "entry %zu of the batch has no direction: 'from' equals 'to'", i + 1);
+    Visit visit;
+    visit_begin(&visit, L, 1);
+    visit.first_index = visit.error_index - 1;
+    visit.data_index = visit.error_index - 2;
+    CaromError error;
+    CaromBulletId first = carom_fire(world, rules.object->projectile, &shot, &error);
+    visit_end(&visit);
+    check_done(call, first, &error);
+    CaromBulletInfo info;
+    if (!shot.user && carom_bullet_info(world, first, &info, NULL)) push_bullet(L, 1, &info);
+    return 1;
 }
 
 static int fire_batch(lua_State *L) {
     static const char *const keys[] = {"count", "owner", NULL};
     Call call = {L, "world:fire_batch"};
-    check_world_to_edit(call, 1);
+    CaromWorld *world = check_world_to_edit(call, 1);
     lua_settop(L, 4);
-    Rules *rules = check_rules(call, 2);
+    ChosenRules rules = check_rules(call, 2);
     const Batch *batch = check_batch(call, 3, "batch");
     Options options = check_options(call, 4, keys);
     lua_Integer size = (lua_Integer)batch->size;
     size_t count = option_integer(options, "count", size, 0, size);
-    Shot shot = {.owner = option_owner(options)};
-    check_directions(call, batch, count);
-    anchor(L, 1, 2);
+    CaromShot shot = carom_default_shot();
+    shot.owner = option_owner(options);
+    luaL_checkstack(L, 2 * LUA_MINSTACK, "hooks");
+    shot.rules = hand_over(L, &rules);
 
     Visit visit;
-    World *world = visit_begin(&visit, L, 1);
-    Error error;
-    bool fired = true;
-    for (size_t i = 0; fired && i < count; i++) {
-        shot.position = batch->ends[i].from;
-        Vec3 direction = vec3_normalized(vec3_sub(batch->ends[i].to, shot.position));
-        shot.velocity = vec3_scale(direction, rules->speed);
-        fired = world_fire(world, rules, &shot, &error);
-    }
+    visit_begin(&visit, L, 1);
+    CaromError error;
+    bool fired = carom_fire_batch(world, rules.object->projectile, &shot, (const CaromBatch *)batch,
+                                  count, &error);
     visit_end(&visit);
-    if (!fired) call_fail(call, "%s", error.message);
+    check_done(call, fired, &error);
     return 0;
 }
 
 static void destroy_prediction(void *object) {
-    prediction_free(object);
+    carom_prediction_destroy(*(CaromPrediction **)object);
+    *(CaromPrediction **)object = NULL;
 }
 
-/* Owns a prediction's memory while its tables are made, which may raise. */
+/* Owns a prediction while its tables are made, which may raise. */
 static const ObjectType PREDICTION_TYPE = {
-    .name = "prediction", .size = sizeof(Prediction), .destroy = destroy_prediction};
+    .name = "prediction", .size = sizeof(CaromPrediction *), .destroy = destroy_prediction};
 
-static void push_prediction(lua_State *L, const Prediction *prediction, double radius,
-                            double birth) {
-    lua_createtable(L, 0, 5);
-    lua_createtable(L, (int)prediction->points.count, 0);
-    for (size_t i = 0; i < prediction->points.count; i++) {
-        push_vec3(L, prediction->points.items[i]);
+static void push_prediction(lua_State *L, const CaromPrediction *prediction, double radius) {
+    lua_createtable(L, 0, 7);
+    lua_createtable(L, (int)prediction->point_count, 0);
+    for (size_t i = 0; i < prediction->point_count; i++) {
+        push_vec3(L, vec3_in(prediction->points[i]));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_setfield(L, -2, "points");
-    lua_createtable(L, (int)prediction->contacts.count, 0);
-    for (size_t i = 0; i < prediction->contacts.count; i++) {
-        const PredictedContact *met = &prediction->contacts.items[i];
-        push_contact(L, 1, &met->contact, &met->state, radius);
+    lua_createtable(L, (int)prediction->hit_count, 0);
+    for (size_t i = 0; i < prediction->hit_count; i++) {
+        push_impact(L, 1, prediction->hits[i], radius);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_setfield(L, -2, "hits");
-    set_vec3(L, "position", prediction->end.position);
-    set_number(L, "time", prediction->end.time - birth);
+    set_vec3(L, "position", vec3_in(prediction->position));
+    set_vec3(L, "velocity", vec3_in(prediction->velocity));
+    set_number(L, "time", prediction->time);
+    if (prediction->rest_time != CAROM_NONE) set_number(L, "rest_time", prediction->rest_time);
     set_string(L, "reason", END_REASONS[prediction->reason]);
 }
 
 static int predict(lua_State *L) {
     Call call = {L, "world:predict"};
-    World *world = check_world(call, 1, "self");
+    CaromWorld *world = check_world(call, 1, "self");
     lua_settop(L, 3);
-    Rules *rules = check_rules(call, 2);
-    Shot shot = check_shot(call, 3, rules);
-    Prediction *prediction = push_object(L, &PREDICTION_TYPE);
-    Error error;
-    bool made = world_predict(world, rules, &shot, NULL, prediction, &error);
+    ChosenRules rules = check_rules(call, 2);
+    CaromShot shot = check_shot(call, 3, &rules);
+    CaromPrediction **prediction = push_object(L, &PREDICTION_TYPE);
+    shot.rules = hand_over(L, &rules);
+    CaromError error;
+    *prediction = carom_predict(world, rules.object->projectile, &shot, &error);
     raise_strategy_error(L);
-    if (!made) call_fail(call, "%s", error.message);
-    push_prediction(L, prediction, rules->radius, world->now);
-    prediction_free(prediction);
+    check_done(call, *prediction, &error);
+    push_prediction(L, *prediction, rules.object->values.radius);
+    destroy_prediction(prediction);
     return 1;
+}
+
+/* A marker has more fields than a position, and is a target too. */
+static CaromTarget check_aim_target(Call call, int index) {
+    lua_State *L = call.L;
+    if (test_object(L, index, &ACTOR_TYPE)) {
+        const Thing *actor = check_solid(call, index, "target", 1);
+        if (actor->anchor.uses == 0) call_fail(call, "'target' has been removed");
+        return (CaromTarget){.actor = actor->id};
+    }
+    if (!lua_istable(L, index) || lua_getfield(L, index, "position") == LUA_TNIL)
+        return (CaromTarget){.position = check_point(call, index, "target")};
+    CaromTarget target = {.position = check_point(call, -1, "position")};
+    target.velocity = option_point((Options){call, index}, "velocity", target.velocity);
+    return target;
 }
 
 static int aim(lua_State *L) {
     Call call = {L, "world:aim"};
-    const World *world = check_world(call, 1, "self");
+    CaromWorld *world = check_world(call, 1, "self");
     lua_settop(L, 4);
-    const Rules *rules = check_rules(call, 2);
-    Vec3 from = check_vec3(call, 3, "from"), target = check_vec3(call, 4, "target");
-    if (vec3_equal(from, target)) call_fail(call, "'from' and 'target' must differ");
-    Aim aim;
-    if (!world_aim(world, rules, from, target, &aim)) {
+    ChosenRules rules = check_rules(call, 2);
+    CaromVec3 from = check_point(call, 3, "from");
+    CaromTarget target = check_aim_target(call, 4);
+    CaromAim found;
+    CaromError error = {""};
+    if (!carom_aim(world, rules.object->projectile, hand_over(L, &rules), from, &target, &found,
+                   &error)) {
+        check_done(call, !error.message[0], &error);
         lua_pushnil(L);
         return 1;
     }
-    push_vec3(L, aim.low);
-    push_vec3(L, aim.high);
-    return 2;
+    push_vec3(L, vec3_in(found.low));
+    push_vec3(L, vec3_in(found.high));
+    lua_pushnumber(L, found.low_time);
+    lua_pushnumber(L, found.high_time);
+    return 4;
 }
 
 void open_shots(lua_State *L) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "lua/world/world.h"
+#include "lua/world/rules.h"
 
-/* The table that world:fire takes, for the world at index 1. It leaves its `data` or nil on top of
- * the stack, and below that the objects that keep the shot's colliders. */
-Shot check_shot(Call call, int index, const Rules *rules);
+/* Reads the shot at `index`, for the world at index 1. Its own `rules` change the chosen ones,
+ * which are still to be handed over. Leaves what it points to on the stack, and on top its `data`
+ * or nil. */
+CaromShot check_shot(Call call, int index, ChosenRules *rules);

@@ -44,6 +44,8 @@ function api.samples()
     ["carom.Body"] = world:add(mesh),
     ["carom.Actor"] = world:actor { position = { 2, 0, 2 } },
     ["carom.Bullet"] = world:fire("ball", { position = { 0, 0.05, 0 }, direction = { 0, -1, 0 } }),
+    ["carom.Volume"] = world:volume({ min = { 1, 0, 1 }, max = { 3, 1, 3 } }, { drag = 0.5 }),
+    ["carom.Snapshot"] = world:snapshot(),
     ["carom.Timer"] = world:after(1, os.time),
     ["carom.Input"] = require("carom.scenario.input").new(),
     ["carom.Draw"] = canvas.new(32, 32),

@@ -1,0 +1,244 @@
+#include "bullets/contact.h"
+
+#include "bullets/piercing.h"
+#include "world/spin.h"
+
+/* The search as one collider sees it: in its coordinates, with it standing still. */
+typedef struct {
+    ContactSearch *search;
+    Collider *collider;
+    const Stance *stance;
+    Stance room;
+    ArcQuery query;
+    double delay; /* From the start of the bullet's arc to the start of this one. */
+} View;
+
+/* The query is left in the world's coordinates. */
+static void view_begin(View *view, ContactSearch *search, Collider *collider) {
+    view->search = search;
+    view->collider = collider;
+    view->query = search->query;
+    view->delay = 0;
+    /* A mover's movement holds for this tick only, so its arc cannot reach back any further. */
+    if (step_sees_moving(search->step, collider)) {
+        view->delay = view->query.begin;
+        view->query.arc = arc_from(&view->query.arc, view->delay);
+        view->query.begin = 0;
+        view->query.end -= view->delay;
+    }
+    view->stance = step_sight(search->step, collider, search->start + view->delay, &view->room);
+}
+
+static bool sees_as_the_world(const View *view) {
+    return is_at_origin(&view->stance->pose) && vec3_is_zero(view->stance->movement.velocity);
+}
+
+static void view_localize(View *view) {
+    const Contact *first = &view->search->first;
+    if (first->collider)
+        view->query.end = lesser(view->query.end, first->at.time * HIT_RANK_SLACK - view->delay);
+    if (sees_as_the_world(view)) return;
+    const Pose *pose = &view->stance->pose;
+    Arc *arc = &view->query.arc;
+    *arc = (Arc){point_to_local(pose, arc->origin),
+                 direction_to_local(pose, vec3_sub(arc->velocity, view->stance->movement.velocity)),
+                 direction_to_local(pose, arc->acceleration)};
+}
+
+static bool beats(const Contact *first, const Collider *collider, double time) {
+    if (!first->collider) return true;
+    uint64_t rank = hit_rank(time), first_rank = hit_rank(first->at.time);
+    return rank != first_rank ? rank < first_rank : collider->serial < first->collider->serial;
+}
+
+/* `at` is in the world's coordinates, and on the view's clock. */
+static void offer(const View *view, ArcContact at, bool is_fuse) {
+    at.time += view->delay;
+    if (!beats(&view->search->first, view->collider, at.time)) return;
+    view->search->first = (Contact){view->collider, at};
+    view->search->is_fuse = is_fuse;
+}
+
+static void offer_local(const View *view, ArcContact at, bool is_fuse) {
+    if (!sees_as_the_world(view)) {
+        const Stance *stance = view->stance;
+        at.point = vec3_add_scaled(point_to_world(&stance->pose, at.point),
+                                   stance->movement.velocity, at.time);
+        at.normal = direction_to_world(&stance->pose, at.normal);
+    }
+    offer(view, at, is_fuse);
+}
+
+static void search_mesh(View *view) {
+    const Stance *stance = view->stance;
+    Index *index = stance->shape->index;
+    Tally work = {0};
+    ArcContact at;
+    if (is_spinning(&stance->movement)) {
+        if (arc_meets_spinning(index, &stance->pose, &stance->movement, &view->query, &work, &at))
+            offer(view, at, false);
+    } else {
+        view_localize(view);
+        if (index_arc(index, &view->query, &work, &at)) offer_local(view, at, false);
+    }
+    step_count_work(view->search->step, index, work);
+}
+
+/* A bullet that is on its way out of an actor meets no part from within another. Nor does it meet
+ * its owner's shield or arm before it has flown as far as the owner is large. */
+static bool is_on_its_way_out(const View *view, uint32_t part, double time) {
+    const Shape *shape = view->stance->shape;
+    const ContactSearch *search = view->search;
+    if (shape->part_count == 1 && !shape->parts[0].name) return false;
+    if (view->collider == search->bullet->owner && search->bullet->bounces == 0 &&
+        search->distance + arc_length(&search->query.arc, view->delay + time) <
+            vec3_length(box_size(shape->bounds)))
+        return true;
+    Vec3 center = arc_position(&view->query.arc, time);
+    for (uint32_t other = 0; other < shape->part_count; other++)
+        if (other != part &&
+            primitive_clearance(&shape->parts[other].solid, center, view->query.radius) < 0)
+            return true;
+    return false;
+}
+
+static bool meets_part(const View *view, uint32_t part, bool from_outside_only, ArcContact *at) {
+    const Primitive *solid = &view->stance->shape->parts[part].solid;
+    if (!from_outside_only) return arc_meets_primitive(&view->query, solid, at);
+    ArcQuery query = view->query;
+    for (; arc_enters_primitive(&query, solid, at); query.begin = nextafter(at->time, INFINITY))
+        if (!is_on_its_way_out(view, part, at->time)) return true;
+    return false;
+}
+
+static void search_parts(View *view, bool from_outside_only, double proximity) {
+    const Shape *shape = view->stance->shape;
+    view->query.radius += proximity;
+    view_localize(view);
+    const ArcQuery *query = &view->query;
+    Vec3 reach = vec3_splat(arc_reach(query) + ARC_SKIN);
+    double begin = query->begin, end = query->end;
+    if (!arc_clip(&query->arc, box_padded(shape->bounds, reach), &begin, &end)) return;
+    Box swept = box_padded(arc_bounds(&query->arc, begin, end), reach);
+    ArcContact first = {.time = INFINITY}, at;
+    for (uint32_t part = 0; part < shape->part_count; part++) {
+        if (!box_touches(swept, shape->parts[part].solid.bounds) ||
+            !meets_part(view, part, from_outside_only, &at) || at.time >= first.time)
+            continue;
+        first = at;
+        first.triangle = part;
+    }
+    if (first.time < INFINITY) offer_local(view, first, proximity > 0);
+}
+
+void search_collider(ContactSearch *search, Collider *collider) {
+    View view;
+    view_begin(&view, search, collider);
+    if (view.stance->shape->index)
+        search_mesh(&view);
+    else
+        search_parts(&view, false, 0);
+}
+
+/* An actor that the bullet started in, or chose to ignore, can be hit again from outside. */
+static void search_unless_passing(ContactSearch *search, Collider *collider) {
+    const Passage *passage = passage_through(search->bullet, collider);
+    if (collider->shape->index) {
+        if (!passage) search_collider(search, collider);
+        return;
+    }
+    if (passage && passage->pierced) return;
+    bool is_lenient = passage || collider == search->bullet->owner;
+    View view;
+    view_begin(&view, search, collider);
+    search_parts(&view, is_lenient && !search->query.any_touch, is_lenient ? 0 : search->proximity);
+}
+
+void search_foreseen(ContactSearch *search, Collider *foreseen) {
+    if (!foreseen->shape->index) {
+        search_unless_passing(search, foreseen);
+        return;
+    }
+    View view;
+    view_begin(&view, search, foreseen);
+    view_localize(&view);
+    Index *index = foreseen->shape->index;
+    Triangle triangle = mesh_triangle(index_mesh(index), search->bullet->foreseen_triangle);
+    step_count_work(search->step, index, (Tally){.triangle_tests = 1});
+    ArcContact at;
+    if (!arc_meets_triangle(&view.query, &triangle, &at)) return;
+    at.triangle = search->bullet->foreseen_triangle;
+    offer_local(&view, at, false);
+}
+
+static bool is_wanted(const ContactSearch *search, const Collider *collider) {
+    const Bullet *bullet = search->bullet;
+    if (search->spares_owner && collider == bullet->owner) return false;
+    for (size_t i = 0; bullet->extras && i < bullet->extras->ignored.count; i++)
+        if (bullet->extras->ignored.items[i] == collider->id) return false;
+    return search->step->is_rehearsal || collider->stance.present;
+}
+
+/* A chord of the arc, on its way through a tree of colliders. */
+typedef struct {
+    BoxProbe probe;
+    ContactSearch *search;
+} Chord;
+
+static void visit(BoxProbe *probe, BoxEntry *entry) {
+    ContactSearch *search = ((Chord *)probe)->search;
+    Collider *collider = collider_of(entry);
+    if (is_wanted(search, collider)) search_unless_passing(search, collider);
+    const ArcQuery *query = &search->query;
+    if (search->first.collider && query->end > query->begin)
+        probe->limit =
+            lesser(1, 1e-6 + (search->first.at.time - query->begin) / (query->end - query->begin));
+}
+
+static void walk_chord(ContactSearch *search) {
+    const ArcQuery *query = &search->query;
+    Layers layers = search->bullet->rules->values.layers;
+    bool wants_movers = search->step->is_rehearsal ? search->still : search->moving;
+    Chord chord = {
+        .probe = {.from = arc_position(&query->arc, query->begin),
+                  .to = arc_position(&query->arc, query->end),
+                  .reach = vec3_add(arc_sag(&query->arc, query->end - query->begin),
+                                    vec3_splat(arc_reach(query))),
+                  .layers = {search->still ? layers : 0, wants_movers ? layers : 0},
+                  .limit = 1,
+                  .visit = visit},
+        .search = search,
+    };
+    BoxTree *trees = search->step->world->colliders.trees;
+    box_tree_walk(&trees[COLLIDER_BODY], &chord.probe);
+    chord.probe.reach = vec3_add(chord.probe.reach, vec3_splat(search->proximity));
+    box_tree_walk(&trees[COLLIDER_ACTOR], &chord.probe);
+}
+
+/* One chord of a long lob sags over much of the map. That is cheaper than several chords only
+ * while there are few colliders to visit in vain. A search among movers is never cut, since their
+ * answers depend on where it begins and ends. */
+static int chords_for(const ContactSearch *search) {
+    enum { FEW_COLLIDERS = 8, MOST_CHORDS = 16 };
+    const ColliderList *living = search->step->world->colliders.living;
+    if (search->moving || living[COLLIDER_BODY].count <= FEW_COLLIDERS) return 1;
+    const ArcQuery *query = &search->query;
+    double sag = vec3_magnitude(arc_sag(&query->arc, query->end - query->begin));
+    return 1 + (int)lesser(sqrt(sag / 2), MOST_CHORDS - 1);
+}
+
+void search_world(ContactSearch *search) {
+    if (!search->still && !search->moving) return;
+    if (search->still) step_count_query(search->step, search->bullet);
+    ArcQuery *query = &search->query;
+    Span whole = {query->begin, query->end};
+    int chords = chords_for(search);
+    for (int i = 1; i <= chords; i++) {
+        query->end = i == chords ? whole.end : whole.begin + (whole.end - whole.begin) * i / chords;
+        walk_chord(search);
+        if (search->first.collider && search->first.at.time * HIT_RANK_SLACK < query->end) break;
+        query->begin = query->end;
+    }
+    query->begin = whole.begin;
+    query->end = whole.end;
+}

@@ -1,0 +1,283 @@
+#include "bullets/detection.h"
+
+#include "bullets/contact.h"
+#include "bullets/immersion.h"
+#include "bullets/launch.h"
+#include "bullets/piercing.h"
+
+/* An event that needs no contact. */
+typedef struct {
+    EventKind kind;
+    double time;
+} Deadline;
+
+/* A lifetime of one second should end on a tick, not a rounding error into the next. */
+static double snapped_to_tick(const World *world, double time) {
+    double ticks = time * world->tick_rate;
+    if (ticks > 0x1p52) return time;
+    double edge = world_time_at(world, (int64_t)(ticks + 0.5));
+    return fabs(time - edge) <= 0x1p-46 * time ? edge : time;
+}
+
+static void keep_earlier(Deadline *first, EventKind kind, double time) {
+    if (time < first->time) *first = (Deadline){kind, time};
+}
+
+/* When the flight has come `distance`, or INFINITY. The answer must not depend on the horizon,
+ * which differs between detection modes, so that only spares the work. */
+static double time_at_distance(const World *world, const Flight *flight, double distance,
+                               double horizon, double last) {
+    const Arc *arc = &flight->arc;
+    double left = distance - flight->distance, soon = greater(horizon - flight->start, 0) + 1e-6;
+    double top_speed = vec3_length(arc->velocity) + vec3_length(arc->acceleration) * soon;
+    if (left > top_speed * soon) return INFINITY;
+    double duration = greater(lesser(flight->end, last) - flight->start, 0);
+    if (arc_length(arc, duration) < left) return INFINITY;
+    double time = flight->start + arc_time_at_length(arc, left, duration);
+    return lesser(snapped_to_tick(world, time), flight->end);
+}
+
+/* The first deadline. It is right if it falls on this arc by `horizon`, and otherwise merely later
+ * than that. Without an arc, those that go by distance are left out. */
+static Deadline first_deadline(const World *world, const Bullet *bullet, const Flight *arc,
+                               double horizon) {
+    const CaromRules *rules = &bullet->rules->values;
+    double last = snapped_to_tick(world, bullet->birth + rules->lifetime);
+    Deadline first = {EVENT_LIFETIME, last};
+    if (bullet_is_at_rest(bullet)) return first;
+    horizon = lesser(horizon, last);
+    if (arc && rules->max_distance != CAROM_NONE)
+        keep_earlier(&first, EVENT_DISTANCE,
+                     time_at_distance(world, arc, rules->max_distance, horizon, last));
+    if (arc && !bullet->decayed)
+        keep_earlier(&first, EVENT_DECAY,
+                     time_at_distance(world, arc, rules->decay_distance, horizon, last));
+    if (bullet->extras) {
+        keep_earlier(&first, EVENT_REST, bullet->extras->rest_time);
+        keep_earlier(&first, EVENT_REVIEW, bullet->extras->review_time);
+    }
+    return first;
+}
+
+static ContactSearch search_along(const StepContext *step, Bullet *bullet, const Flight *arc,
+                                  Span span) {
+    return (ContactSearch){
+        .step = step,
+        .bullet = bullet,
+        .query = {arc->arc, span.begin - arc->start, span.end - arc->start, bullet_radius(bullet),
+                  false},
+        .start = arc->start,
+        .distance = arc->distance,
+        .proximity = bullet->rules->values.proximity,
+    };
+}
+
+/* When a ball that is larger by `slack` first touches what stands still, on an arc that starts at
+ * the span's beginning. The bullet itself touches no earlier. INFINITY if it does not. */
+static double first_touch(const StepContext *step, Bullet *bullet, Arc arc, Span span,
+                          double slack) {
+    ContactSearch search =
+        search_along(step, bullet, &(Flight){.arc = arc, .start = span.begin}, span);
+    search.query.radius += slack + ARC_SKIN;
+    search.query.any_touch = search.still = true;
+    search_world(&search);
+    return search.first.collider ? span.begin + search.first.at.time : INFINITY;
+}
+
+#define CORRIDOR_RADIUS 0.5
+#define CORRIDOR_SECONDS 0.5
+
+static bool stays_in_corridor(const Corridor *corridor, const Flight *arc, Span span) {
+    if (span.begin < corridor->start || span.end >= corridor->end) return false;
+    Arc real = arc_from(&arc->arc, span.begin - arc->start);
+    Arc axis = arc_from(&corridor->arc, span.begin - corridor->start);
+    double duration = span.end - span.begin;
+    double stray = vec3_distance(real.origin, axis.origin) +
+                   duration * (vec3_distance(real.velocity, axis.velocity) +
+                               duration / 2 * vec3_distance(real.acceleration, axis.acceleration));
+    return stray < CORRIDOR_RADIUS;
+}
+
+/* A homing bullet gets a new arc on every tick, so it cannot count down. But it needs no search
+ * while it keeps within a corridor that one search has found to be free. */
+static bool is_in_free_corridor(const StepContext *step, Bullet *bullet, const Flight *arc,
+                                Span span) {
+    const double seconds_between_tries = 0.1;
+    if (!bullet_is_homing(bullet) || bullet->extras->passages.count > 0 ||
+        bullet->rules->values.detection == CAROM_DETECT_EVERY_TICK)
+        return false;
+    Corridor *corridor = &bullet->extras->corridor;
+    if (stays_in_corridor(corridor, arc, span)) return true;
+    if (span.begin < corridor->next_try) return false;
+    Span ahead = {span.begin, span.begin + CORRIDOR_SECONDS};
+    *corridor = (Corridor){.arc = arc_from(&arc->arc, span.begin - arc->start),
+                           .start = span.begin,
+                           .next_try = span.begin + seconds_between_tries};
+    corridor->end =
+        lesser(first_touch(step, bullet, corridor->arc, ahead, CORRIDOR_RADIUS), ahead.end);
+    return stays_in_corridor(corridor, arc, span);
+}
+
+static bool is_motionless(const Arc *arc) {
+    return vec3_is_zero(arc->velocity) && vec3_is_zero(arc->acceleration);
+}
+
+/* What the countdown foresaw is all that the bullet can meet of what stands still, unless that has
+ * changed since. A new obstacle in its way would have voided the countdown. */
+static void search_tick(ContactSearch *search, const Flight *arc, Span span) {
+    const StepContext *step = search->step;
+    Bullet *bullet = search->bullet;
+    bool is_due =
+        bullet->due <= step->tick && !(bullet_is_at_rest(bullet) && is_motionless(&arc->arc));
+    Collider *foreseen =
+        is_due && bullet->has_foresight ? collider_by_id(step->world, bullet->foreseen) : NULL;
+    bool knows_all = bullet->has_foresight &&
+                     (!bullet->foreseen || (foreseen && !step_sees_moving(step, foreseen) &&
+                                            !is_news_to(foreseen, bullet)));
+    bool is_free = bullet->knows_free_time && span.end < bullet->free_until;
+    search->still =
+        is_due && !knows_all && !is_free && !is_in_free_corridor(step, bullet, arc, span);
+    search->moving = step->world->colliders.moving.count > 0 && !step->is_rehearsal;
+    search_world(search);
+    if (knows_all && foreseen) search_foreseen(search, foreseen);
+}
+
+static bool event_on_arc(const StepContext *step, Bullet *bullet, const Path *path,
+                         const Flight *arc, BulletEvent *event) {
+    Span span = {greater(step->begin, arc->start), lesser(step->end, arc->end)};
+    Deadline deadline = first_deadline(step->world, bullet, arc, span.end);
+    bool meets_deadline = deadline.time <= span.end;
+    if (meets_deadline) span.end = greater(deadline.time, span.begin);
+    ContactSearch search = search_along(step, bullet, arc, span);
+    /* What is left of its velocity as it comes to rest is rounding, and makes no contact. */
+    bool is_resting = deadline.kind == EVENT_REST && deadline.time <= span.begin;
+    if (!is_resting && bullet->motion != MOTION_STUCK) search_tick(&search, arc, span);
+
+    double contact = search.first.collider ? search.first.at.time : INFINITY;
+    double crossing = bullet->due <= step->tick ? next_crossing(step, &search.query) : INFINITY;
+    if (contact == INFINITY && crossing == INFINITY && !meets_deadline) return false;
+    event->contact = crossing < contact ? (Contact){0} : search.first;
+    event->kind = crossing < contact    ? EVENT_REVIEW
+                  : contact == INFINITY ? deadline.kind
+                  : search.is_fuse      ? EVENT_FUSE
+                                        : EVENT_CONTACT;
+    double elapsed = lesser(contact, crossing);
+    event->state = path_state(path, arc, elapsed < INFINITY ? elapsed : search.query.end);
+    event->state.time = clamp(arc->start + elapsed, span.begin, span.end);
+    return true;
+}
+
+/* What the last launch found to be due at that very instant. */
+static bool event_at_launch(const StepContext *step, const Bullet *bullet, BulletEvent *event) {
+    const Extras *extras = bullet->extras;
+    if (!extras && !bullet->misplaced) return false;
+    Collider *in_the_way = extras ? collider_by_id(step->world, extras->before_muzzle) : NULL;
+    if (!in_the_way && !bullet->misplaced && !bullet_is_leaving(bullet)) return false;
+    *event = (BulletEvent){.kind = bullet->misplaced ? EVENT_VOLUME : EVENT_EXIT,
+                           .state = flight_origin(&bullet->flight)};
+    if (in_the_way) {
+        event->kind = EVENT_CONTACT;
+        event->contact = (Contact){in_the_way, extras->muzzle_contact};
+    }
+    return true;
+}
+
+bool next_event(const StepContext *step, Bullet *bullet, BulletEvent *event) {
+    if (event_at_launch(step, bullet, event)) return true;
+    Path path;
+    bullet_path(step, bullet, &path);
+    for (double time = greater(step->begin, path.stride.start);;) {
+        path_seek(&path, time);
+        Flight arc = path_arc(&path, time);
+        if (event_on_arc(step, bullet, &path, &arc, event)) return true;
+        if (arc.end > step->end) return false;
+        time = arc.end;
+    }
+}
+
+/* The first tick whose test covers the moment `elapsed` after `start`. It compares just as that
+ * test will, so rounding cannot make it late. */
+static int64_t tick_holding(const World *world, double start, double elapsed) {
+    int64_t tick = (int64_t)((start + elapsed) * world->tick_rate);
+    while (world_time_at(world, tick) - start < elapsed) tick++;
+    return tick;
+}
+
+/* Where the whole flight is one arc, one search finds its very contact. */
+static int64_t look_along_arc(const StepContext *step, Bullet *bullet, double now) {
+    const World *world = step->world;
+    const Flight *arc = &bullet->flight;
+    Span span = {now, greater(first_deadline(world, bullet, arc, INFINITY).time, now)};
+    if (bullet_is_at_rest(bullet)) return tick_holding(world, 0, span.end);
+    ContactSearch search = search_along(step, bullet, arc, span);
+    search.still = true;
+    search_world(&search);
+    const Contact *first = &search.first;
+    if (first->collider) span.end = lesser(span.end, arc->start + first->at.time);
+    double near_volume = first_near_volume(step, arc_from(&arc->arc, now - arc->start), span, 0);
+    bullet->has_foresight = true;
+    bullet->foreseen = first->collider ? first->collider->id : 0;
+    bullet->foreseen_triangle = first->at.triangle;
+    int64_t due = first->collider ? tick_holding(world, arc->start, first->at.time)
+                                  : tick_holding(world, 0, span.end);
+    if (near_volume == INFINITY || tick_holding(world, 0, near_volume) >= due) return due;
+    bullet->has_foresight = false;
+    return tick_holding(world, 0, near_volume);
+}
+
+/* Deadlines that go by distance need the true arcs, so they are looked for only when near. */
+static double deadline_in_stride(const World *world, const Bullet *bullet, const Path *path,
+                                 double now) {
+    const CaromRules *rules = &bullet->rules->values;
+    const Flight *stride = &path->stride;
+    double mark = rules->max_distance == CAROM_NONE ? INFINITY : rules->max_distance;
+    if (!bullet->decayed) mark = lesser(mark, rules->decay_distance);
+    if (mark == INFINITY || stride->distance +
+                                    arc_length(&stride->arc, stride->end - stride->start) +
+                                    8 * STRIDE_SLACK <
+                                mark)
+        return first_deadline(world, bullet, NULL, stride->end).time;
+    for (;;) {
+        Flight arc = path_arc(path, now);
+        double deadline = first_deadline(world, bullet, &arc, arc.end).time;
+        if (deadline <= arc.end || arc.end >= stride->end) return deadline;
+        now = arc.end;
+    }
+}
+
+/* A stride at a time, so that a bullet which hits soon is never integrated far. Returns a time up
+ * to which nothing happens. */
+static double look_along_strides(const StepContext *step, Bullet *bullet, Path *path, double now) {
+    enum { STRIDES_PER_LOOK = 64 };
+    for (int i = 0; i < STRIDES_PER_LOOK && flight_is_integrated(&path->stride); i++) {
+        double deadline = deadline_in_stride(step->world, bullet, path, now), slack;
+        Span span = {now, clamp(deadline, now, path->stride.end)};
+        Arc outline = path_outline(path, now, &slack);
+        double touch = lesser(first_touch(step, bullet, outline, span, slack),
+                              first_near_volume(step, outline, span, slack));
+        if (touch < INFINITY || deadline <= path->stride.end) return lesser(touch, span.end);
+        now = span.end;
+        path_advance(path);
+    }
+    return now;
+}
+
+void look_ahead(const StepContext *step, Bullet *bullet) {
+    if (!bullet->needs_look || bullet->was_written || bullet_is_restless(step, bullet) ||
+        (bullet->rules->values.detection == CAROM_DETECT_EVERY_TICK && !step->is_rehearsal))
+        return;
+    bullet_void_countdown(bullet);
+    bullet->needs_look = false;
+    Path path;
+    bullet_path(step, bullet, &path);
+    double now = greater(step->begin, path.stride.start);
+    if (flight_is_integrated(&path.stride)) {
+        bullet->free_until = look_along_strides(step, bullet, &path, now);
+        bullet->knows_free_time = true;
+        bullet->due = tick_holding(step->world, 0, bullet->free_until);
+    } else {
+        bullet->due = look_along_arc(step, bullet, now);
+    }
+    bullet->unannounced =
+        rules_report(bullet->rules, CAROM_EVENT_COUNTDOWN) && !bullet_is_at_rest(bullet);
+}
