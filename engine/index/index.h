@@ -40,7 +40,7 @@ typedef struct {
     int depth;
     int threads;   /* 0 for the cores. */
     bool can_hide; /* See index_hide. */
-    bool plain;    /* Use plain C even where the processor has AVX2. */
+    bool plain;    /* Use plain C even where the processor has AVX2 or NEON. */
 } IndexOptions;
 
 /* An index with one reference. It takes one of its own to the mesh. */

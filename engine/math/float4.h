@@ -7,6 +7,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 typedef float Float4 __attribute__((vector_size(16)));
@@ -88,6 +90,8 @@ static inline Float4 float4_max(Float4 a, Float4 b) {
 static inline unsigned int4_bits(Int4 mask) {
 #ifdef __SSE2__
     return (unsigned)_mm_movemask_ps((Float4)mask);
+#elif defined(__aarch64__)
+    return (unsigned)vaddvq_s32((mask >> 31) & (Int4){1, 2, 4, 8});
 #else
     return (mask[0] < 0) | (mask[1] < 0) << 1 | (mask[2] < 0) << 2 | (mask[3] < 0) << 3;
 #endif

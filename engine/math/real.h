@@ -1,12 +1,13 @@
-/* A double, or under WIDE_AVX2 four of them. Code written with these serves one query or four, and
- * rounds each exactly alike. A comparison gives a Truth, which combines with & and |. */
+/* A double, or under WIDE_AVX2 four of them, or under WIDE_NEON two. Code written with these serves
+ * one query or several, and rounds each exactly alike. A comparison gives a Truth, which combines
+ * with & and |. */
 #pragma once
 
 #include "math/vec3.h"
 
 #define REAL_INLINE static inline __attribute__((always_inline))
 
-#ifdef WIDE_AVX2
+#if defined(WIDE_AVX2)
 #include <immintrin.h>
 
 enum { REAL_LANES = 4 };
@@ -54,6 +55,37 @@ REAL_INLINE Real real_gather(const Vec3 *const points[], int axis) {
     return (Real){points[0]->axis[axis], points[1]->axis[axis], points[2]->axis[axis],
                   points[3]->axis[axis]};
 }
+
+#elif defined(WIDE_NEON)
+#include <arm_neon.h>
+
+enum { REAL_LANES = 2 };
+typedef float64x2_t Real;
+typedef __typeof__((Real){0} < (Real){0}) Truth;
+
+REAL_INLINE Real real_choose(Truth truth, Real yes, Real no) {
+    return vbslq_f64((uint64x2_t)truth, yes, no);
+}
+
+/* NEON's own minimum and maximum treat zeros and NaNs otherwise than `lesser` and `greater` do. */
+REAL_INLINE Real real_min(Real a, Real b) {
+    return real_choose(a < b, a, b);
+}
+
+REAL_INLINE Real real_max(Real a, Real b) {
+    return real_choose(a > b, a, b);
+}
+
+REAL_INLINE unsigned truth_bits(Truth truth) {
+    return (unsigned)((truth[0] & 1) | (truth[1] & 2));
+}
+
+#define real_splat vdupq_n_f64
+#define real_abs vabsq_f64
+#define real_sqrt vsqrtq_f64
+#define real_lane(x, lane) ((*(x))[lane])
+#define truth_lane(truth, lane) ((*(truth))[lane] < 0)
+#define real_gather(points, number) ((Real){(points)[0]->axis[number], (points)[1]->axis[number]})
 
 #else
 

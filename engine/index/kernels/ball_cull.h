@@ -50,7 +50,7 @@ WIDE_INLINE Suspects cull_for_ball(const IndexProbe *probe, float radius, const 
     float planes[6 * LANES];
     bound_triangles(packet, planes);
     Spans spans = probe_spans(probe, planes);
-    if (!wide_bits(spans.enter <= spans.leave)) return (Suspects){0, spans.enter};
+    if (!spans_met(spans)) return (Suspects){0, spans.enter};
 
     radius = lesser_float(radius, probe->reach[0]);
     PacketBall ball = {wide3_splat(probe->move * packet->per_step),
@@ -61,11 +61,11 @@ WIDE_INLINE Suspects cull_for_ball(const IndexProbe *probe, float radius, const 
     Wide reach = ball_reach(&ball, normal), depth = wide3_dot(normal, to_a);
     Wide rate = wide3_dot(normal, ball.move);
     spans = while_within(while_within(spans, reach + depth, rate), reach - depth, -rate);
-    if (!wide_bits(spans.enter <= spans.leave)) return (Suspects){0, spans.enter};
+    if (!spans_met(spans)) return (Suspects){0, spans.enter};
 
     spans = while_within_wall(spans, &ball, to_a, wide3_cross(ab, normal));
     spans = while_within_wall(spans, &ball, to_a, wide3_cross(normal, ac));
     spans = while_within_wall(spans, &ball, wide3_add(to_a, ab),
                               wide3_cross(wide3_sub(ac, ab), normal));
-    return (Suspects){wide_bits(spans.enter <= spans.leave) & packet_lanes(packet), spans.enter};
+    return (Suspects){spans_met(spans) & packet_lanes(packet), spans.enter};
 }

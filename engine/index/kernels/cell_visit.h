@@ -21,7 +21,9 @@ static void test_suspects(const Mesh *mesh, Search *search, IndexProbe *probe, c
             search->test(search, packet->triangles[lane], &triangle);
         suspects->lanes ^= 1U << lane;
         probe_set_limit(probe, search->limit);
-        if (suspects->lanes) suspects->lanes &= wide_bits(suspects->earliest <= probe->limit);
+        if (suspects->lanes)
+            suspects->lanes &=
+                wide_bits(wide_at_most(suspects->earliest, wide_splat(probe->limit)));
     }
 }
 

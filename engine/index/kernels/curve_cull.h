@@ -50,7 +50,7 @@ WIDE_INLINE Spans bend_spans(const CurveHeight *bend, const float *planes, Spans
         bend_height(bend, wide_min(wide_max(wide_splat(bend->turn), spans.enter), spans.leave));
     Wide gap = wide_max(least_of(first, last, turn) - wide_load(planes + (bend->axis + 3) * LANES),
                         wide_load(planes + bend->axis * LANES) - greatest_of(first, last, turn));
-    spans.leave = (Wide)((WideInt)spans.leave | (gap > wide_splat(bend->reach)));
+    spans.leave = (Wide)((WideInt)spans.leave | wide_below(wide_splat(bend->reach), gap));
     return spans;
 }
 
@@ -60,7 +60,7 @@ static void visit_packet_on_curve(const Index *index, Search *search, const Inde
     float planes[6 * LANES];
     bound_triangles(packet, planes);
     Spans spans = bend_spans(bend, planes, probe_spans(probe, planes));
-    unsigned near = wide_bits(spans.enter <= spans.leave);
+    unsigned near = spans_met(spans);
     if (!near) return;
     float enter = 1, leave = 0;
     for (; near; near &= near - 1) {

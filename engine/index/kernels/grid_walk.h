@@ -60,7 +60,7 @@ WIDE_INLINE void find_slabs(const GridWalk *walk, Spans whole, int along, int fi
     }
     slabs->first[along] = slabs->last[along] = numbers;
     slabs->enter = spans.enter;
-    slabs->lanes = wide_bits(spans.enter <= spans.leave) & (left < LANES ? (1U << left) - 1 : 0xff);
+    slabs->lanes = spans_met(spans) & (left < LANES ? (1U << left) - 1 : 0xff);
     if (walk->index->occupancy && left > 2)
         slabs->lanes &= boxes_touching(walk->index->occupancy, back, front);
 }

@@ -1,5 +1,5 @@
 /* The walks that work eight lanes wide. They are written once, in the other headers here, which
- * plain.c and avx2.c each compile. */
+ * plain.c and vector.c each compile. */
 #pragma once
 
 #include "index/strategy.h"

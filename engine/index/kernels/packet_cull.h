@@ -53,12 +53,12 @@ WIDE_INLINE RaySuspects cull_packet(const IndexProbe *probe, const Packet *packe
     Wide depth_doubt = squared_size * spread;
 
     /* Seen edge on, a triangle makes this infinite or NaN, which wide_max turns into 0. */
-    Wide per_rate = 1 / (wide_abs(rate) * per_step);
-    Wide earliest = wide_max((depth - depth_doubt) * per_rate, wide_splat(0));
-    WideInt suspect = (wide_min(least + weight_doubt, depth + depth_doubt) >= 0) &
-                      (earliest <= wide_splat(probe->limit));
-    WideInt certain = wide_min(least - weight_doubt, depth - depth_doubt) > 0;
-    if (front_only) suspect &= ~certain | (rate > 0);
+    Wide per_rate = 1 / (wide_abs(rate) * per_step), zero = wide_splat(0);
+    Wide earliest = wide_max((depth - depth_doubt) * per_rate, zero);
+    WideInt suspect = wide_at_most(zero, wide_min(least + weight_doubt, depth + depth_doubt)) &
+                      wide_at_most(earliest, wide_splat(probe->limit));
+    WideInt certain = wide_below(zero, wide_min(least - weight_doubt, depth - depth_doubt));
+    if (front_only) suspect &= ~certain | wide_below(zero, rate);
     Wide latest = (Wide)((WideInt)((depth + depth_doubt) * per_rate) | ~certain);
     return (RaySuspects){wide_bits(suspect) & packet_lanes(packet), earliest, latest};
 }

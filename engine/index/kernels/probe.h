@@ -166,6 +166,11 @@ typedef struct {
     Wide enter, leave;
 } Spans;
 
+/* A bit for each box that is not missed. */
+WIDE_INLINE unsigned spans_met(Spans spans) {
+    return wide_bits(wide_at_most(spans.enter, spans.leave));
+}
+
 /* What the test of boxes needs of a probe, spread over the lanes. A long walk keeps one at hand. */
 typedef struct {
     Wide per_move[3], entry[3], exit[3];

@@ -57,7 +57,7 @@ WIDE_INLINE void visit_nodes(const ShortGroup *group, VisitList *at_nodes, Visit
     for (size_t i = at_nodes->count; i < end; i++) {
         const TreeNode *node = &nodes[at_nodes->children[i]];
         Spans spans = probe_spans(&group->probes[at_nodes->probes[i]], node->planes);
-        unsigned lanes = wide_bits(spans.enter <= spans.leave);
+        unsigned lanes = spans_met(spans);
         wide_store(&entered->probes[entered->count],
                    (Wide)((WideInt){0} + (int32_t)at_nodes->probes[i]));
         wide_store(&entered->children[entered->count],
@@ -72,7 +72,7 @@ WIDE_INLINE void sort_visits(VisitList entered, VisitList *at_nodes, VisitList *
              children = wide_load(&entered.children[first]);
         unsigned filled =
             entered.count - first < LANES ? (1U << (entered.count - first)) - 1 : 0xff;
-        unsigned leaves = wide_bits((WideInt)children >= TREE_LEAF);
+        unsigned leaves = wide_bits(TREE_LEAF - 1 - ((WideInt)children & TREE_LEAF));
         ASSERT(at_nodes->count + LANES <= VISIT_LIMIT);
         list_visits(at_nodes, probes, children, filled & ~leaves);
         list_visits(at_packets, probes, children, filled & leaves);

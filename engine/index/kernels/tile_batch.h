@@ -38,7 +38,7 @@ WIDE_INLINE void find_squares(const Tiling *tiling, const Ends ends[LANES], size
     WideInt row = take_whole_squares(&z, wide_splat((float)tiling->rows));
     WideInt squares = squares_at(tiling, row * (int32_t)tiling->columns + column);
     while (wide_bits(squares)) {
-        WideInt is_divided = squares < 0,
+        WideInt is_divided = squares >> 31,
                 cuts = (squares & SQUARE_COUNT_LIMIT & is_divided) | (~is_divided & 1);
         Wide count = __builtin_convertvector(cuts, Wide);
         x *= count;
@@ -72,17 +72,18 @@ WIDE_INLINE unsigned drop_through(const Index *index, const Tile *tile, Drops *d
                            steps_inside(tile->edges[2], x, z));
     Wide tops = wide_from_unsigned_shorts(tile->tops), depths = wide_from_bytes(tile->depths);
     Wide bottoms = wide_mul_add(-depths, depths, tops);
-    unsigned lanes = wide_bits((inside > 0) & (bottoms <= start)) &
+    unsigned lanes = wide_bits(wide_below(wide_splat(0), inside) & wide_at_most(bottoms, start)) &
                      ~(backs & wide_bits((WideInt)wide_load(tile->triangles)));
     lanes = visible_lanes(index, tile->triangles, lanes);
-    unsigned certain = lanes & wide_bits((inside > index->tiling->certain) & (tops < start));
+    unsigned certain = lanes & wide_bits(wide_below(wide_splat(index->tiling->certain), inside) &
+                                         wide_below(tops, start));
 
     float stops[LANES + 1];
     wide_store(stops, bottoms);
     stops[LANES] = 0;
     drops->stop[slot] =
         greater_float(stops[__builtin_ctz(certain | 1 << LANES)], drops->stop[slot]);
-    return lanes & wide_bits(tops > drops->stop[slot]);
+    return lanes & wide_bits(wide_below(wide_splat(drops->stop[slot]), tops));
 }
 
 /* Returns how many of the slots have to fall further. They stay in the list. */

@@ -57,7 +57,8 @@ WIDE_INLINE size_t prune_stack(WalkStack *stack, size_t height, float limit) {
     do {
         Wide enters = wide_load(&stack->enters[first]);
         WideInt places = (WideInt){0, 1, 2, 3, 4, 5, 6, 7} + (int32_t)first;
-        unsigned live = wide_bits((enters <= wide_splat(limit)) & (places < (int32_t)height));
+        unsigned live =
+            wide_bits(wide_at_most(enters, wide_splat(limit)) & (places - (int32_t)height));
         stack_write(stack, kept, wide_load(&stack->children[first]), enters, live);
         kept += (size_t)__builtin_popcount(live);
     } while ((first += LANES) < height);
@@ -84,7 +85,7 @@ WIDE_INLINE uint32_t descend_to_leaf(const Tree *tree, const IndexProbe *probe,
         const TreeNode *node = &nodes[child];
         Spans spans = spans_in(&wide, node->planes, probe->limit);
         if (bend) spans = bend_spans(bend, node->planes, spans);
-        unsigned entered = wide_bits(wide_exceeds(spans.enter, spans.leave)) ^ 0xff;
+        unsigned entered = spans_met(spans);
         uint32_t first = node->children[__builtin_ctz(entered | 0x80)];
         prefetch_child(nodes, packets, first);
         if (!entered) {
