@@ -1,11 +1,12 @@
 /* A bounding volume hierarchy. Each triangle is in one leaf, and boxes fit what they hold. */
 #include "base/assert.h"
 #include "index/bvh_split.h"
+#include "index/gradual.h"
 #include "index/tree.h"
 
 typedef struct {
     IndexCells *cells;
-    Splits splits;
+    Splitter splits;
     NodePlanList plans;
     LeafList leaves;
 } BvhBuilder;
@@ -65,22 +66,106 @@ static bool plan_node(BvhBuilder *builder, const TriangleGroup *group, int depth
     return true;
 }
 
+static bool make_nodes(BvhBuilder *builder, Index *index) {
+    uint32_t root;
+    splitter_drop_boxes(&builder->splits);
+    return plan_node(builder, builder->splits.groups, 0, &root) &&
+           tree_fill(index, &builder->plans);
+}
+
+static void builder_free(BvhBuilder *builder) {
+    splitter_free(&builder->splits);
+    ARRAY_FREE(&builder->plans);
+    ARRAY_FREE(&builder->leaves);
+}
+
 static bool build(Index *index, const IndexOptions *options, Error *error) {
     (void)options;
     BvhBuilder builder = {.cells = cells_new(index, sizeof(Tree), error)};
     if (!builder.cells) return false;
     if (!index->mesh->faces.count) return true;
-    uint32_t root;
     bool built = index_add_occupancy(index) &&
-                 split_mesh(&builder.splits, index->mesh, &builder.cells->frame, index->team) &&
-                 plan_node(&builder, builder.splits.groups, 0, &root) &&
-                 tree_fill(index, &builder.plans) &&
-                 cells_fill(index, &builder.leaves, builder.splits.triangles);
-    free(builder.splits.groups);
-    free(builder.splits.triangles);
-    ARRAY_FREE(&builder.plans);
-    ARRAY_FREE(&builder.leaves);
+                 splitter_init(&builder.splits, index->mesh, &builder.cells->frame, index->team);
+    if (built) split_all(&builder.splits, index->team);
+    built = built && make_nodes(&builder, index) &&
+            cells_fill(index, &builder.leaves, builder.splits.triangles);
+    builder_free(&builder);
     return built || fail_memory(error);
 }
 
 const Strategy BVH_STRATEGY = TREE_STRATEGY(build);
+
+/* The triangles of one slice: each of these is a few hundred microseconds' work. */
+enum { MARKING_SLICE = 2048, SPLITTING_SLICE = 8192 };
+
+struct GradualBuild {
+    Index *index;
+    BvhBuilder builder;
+    Team alone;
+    enum { BOXING, MARKING, SPLITTING, MAKING_NODES, MAKING_PACKETS, BUILT, FAILED } stage;
+    size_t marked;
+};
+
+GradualBuild *gradual_build_new(Mesh *mesh, const IndexOptions *options) {
+    ASSERT(mesh->faces.count > 0);
+    GradualBuild *job = calloc(1, sizeof *job);
+    if (!job) return NULL;
+    Error error;
+    team_start(&job->alone, 1);
+    job->index = index_new_unbuilt(&BVH_STRATEGY, mesh, options, &error);
+    if (job->index) job->builder.cells = cells_new(job->index, sizeof(Tree), &error);
+    if (job->builder.cells && index_add_empty_occupancy(job->index))
+        job->index->team = &job->alone;
+    else
+        job->stage = FAILED;
+    return job;
+}
+
+static bool mark_some(GradualBuild *job) {
+    const Index *index = job->index;
+    size_t begin = job->marked, count = index->mesh->faces.count;
+    job->marked = count - begin > MARKING_SLICE ? begin + MARKING_SLICE : count;
+    if (index->occupancy) occupancy_fill(index->occupancy, index->mesh, begin, job->marked);
+    return job->marked == count;
+}
+
+bool gradual_build_advance(GradualBuild *job) {
+    Index *index = job->index;
+    BvhBuilder *builder = &job->builder;
+    switch (job->stage) {
+    case BOXING:
+        job->stage =
+            splitter_init(&builder->splits, index->mesh, &builder->cells->frame, index->team)
+                ? MARKING
+                : FAILED;
+        break;
+    case MARKING:
+        if (mark_some(job)) job->stage = SPLITTING;
+        break;
+    case SPLITTING:
+        if (split_some(&builder->splits, SPLITTING_SLICE)) job->stage = MAKING_NODES;
+        break;
+    case MAKING_NODES:
+        job->stage = make_nodes(builder, index) ? MAKING_PACKETS : FAILED;
+        break;
+    case MAKING_PACKETS:
+        job->stage =
+            cells_fill(index, &builder->leaves, builder->splits.triangles) ? BUILT : FAILED;
+        break;
+    case BUILT:
+    case FAILED:
+        break;
+    }
+    return job->stage >= BUILT;
+}
+
+Index *gradual_build_end(GradualBuild *job) {
+    if (!job) return NULL;
+    Index *index = job->stage == BUILT ? index_retain(job->index) : NULL;
+    if (index) index->team = NULL;
+    index_release(job->index);
+    team_dismiss(&job->alone);
+    builder_free(&job->builder);
+    free(job);
+    return index;
+}

@@ -1,11 +1,9 @@
 #include "index/bvh_split.h"
 
-#include <stdatomic.h>
-
 #include "base/assert.h"
 #include "base/pages.h"
 
-enum { TASK_LIMIT = 256, TRIANGLES_PER_TASK = 512, REFILL = 128 };
+enum { TRIANGLES_PER_TASK = 512, REFILL = 128 };
 
 /* A group's cut is chosen among so many bins, by about so many of its triangles at most. */
 enum { BINS = 16, SAMPLES = 256 };
@@ -13,16 +11,6 @@ enum { BINS = 16, SAMPLES = 256 };
 /* A cut may be along X, Y or Z, or between the large triangles and the small ones. For that, the
  * spare lane of a triangle's box holds its size. */
 enum { CUT_AXES = 4 };
-
-typedef struct {
-    const Mesh *mesh;
-    const IndexFrame *frame;
-    FloatBox *boxes; /* In step with `triangles`. */
-    uint32_t *triangles;
-    TriangleGroup *groups;
-    uint32_t tasks[TASK_LIMIT];
-    atomic_uint group_count;
-} Splitter;
 
 static FloatBox bounds_of(const Splitter *splitter, TriangleSpan stretch) {
     FloatBox box = float_box_empty();
@@ -214,7 +202,7 @@ static void split_tasks_fully(void *context, size_t begin, size_t end, int worke
 }
 
 /* Splits a level at a time until there are groups enough to keep the threads evenly busy. */
-static void split_in_parallel(Splitter *splitter, Team *team) {
+void split_all(Splitter *splitter, Team *team) {
     size_t wanted = splitter->mesh->faces.count / TRIANGLES_PER_TASK, count = 1;
     if (wanted > 32 * (size_t)(team->size - 1)) wanted = 32 * (size_t)(team->size - 1);
     while (count > 0 && count < wanted && 2 * count <= TASK_LIMIT) {
@@ -237,21 +225,40 @@ static void box_triangles(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
-bool split_mesh(Splits *splits, const Mesh *mesh, const IndexFrame *frame, Team *team) {
+/* The groups are their own queue, since each split adds its halves at the end. */
+bool split_some(Splitter *splitter, size_t triangles) {
+    for (size_t done = 0; done < triangles && splitter->next_group < splitter->group_count;) {
+        TriangleGroup *group = &splitter->groups[splitter->next_group++];
+        split_once(splitter, group, &(Stock){.refill = 2});
+        done += group->triangles.count;
+    }
+    return splitter->next_group == splitter->group_count;
+}
+
+bool splitter_init(Splitter *splitter, const Mesh *mesh, const IndexFrame *frame, Team *team) {
     size_t count = mesh->faces.count;
-    FloatBox *boxes = allocate_table(count * sizeof *boxes);
-    splits->triangles = allocate_table(count * sizeof *splits->triangles);
     size_t most_groups =
         2 * count + (team->size > 1 ? TASK_LIMIT : 1) * REFILL; /* Few are touched. */
-    splits->groups = allocate_table(most_groups * sizeof *splits->groups);
-    bool allocated = boxes && splits->triangles && splits->groups;
-    if (allocated) {
-        Splitter splitter = {mesh, frame, boxes, splits->triangles, splits->groups, {0}, 1};
-        team_for(team, count, 1024, box_triangles, &splitter);
-        splits->groups[0] =
-            (TriangleGroup){frame_box(frame, mesh->bounds), {0, (uint32_t)count}, 0, 0};
-        split_in_parallel(&splitter, team);
-    }
-    free(boxes);
-    return allocated;
+    *splitter = (Splitter){.mesh = mesh,
+                           .frame = frame,
+                           .boxes = allocate_table(count * sizeof *splitter->boxes),
+                           .triangles = allocate_table(count * sizeof *splitter->triangles),
+                           .groups = allocate_table(most_groups * sizeof *splitter->groups),
+                           .group_count = 1};
+    if (!splitter->boxes || !splitter->triangles || !splitter->groups) return false;
+    team_for(team, count, 1024, box_triangles, splitter);
+    splitter->groups[0] =
+        (TriangleGroup){frame_box(frame, mesh->bounds), {0, (uint32_t)count}, 0, 0};
+    return true;
+}
+
+void splitter_drop_boxes(Splitter *splitter) {
+    free(splitter->boxes);
+    splitter->boxes = NULL;
+}
+
+void splitter_free(Splitter *splitter) {
+    free(splitter->boxes);
+    free(splitter->triangles);
+    free(splitter->groups);
 }

@@ -23,7 +23,8 @@ static bool prepare_hiding(Index *index, Error *error) {
     return index->hidden_bits || fail_memory(error);
 }
 
-Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *options, Error *error) {
+Index *index_new_unbuilt(const Strategy *strategy, Mesh *mesh, const IndexOptions *options,
+                         Error *error) {
     Index *index = malloc(sizeof *index);
     if (!index) {
         fail_memory(error);
@@ -37,9 +38,17 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
                      .references = 1};
     index->raycast = nearest_walk_ray;
     index->ground = nearest_walk_plumb;
+    index->is_merged = options->is_merged;
+    if (!options->is_merged || prepare_hiding(index, error)) return index;
+    index_release(index);
+    return NULL;
+}
+
+Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *options, Error *error) {
+    Index *index = index_new_unbuilt(strategy, mesh, options, error);
+    if (!index) return NULL;
     double start = clock_seconds();
-    if ((options->can_hide && !prepare_hiding(index, error)) ||
-        (strategy->build && !build(index, options, error))) {
+    if (strategy->build && !build(index, options, error)) {
         index_release(index);
         return NULL;
     }
@@ -49,15 +58,20 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
 
 static void fill_occupancy(void *context) {
     const Index *index = context;
-    occupancy_fill(index->occupancy, index->mesh);
+    occupancy_fill(index->occupancy, index->mesh, 0, index->mesh->faces.count);
 }
 
-bool index_add_occupancy(Index *index) {
+bool index_add_empty_occupancy(Index *index) {
     if (index->mesh->faces.count < WORTH_OCCUPANCY) return true;
     index->occupancy = occupancy_new(index->mesh);
     if (!index->occupancy) return false;
     index->bytes += index->occupancy->bytes;
-    team_give_chore(index->team, fill_occupancy, index);
+    return true;
+}
+
+bool index_add_occupancy(Index *index) {
+    if (!index_add_empty_occupancy(index)) return false;
+    if (index->occupancy) team_give_chore(index->team, fill_occupancy, index);
     return true;
 }
 
@@ -78,9 +92,10 @@ void index_release(Index *index) {
 
 void index_hide(Index *index, uint32_t first, uint32_t count, bool hidden) {
     ASSERT(index->hidden_bits && first + count <= index->mesh->faces.count);
-    for (uint32_t triangle = first; triangle < first + count; triangle++) {
-        ASSERT(is_hidden(index->hidden_bits, triangle) != hidden);
-        index->hidden_bits[triangle / 64] ^= (uint64_t)1 << triangle % 64;
+    for (uint32_t at = first, end = first + count; at < end; at = (at | 63) + 1) {
+        uint64_t bits = (end - at < 64 ? ((uint64_t)1 << (end - at)) - 1 : UINT64_MAX) << at % 64;
+        ASSERT((index->hidden_bits[at / 64] & bits) == (hidden ? 0 : bits));
+        index->hidden_bits[at / 64] ^= bits;
     }
     index->hidden_count = hidden ? index->hidden_count + count : index->hidden_count - count;
     index->hidden = index->hidden_count ? index->hidden_bits : NULL;
@@ -100,6 +115,10 @@ double index_build_seconds(const Index *index) {
 
 Tally *index_tally(Index *index) {
     return &index->tally;
+}
+
+const Strategy *index_strategy(const Index *index) {
+    return index->strategy;
 }
 
 bool index_allows_threads(const Index *index) {

@@ -38,9 +38,12 @@ typedef struct {
     uint32_t cells[3]; /* The grid's, or zeros to fit the mesh. */
     bool has_depth;    /* Without one, the octree adapts to the mesh. */
     int depth;
-    int threads;   /* 0 for the cores. */
-    bool can_hide; /* See index_hide. */
-    bool plain;    /* Use plain C even where the processor has AVX2 or NEON. */
+    int threads; /* 0 for the cores. */
+    bool plain;  /* Use plain C even where the processor has AVX2 or NEON. */
+
+    /* The mesh is several joined in order, and a face's `surface` tells which it came from. Such an
+     * index can hide triangles. */
+    bool is_merged;
 } IndexOptions;
 
 /* An index with one reference. It takes one of its own to the mesh. */
@@ -48,6 +51,7 @@ Index *index_new(const Strategy *strategy, Mesh *mesh, const IndexOptions *optio
 Index *index_retain(Index *index);
 void index_release(Index *index);
 
+const Strategy *index_strategy(const Index *index);
 Mesh *index_mesh(const Index *index);
 size_t index_bytes(const Index *index);
 double index_build_seconds(const Index *index);
@@ -59,7 +63,7 @@ Tally *index_tally(Index *index);
 bool index_allows_threads(const Index *index);
 
 /* Makes queries pass through so many triangles from `first` on, or meet them again. Each must be in
- * the other state. The index was made with `can_hide`, and is not being asked meanwhile. */
+ * the other state. The index `is_merged`, and is not being asked meanwhile. */
 void index_hide(Index *index, uint32_t first, uint32_t count, bool hidden);
 
 bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
@@ -68,7 +72,9 @@ bool index_blocked(const Index *index, const Segment *segment, Tally *tally);
 /* Of several overlaps at the start, the deepest wins. */
 bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);
 
-/* The earliest contact by arc_meets_triangle; equal times go to the lower triangle number. */
+/* The earliest contact by arc_meets_triangle; equal times go to the lower triangle number. Between
+ * the meshes of a merged index, times of equal hit_rank count as equal, as they do between bodies.
+ */
 bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcContact *contact);
 
 /* The highest surface at or below the point. */

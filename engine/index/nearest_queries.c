@@ -123,23 +123,30 @@ bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit)
 
 typedef struct {
     Search search;
+    const Index *index;
     ArcContact *contact;
     bool found;
 } ArcSearch;
+
+static bool arc_comes_first(const Index *index, double time, uint32_t number,
+                            const ArcContact *best) {
+    const Face *faces = index->mesh->faces.items;
+    if (index->is_merged && faces[number].surface != faces[best->triangle].surface)
+        return comes_first(time, number, best->time, best->triangle);
+    return time < best->time || (time == best->time && number < best->triangle);
+}
 
 static void test_arc(Search *search, uint32_t number, const Triangle *triangle) {
     ArcSearch *flying = (ArcSearch *)search;
     const ArcQuery *query = search->curve;
     ArcContact contact, *best = flying->contact;
     if (!arc_meets_triangle(query, triangle, &contact)) return;
-    if (flying->found &&
-        (contact.time > best->time || (contact.time == best->time && number >= best->triangle)))
-        return;
+    if (flying->found && !arc_comes_first(flying->index, contact.time, number, best)) return;
     *best = contact;
     best->triangle = number;
     flying->found = true;
-    double fraction = (contact.time - query->begin) / (query->end - query->begin);
-    search->limit = lesser(fraction * HIT_RANK_SLACK, search->limit);
+    double fraction = (contact.time * HIT_RANK_SLACK - query->begin) / (query->end - query->begin);
+    search->limit = lesser(fraction, search->limit);
 }
 
 bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcContact *contact) {
@@ -151,6 +158,7 @@ bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcConta
     flying.search.test = test_arc;
     flying.search.curve = query;
     flying.search.radius = query->radius;
+    flying.index = index;
     flying.contact = contact;
     flying.found = false;
     search_run(&flying.search, index);

@@ -118,9 +118,9 @@ static Float4 padding_for(const IndexFrame *frame, const Mesh *mesh) {
                         FRAME_PADDING);
 }
 
-static void mark_triangles(Occupancy *occupancy, const Mesh *mesh) {
+static void mark_triangles(Occupancy *occupancy, const Mesh *mesh, size_t begin, size_t end) {
     Float4 padding = padding_for(&occupancy->frame, mesh) * occupancy->scale;
-    for (size_t number = 0; number < mesh->faces.count; number++) {
+    for (size_t number = begin; number < end; number++) {
         Float4 places[3];
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++)
@@ -185,9 +185,10 @@ Occupancy *occupancy_new(const Mesh *mesh) {
     return occupancy;
 }
 
-void occupancy_fill(Occupancy *occupancy, const Mesh *mesh) {
-    memset(occupancy->squares, 0, occupancy->bytes - offsetof(Occupancy, squares));
-    mark_triangles(occupancy, mesh);
+void occupancy_fill(Occupancy *occupancy, const Mesh *mesh, size_t begin, size_t end) {
+    if (begin == 0) memset(occupancy->squares, 0, occupancy->bytes - offsetof(Occupancy, squares));
+    mark_triangles(occupancy, mesh, begin, end);
+    if (end < mesh->faces.count) return;
     for (int level = OCCUPANCY_LEVELS - 2; level >= 0; level--)
         spread_marks(occupancy, level, true);
     for (int level = 0; level < OCCUPANCY_LEVELS - 1; level++)

@@ -29,7 +29,9 @@ typedef struct {
 
 /* NULL when memory runs out. The mesh has triangles. The caller fills it in, and frees it. */
 Occupancy *occupancy_new(const Mesh *mesh);
-void occupancy_fill(Occupancy *occupancy, const Mesh *mesh);
+
+/* Takes the triangles in order, from `begin` up to `end`. It is ready once it has had the last. */
+void occupancy_fill(Occupancy *occupancy, const Mesh *mesh, size_t begin, size_t end);
 
 /* Both corners are inclusive. */
 typedef struct {

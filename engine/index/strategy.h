@@ -44,6 +44,7 @@ struct Index {
     /* A bit for each triangle. `hidden` is NULL while none is set, and otherwise `hidden_bits`. */
     uint64_t *hidden_bits, *hidden;
     size_t hidden_count;
+    bool is_merged;
 
     Occupancy *occupancy; /* If set, it is asked before the strategy. */
     Tiling *tiling;       /* So is this, by batches of plumb lines. */
@@ -55,6 +56,11 @@ struct Index {
     Tally tally;
     size_t references;
 };
+
+/* For a strategy that builds in its own time. */
+Index *index_new_unbuilt(const Strategy *strategy, Mesh *mesh, const IndexOptions *options,
+                         Error *error);
+bool index_add_empty_occupancy(Index *index);
 
 /* For a strategy that is meant to be fast, and best called first: the team fills it in while the
  * build goes on. False when memory runs out. */

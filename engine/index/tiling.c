@@ -226,8 +226,8 @@ static void put_lane(Tile *tile, size_t place, const TileLane *lane) {
 static TileSquare make_tiles(Tiler *tiler, const Division *square, const uint32_t triangles[],
                              size_t count) {
     TileLane lanes[SQUARE_COUNT_LIMIT * TILE_SIZE];
-    if (count == 0) return 1;
-    if (count > COUNT_OF(lanes)) return 0;
+    if (count == 0) return SQUARE_IS_EMPTY;
+    if (count > COUNT_OF(lanes)) return SQUARE_IS_CROWDED;
     for (size_t i = 0; i < count; i++) {
         TileLane lane = lane_for(tiler, square, triangles[i]);
         size_t place = i;
@@ -325,7 +325,7 @@ Tiling *tiling_new(const Mesh *mesh) {
     double padding =
         0x1p-40 * box_magnitude(mesh->bounds) + 2 * AID_SLACK * vec3_magnitude(size) + 1e-18;
     Tiler tiler = {mesh, tiling, padding, greater(size.x, size.z) / (SIDE_LIMIT - 1) + padding,
-                   0,    1,      false};
+                   0,    0,      false};
 
     /* Either table has room for the whole budget. What is not used is never touched. */
     size_t budget = BYTES_PER_TRIANGLE * mesh->faces.count + 4 * sizeof(Tile);
@@ -336,7 +336,7 @@ Tiling *tiling_new(const Mesh *mesh) {
                        .certain = (float)(2 * edge_room(&tiler, tiler.least_side) + 2),
                        .squares = malloc((size_t)lesser(
                            (double)budget, 2.0 * SIDE_LIMIT * SIDE_LIMIT * sizeof(TileSquare))),
-                       .tiles = allocate_table(budget + sizeof(Tile))};
+                       .tiles = allocate_table(budget)};
     TriangleList floors = {0};
     bool made = tiling->squares && tiling->tiles && list_floors(mesh, &floors) &&
                 tile_floors(&tiler, &floors, (double)budget);
@@ -345,9 +345,8 @@ Tiling *tiling_new(const Mesh *mesh) {
         tiling_free(tiling);
         return NULL;
     }
-    tiling->tiles[0] = (Tile){0};
     tiling->bytes = tiler.square_count * sizeof(TileSquare) + tiler.tile_count * sizeof(Tile);
-    ASSERT(tiling->bytes <= budget + sizeof(Tile));
+    ASSERT(tiling->bytes <= budget);
     return tiling;
 }
 

@@ -21,9 +21,10 @@ typedef struct {
 
 /* The low bits are a count, and those above them a place. If the square is divided, it is into
  * count by count squares from that place on, row by row. Otherwise it has so many tiles from there
- * on, or it is left to the index's strategy if the count is 0. */
+ * on. One that is too crowded for that is left to the index's strategy. */
 typedef uint32_t TileSquare;
 enum { SQUARE_COUNT_BITS = 4, SQUARE_COUNT_LIMIT = 15, SQUARE_PLACE_LIMIT = 1 << 27 };
+enum { SQUARE_IS_EMPTY = 0, SQUARE_IS_CROWDED = 1 << SQUARE_COUNT_BITS };
 #define SQUARE_IS_DIVIDED 0x80000000U
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     uint32_t columns, rows;
     float certain; /* A point that is inside all edges by more than this is over the triangle. */
     TileSquare *squares; /* The largest come first, row by row. */
-    Tile *tiles;         /* The first is empty. */
+    Tile *tiles;
     size_t bytes;
 } Tiling;
 

@@ -1,6 +1,7 @@
 /* Every index, with vector and plain kernels, gives the bits of brute force for every query. */
 #include "geometry/shapes.h"
 #include "index/batch.h"
+#include "index/gradual.h"
 #include "math/random.h"
 #include "tests/check.h"
 #include "tests/scatter.h"
@@ -383,7 +384,7 @@ static void hidden_triangles_are_not_met(void) {
     Batch batches[] = {some_batch(&scene, 600), short_batch(&scene, 600)};
     for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
         IndexOptions options = VARIANTS[i].options;
-        options.can_hide = true;
+        options.is_merged = true;
         scene.indexes[i] = index_new(VARIANTS[i].strategy, scene.mesh, &options, &error);
     }
     for (int hidden = 1; hidden >= 0; hidden--) {
@@ -399,6 +400,27 @@ static void hidden_triangles_are_not_met(void) {
     index_release(whole);
     index_release(half);
     mesh_release(rest);
+    mesh_release(scene.mesh);
+}
+
+static void a_gradual_build_makes_the_same_index(void) {
+    Error error;
+    Scene scene = {.random = random_seeded(8), .scale = 1};
+    add_triangles(&scene, loose_triangle, 10000);
+    Index *at_once = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){0}, &error);
+    GradualBuild *job = gradual_build_new(scene.mesh, &(IndexOptions){0});
+    int slices = 1;
+    while (!gradual_build_advance(job)) slices++;
+    Index *gradual = gradual_build_end(job);
+    CHECK(slices > 10 && index_bytes(gradual) == index_bytes(at_once));
+    Batch batch = short_batch(&scene, 2000);
+    compare_batch(&gradual, 1, at_once, &batch, (BatchQuery){.count = batch.size});
+
+    job = gradual_build_new(scene.mesh, &(IndexOptions){0});
+    CHECK(!gradual_build_advance(job) && !gradual_build_end(job));
+    batch_free(&batch);
+    index_release(at_once);
+    index_release(gradual);
     mesh_release(scene.mesh);
 }
 
@@ -429,6 +451,7 @@ int main(void) {
     RUN(agree_on_crowded_floors);
     RUN(aids_turn_away_no_hit);
     RUN(hidden_triangles_are_not_met);
+    RUN(a_gradual_build_makes_the_same_index);
     RUN(threads_change_nothing);
     return report();
 }

@@ -126,10 +126,10 @@ static size_t drop_on_tiles(const Index *index, const BatchPart *part, uint32_t 
     }
     uint32_t slots[BATCH_PART_LIMIT];
     for (uint32_t slot = 0; slot < part->count; slot++) {
-        bool has_tiles = slot < whole && drops.squares[slot] & SQUARE_COUNT_LIMIT;
+        TileSquare square = slot < whole ? drops.squares[slot] : SQUARE_IS_CROWDED;
         slots[falling] = left[left_count] = slot;
-        falling += has_tiles;
-        left_count += !has_tiles;
+        falling += (square & SQUARE_COUNT_LIMIT) != 0;
+        left_count += square == SQUARE_IS_CROWDED;
     }
     TestList tests;
     tests.count = tests.done = 0;
