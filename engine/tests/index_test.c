@@ -403,6 +403,34 @@ static void hidden_triangles_are_not_met(void) {
     mesh_release(scene.mesh);
 }
 
+/* It runs along the floor of a long hall, and meets the foot of the first of many walls. */
+static void a_skimming_ray_stops_at_its_hit(void) {
+    enum { WALLS = 500 };
+    Error error;
+    Mesh *mesh = mesh_new(&error);
+    for (uint32_t i = 0; i < WALLS; i++) {
+        const Vec3 corners[] = {vec3(i, 0, -1), vec3(i, 0, 1), vec3(i, 2, 0), vec3(i + 1, 0, 0)};
+        for (int corner = 0; corner < 4; corner++)
+            CHECK(mesh_add_vertex(mesh, corners[corner], &error));
+        CHECK(mesh_add_face(mesh, (Face){{4 * i, 4 * i + 1, 4 * i + 2}, 0}, &error) &&
+              mesh_add_face(mesh, (Face){{4 * i, 4 * i + 1, 4 * i + 3}, 0}, &error));
+    }
+    Index *index = index_new(&BVH_STRATEGY, mesh, &(IndexOptions){0}, &error);
+    Batch batch = {0};
+    CHECK(batch_init(&batch, 1, &error));
+    batch.ends[0] = (Ends){vec3(0.5, 1e-7, 0), vec3(WALLS, 1e-7, 0)};
+    Tally alone = {0}, batched = {0};
+    Hit hit;
+    CHECK(index_raycast(index, &(Segment){batch.ends[0].from, batch.ends[0].to, false, 0}, &alone,
+                        &hit) &&
+          hit.triangle == 2);
+    CHECK(index_batch(index, &batch, &(BatchQuery){.count = 1}, &batched) == 1);
+    CHECK(alone.triangle_tests < 40 && batched.triangle_tests < 40);
+    batch_free(&batch);
+    index_release(index);
+    mesh_release(mesh);
+}
+
 static void a_gradual_build_makes_the_same_index(void) {
     Error error;
     Scene scene = {.random = random_seeded(8), .scale = 1};
@@ -451,6 +479,7 @@ int main(void) {
     RUN(agree_on_crowded_floors);
     RUN(aids_turn_away_no_hit);
     RUN(hidden_triangles_are_not_met);
+    RUN(a_skimming_ray_stops_at_its_hit);
     RUN(a_gradual_build_makes_the_same_index);
     RUN(threads_change_nothing);
     return report();

@@ -71,3 +71,16 @@ WIDE_INLINE bool keep_suspect(const Index *index, IndexProbe *probe, const RaySu
     probe->limit = lesser_float(suspects->latest[lane], probe->limit);
     return true;
 }
+
+/* A ray that skims a wall gathers suspects of which none is certain. Once it has so many they are
+ * tested at once, since it could otherwise go on far beyond its hit. */
+enum { SUSPECTS_WORTH_TESTING = 6 };
+
+/* For a segment's hit, or that of a plumb line which runs from that height to below the mesh. */
+static inline void probe_stop_at(IndexProbe *probe, const Mesh *mesh, const Hit *hit, bool ground,
+                                 double height) {
+    double fraction = ground ? hit->distance / (height - mesh->bounds.min.y) : hit->fraction;
+    float limit = probe->limit;
+    if (fraction >= 0) probe_set_limit(probe, fraction * HIT_RANK_SLACK);
+    probe->limit = lesser_float(probe->limit, limit);
+}

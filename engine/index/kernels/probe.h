@@ -17,8 +17,6 @@ typedef struct {
 
     float spread, length; /* Of `reach` and `move`, summed over the axes. */
     float limit;
-
-    /* A ray's probe does without these. */
     double first, per_fraction; /* The search's fraction at time 0, and time per fraction. */
 } IndexProbe;
 
@@ -96,14 +94,13 @@ WIDE_INLINE bool aim_nearby(IndexProbe *probe, Float4 from, Float4 to, Float4 re
     Float4 extent = float4_max(float4_abs(from), float4_abs(to) * (2 / LONGEST_PROBE));
     if (__builtin_expect(int4_bits(float4_max(extent, reach) > 2), false)) return false;
     aim_floats(probe, from, to - from, reach);
-    probe->limit = 1;
+    probe->first = 0;
+    probe->per_fraction = probe->limit = 1;
     return true;
 }
 
 /* For a search that has yet to find anything. False if it is nowhere near the mesh. */
 WIDE_INLINE bool probe_aim(IndexProbe *probe, const IndexFrame *frame, const Search *search) {
-    probe->first = 0;
-    probe->per_fraction = 1;
     return aim_nearby(probe, frame_point(frame, &search->from), frame_point(frame, &search->to),
                       frame_size(frame, &search->reach)) ||
            aim_along(probe, frame, &(SearchPart){search->from, search->to, search->reach, 0, 1}, 1);

@@ -13,6 +13,7 @@ typedef struct {
     IndexProbe probe;
     uint32_t slot, child; /* The node or packet that is next. */
     size_t height;
+    size_t untested;      /* At most so many of its suspects wait in the list. */
     RaySuspects suspects; /* Of that packet. */
     WalkStack stack;
 } SlotWalk;
@@ -110,8 +111,16 @@ WIDE_INLINE void list_slot_suspects(WalkGroup *group, SlotWalk *walk, const Pack
         listed->tests.triangles[count] = triangle;
         listed->earliest[count++] = walk->suspects.earliest[lane];
     } while (lanes &= lanes - 1);
+    walk->untested += count - listed->tests.count;
     listed->tests.count = count;
     listed->limits[walk->slot] = walk->probe.limit;
+    if (__builtin_expect(walk->untested < SUSPECTS_WORTH_TESTING, true)) return;
+    const BatchPart *part = group->part;
+    test_suspect_list(group->index->mesh, part, listed);
+    walk->untested = 0;
+    if (part->found[walk->slot])
+        probe_stop_at(&walk->probe, group->index->mesh, &part->hits[walk->slot], part->ground,
+                      part->ends[walk->slot].from.y);
 }
 
 WIDE_INLINE void serve_packets(WalkGroup *group, bool front_only) {
@@ -152,6 +161,7 @@ WIDE_INLINE const uint32_t *start_walks(WalkGroup *group, const uint32_t *slot,
         group->idle.end--;
         walk->slot = *slot;
         walk->height = 1;
+        walk->untested = 0;
         walk->child = first_node(group->tree, &walk->probe);
         join_if(&group->at_nodes, walk, 1);
     }

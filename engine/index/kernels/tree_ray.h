@@ -5,7 +5,7 @@
 #include "index/kernels/quick_crossing.h"
 #include "index/kernels/tree_walk.h"
 
-enum { SHORTLIST_SIZE = 4 * PACKET_SIZE };
+enum { SHORTLIST_SIZE = SUSPECTS_WORTH_TESTING + PACKET_SIZE };
 
 /* What is asked, and the best answer so far. One of `segment` and `plumb` is NULL. */
 typedef struct {
@@ -45,7 +45,6 @@ WIDE_INLINE void prefetch_corners(const Mesh *mesh, uint32_t triangle) {
 
 WIDE_INLINE void list_suspects(const Index *index, Shortlist *list, IndexProbe *probe,
                                const Packet *packet, const RaySuspects *suspects) {
-    if (list->count > SHORTLIST_SIZE - PACKET_SIZE) test_shortlist(index->mesh, list, probe->limit);
     for (unsigned lanes = suspects->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         uint32_t triangle = packet->triangles[lane];
@@ -54,6 +53,11 @@ WIDE_INLINE void list_suspects(const Index *index, Shortlist *list, IndexProbe *
         list->triangles[list->count] = triangle;
         list->earliest[list->count++] = suspects->earliest[lane];
     }
+    if (__builtin_expect(list->count < SUSPECTS_WORTH_TESTING, true)) return;
+    test_shortlist(index->mesh, list, probe->limit);
+    if (list->found)
+        probe_stop_at(probe, index->mesh, list->hit, !list->segment,
+                      list->segment ? 0 : list->plumb->from.y);
 }
 
 static __attribute__((noinline)) bool walk_ray_in_tree(const Index *index, Shortlist *list,
