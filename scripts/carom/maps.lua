@@ -2,6 +2,7 @@
 local args = require "carom.args"
 local copy = require "carom.copy"
 local description = require "carom.maps.description"
+local entities = require "carom.maps.entities"
 local entry = require "carom.maps.entry"
 local failure = require "carom.failure"
 local files = require "carom.files"
@@ -13,8 +14,8 @@ local plan = require "carom.maps.plan"
 local progress = require "carom.maps.progress"
 
 local MESH_KEYS = { "scale", "up", "cell", "height", "game" }
-local FILE_KEYS = { "name", "layers", "material", "position", "rotation_deg", table.unpack(MESH_KEYS) }
-local MAP_FILE_KEYS = { "scale", "up", "position", "rotation_deg" }
+local FILE_KEYS = { "name", "layers", "material", "position", "rotation_deg", "entities", table.unpack(MESH_KEYS) }
+local MAP_FILE_KEYS = { "scale", "up", "position", "rotation_deg", "entities" }
 
 local DEFAULT_PLAYER =
   { radius = 0.4, height = 1.8, step_height = 0.3, max_slope_deg = 45, speed = 5, jump_speed = 5, gravity_scale = 1 }
@@ -114,10 +115,21 @@ local function answering_by_name(list)
   return setmetatable(list, { __index = named })
 end
 
+---All the parts of an entity turn about the entity's own pivot, as a door's handle does with the door.
+---@param part carom.MapPart
+---@return carom.Vec3?
+local function shared_pivot(part)
+  local entity = part.entity
+  if not entity or not entity.pivot then return part.pivot end
+  local in_world = placement.through(entity.source.moves, entity.pivot)
+  return placement.back_through({ placement.pose_of(part) }, in_world)
+end
+
 ---@param world carom.World
 ---@param map carom.MapDescription
 ---@param bodies carom.Body[] gains each body as it is added
-local function add_contents(world, map, bodies)
+---@param with_entities boolean
+local function add_bodies(world, map, bodies, with_entities)
   for number, part in ipairs(map.parts) do
     local count = part.mesh:triangle_count()
     if count >= TRIANGLES_WORTH_PROGRESS then
@@ -128,12 +140,9 @@ local function add_contents(world, map, bodies)
       layers = part.layers,
       position = part.position,
       rotation_deg = part.rotation_deg,
-      pivot = part.pivot,
+      pivot = with_entities and shared_pivot(part) or part.pivot,
       properties = part.properties,
     })
-  end
-  for _, material in ipairs(map.materials) do
-    world:material(material.name, material.settings)
   end
 end
 
@@ -208,24 +217,32 @@ end
 ---Adds all of the map or, after an error, none of it.
 ---@param world carom.World
 ---@param map carom.MapDescription
+---@param options? carom.LoadOptions only `entities` matters here
 ---@return carom.Map
-function maps.add(world, map)
-  local bodies = {}
-  local added, problem = pcall(add_contents, world, map, bodies)
-  progress.clear()
-  if not added then
-    for _, body in ipairs(bodies) do
-      body:remove()
-    end
-    error(("%s: %s"):format(map.path, failure.describe(problem)), 0)
-  end
+function maps.add(world, map, options)
+  local kinds, volumes = options and options.entities, {}
   local loaded = {
-    bodies = answering_by_name(bodies),
+    bodies = {},
     markers = published(map.markers, { "name", "kind", "position", "yaw_deg", "properties" }),
     regions = published(map.regions, { "name", "min", "max", "mesh", "properties" }),
     player = player_of(world, map),
-    warnings = map.warnings,
+    warnings = copy(map.warnings),
   }
+  local added, problem = pcall(function()
+    add_bodies(world, map, loaded.bodies, kinds and true or false)
+    if kinds then entities.start(world, map, loaded, kinds == true and {} or kinds --[[@as table]], volumes) end
+  end)
+  progress.clear()
+  if not added then
+    for _, thing in ipairs(table.move(loaded.bodies, 1, #loaded.bodies, #volumes + 1, volumes)) do
+      thing:remove()
+    end
+    error(("%s: %s"):format(map.path, failure.describe(problem)), 0)
+  end
+  for _, material in ipairs(map.materials) do
+    world:material(material.name, material.settings)
+  end
+  answering_by_name(loaded.bodies)
   sources_of_loaded[loaded] = map.sources
   table.insert(maps.loaded_in(world), { description = map, loaded = loaded })
   return loaded
@@ -270,7 +287,11 @@ end
 ---@param options? carom.LoadOptions
 ---@return carom.Map
 function maps.load(world, path, options)
-  return maps.add(args.typed("world:load", "self", world, "world"), (recall(maps.read, path, options)))
+  args.typed("world:load", "self", world, "world")
+  local reading = type(options) == "table" and copy(options) or options
+  local kinds = type(options) == "table" and entry.entity_kinds("world:load", "entities", options.entities)
+  if kinds then reading.entities = nil end -- A script's kinds are new on each run, and the file is not read again.
+  return maps.add(world, (recall(maps.read, path, reading)), { entities = kinds })
 end
 
 ---@param world carom.World

@@ -85,6 +85,19 @@ local function check_scale(place, what, value)
   return scale
 end
 
+---@param place string
+---@param what string
+---@param value any
+---@return boolean|table<string, carom.EntityKind|false>|nil
+function entry.entity_kinds(place, what, value)
+  if type(value) ~= "table" then return value and args.typed(place, what, value, "boolean") end
+  for classname, kind in pairs(value) do
+    args.typed(place, "a key of " .. what, classname, "string")
+    if kind then args.typed(place, what .. "." .. classname, kind, "function") end
+  end
+  return value
+end
+
 ---@type table<string, fun(place: string, what: string, value: any): any>
 local CHECKS = {
   file = entry.name,
@@ -95,6 +108,7 @@ local CHECKS = {
   position = args.vec3,
   rotation_deg = args.vec3,
   pivot = args.vec3,
+  entities = entry.entity_kinds,
   properties = function(place, what, value) return args.typed(place, what, value, "table") end,
   game = function(place, what, value) return args.choice(place, what, value, games.NAMES) end,
   up = function(place, what, value) return args.choice(place, what, value, { "y", "z" }) end,
