@@ -27,8 +27,8 @@ local function supervise(invocation, grid)
   end
   io.stdout:write(results.table(grid, rows))
   failure.unless(files.check_outputs(outputs))
-  if options.csv then failure.unless(files.write(options.csv, results.csv(grid, rows))) end
-  if options.plot then failure.unless(files.write(options.plot, svg.render(results.charts(grid, rows)))) end
+  if options.csv then trial.write(options.csv, results.csv(grid, rows)) end
+  if options.plot then trial.write(options.plot, svg.render(results.charts(grid, rows))) end
   return failed > 0 and 1 or 0
 end
 

@@ -4,6 +4,7 @@ local MapMemory = require "carom.viewer.map_memory"
 local Run = require "carom.scenario.run"
 local copy = require "carom.copy"
 local failure = require "carom.failure"
+local files = require "carom.files"
 local flags = require "carom.flags"
 local maps = require "carom.maps"
 local measures = require "carom.measures"
@@ -76,6 +77,13 @@ function trial.divert_output(is_quiet)
     io.stderr:write(table.concat(words, "\t"), "\n")
   end)
   io.output(io.stderr)
+end
+
+---Writes an output that the user named, which may be a pipe.
+---@param path string
+---@param content string
+function trial.write(path, content)
+  failure.unless(failure.unless(files.create(path)):finish(content))
 end
 
 local memory = MapMemory.new()
