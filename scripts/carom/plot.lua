@@ -6,13 +6,15 @@ local rect = require "carom.ui.rect"
 local plot = {}
 
 ---What a chart is painted on. Its text is 12 units high, and its colours are "#rrggbb" or "#rrggbbaa".
----@class carom.PlotSurface
+---@class carom.PlotPainter
 ---@field fill fun(self, rect: carom.Rect, color: string, corner: number)
 ---@field stroke fun(self, points: number[], color: string, width: number) x and y in turn
 ---@field band fun(self, columns: number[], color: string) x, top and bottom in turn; fills what lies between
 ---@field disc fun(self, x: number, y: number, radius: number, color: string)
 ---@field measure fun(self, text: string, font?: "bold"): number
 ---@field text fun(self, rect: carom.Rect, text: string, style: carom.TextStyle) one line, cut short to fit
+
+---@alias carom.PlotSurface carom.PlotPainter|carom.Surface
 
 ---@class carom.Series
 ---@field name? string one without a name is left out of the legend
@@ -76,7 +78,7 @@ local function down(frame, value)
   return frame.area.y + frame.area.height * (1 - axis.share(frame.y, value))
 end
 
----@param lists (number|false)[][]
+---@param lists any[][]
 ---@param include? number
 ---@return number min above `max` if the lists hold no finite number
 ---@return number max

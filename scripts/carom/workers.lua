@@ -21,6 +21,9 @@ local function serialize(value)
   return "{" .. table.concat(fields, ",") .. "}"
 end
 
+---A script may point `io.stdout` elsewhere.
+local channel = io.stdout
+
 ---@type table<string, true>
 local reads_told = {}
 
@@ -33,7 +36,7 @@ function workers.send(event)
     event.reads[#event.reads + 1], reads_told[path] = not reads_told[path] and path or nil, true
   end
   -- With nobody left to tell, there is no reason to go on.
-  if not (io.stdout:write(MARK, serialize(event), "\n") and io.stdout:flush()) then os.exit(1) end
+  if not (channel:write(MARK, serialize(event), "\n") and channel:flush()) then os.exit(1) end
 end
 
 ---Adds a flag to a command, once for each value.

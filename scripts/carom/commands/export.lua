@@ -52,16 +52,22 @@ local function export_of(world)
 end
 
 ---@param invocation carom.Invocation
-local function run_export(invocation)
+---@return carom.World
+local function set_up(invocation)
   local options, result = invocation.options, { notes = {} }
-  trial.divert_output(false)
-  trial.prepare(options)
+  local _ <close> = trial.prepare(options, false)
   local run = trial.start(invocation.operands[1], trial.launch(invocation, {}, options.seed), result)
   for _, note in ipairs(result.notes) do
     scenarios.say(note)
   end
+  return run.world
+end
+
+---@param invocation carom.Invocation
+local function run_export(invocation)
+  local options, world = invocation.options, set_up(invocation)
   failure.unless(files.check_outputs { ["--out"] = options.out })
-  local encoded = json.encode(export_of(run.world)) .. "\n"
+  local encoded = json.encode(export_of(world)) .. "\n"
   if options.out then trial.write(options.out, encoded) else io.stdout:write(encoded) end
 end
 
@@ -71,6 +77,7 @@ return {
   usage = "FILE [-- ARGS]",
   operands = { min = 1, max = 1 },
   takes_passed = true,
+  runs_required = true,
   flags = trial.with_launch_flags {
     { name = "out", value = "FILE.json", help = "write it there instead" },
   },

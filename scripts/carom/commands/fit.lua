@@ -141,8 +141,9 @@ function Fit:check_ranges()
   end
   for _, range in ipairs(self.ranges) do
     local name = range.name
-    local control = not controls:check_name(name) and controls:find(name)
-    control = failure.unless(control, "--vary: " .. (controls:check_name(name) or ""))
+    local unknown = controls:check_name(name)
+    if unknown then failure.refuse("--vary: " .. unknown) end
+    local control = controls:find(name) --[[@as carom.Control]]
     failure.unless(not seen[name], ("--vary names '%s' twice"):format(name))
     failure.unless(not control.choices and (control.type == "number" or control.type == "integer"),
       ("--vary: '%s' takes no range of numbers (carom sweep can try its values)"):format(name))
@@ -219,8 +220,10 @@ end
 ---@return carom.Candidate
 function Fit:search()
   local options = self.invocation.options
+  local _ <close> = trial.prepare(options, true)
+  self:check_ranges()
   local point = solver.solve {
-    dimensions = #self.ranges, tolerance = options.tolerance, budget = options.tries or 200 * (#self.ranges + 1),
+    dimensions = #self.ranges, tolerance = options.tolerance, budget = options.tries or (200 * (#self.ranges + 1)),
     weigh = function(samples) return self:weigh(samples) end,
     evaluate = function(at)
       local candidate, residuals = self:try_point(at), {}
@@ -263,9 +266,6 @@ local function run_fit(invocation)
     invocation = invocation, ranges = options.vary, wishes = options.want,
     tried = {}, count = 0, measured = {}, failures = {}, progress = progress,
   }, Fit)
-  trial.divert_output(true)
-  trial.prepare(options)
-  fit:check_ranges()
   local best = fit:search()
   local is_met = fit:miss(best) <= options.tolerance
   fit:report(best, is_met)
@@ -285,6 +285,7 @@ return {
   usage = "FILE [-- ARGS]",
   operands = { min = 1, max = 1 },
   takes_passed = true,
+  runs_required = true,
   flags = trial.with_launch_flags {
     { name = "vary", value = "NAME=FROM:TO", parse = parse_range, repeatable = true,
       help = "a tweak or a rule that may change (repeatable)" },

@@ -38,7 +38,7 @@ return {
   usage = "FILE [-- ARGS]",
   operands = { min = 1, max = 1 },
   takes_passed = true,
-  runs_required = true, -- In each worker.
+  runs_required = true,
   flags = trial.with_launch_flags {
     { name = "vary", value = "NAME=VALUES", parse = Grid.parse_varied, repeatable = true,
       help = "a tweak or a rule, over FROM:TO:STEP or A,B,C (repeatable)" },

@@ -5,7 +5,6 @@ local Progress = require "carom.lab.progress"
 local failure = require "carom.failure"
 local files = require "carom.files"
 local scenarios = require "carom.scenario"
-local script = require "carom.script"
 local system = require "carom.system"
 local text = require "carom.text"
 local trial = require "carom.lab.trial"
@@ -21,12 +20,8 @@ local sweep = {}
 function sweep.work(invocation, grid)
   local options = invocation.options
   local function restart_clock() system.set_alarm(options.timeout) end
-  trial.divert_output(true)
   restart_clock()
-  for _, required in ipairs(options.require) do
-    script.load(required)()
-  end
-  trial.prepare(options)
+  local _ <close> = trial.prepare(options, true)
   local own = Grid.worker_of(options.worker, options.jobs)
   for run = options.worker, grid.run_count do
     if Grid.worker_of(run, options.jobs) == own then

@@ -9,6 +9,7 @@ local flags = require "carom.flags"
 local maps = require "carom.maps"
 local measures = require "carom.measures"
 local scenarios = require "carom.scenario"
+local script = require "carom.script"
 local strategies = require "carom.strategies"
 local system = require "carom.system"
 local worlds = require "carom.world"
@@ -65,10 +66,16 @@ function trial.launch(invocation, values, seed)
   }
 end
 
----Sends what scripts print to standard error or, where there are many runs, nowhere.
----@param is_quiet boolean
-function trial.divert_output(is_quiet)
-  rawset(_G, "print", function(...)
+---Sends what scripts write to standard error, until the result is closed.
+---@param is_quiet boolean whether what they `print` goes nowhere instead, as suits many runs
+---@return table
+local function divert_output(is_quiet)
+  local stdout, real_print = io.stdout, print
+  local function direct(file, printer)
+    rawset(io, "stdout", io.output(file))
+    rawset(_G, "print", printer)
+  end
+  direct(io.stderr, function(...)
     if is_quiet then return end
     local words = table.pack(...)
     for number = 1, words.n do
@@ -76,7 +83,7 @@ function trial.divert_output(is_quiet)
     end
     io.stderr:write(table.concat(words, "\t"), "\n")
   end)
-  io.output(io.stderr)
+  return setmetatable({}, { __close = function() direct(stdout, real_print) end })
 end
 
 ---Writes an output that the user named, which may be a pipe.
@@ -88,9 +95,15 @@ end
 
 local memory = MapMemory.new()
 
----From now on, this process keeps the maps that it reads and the indexes that worlds build on their meshes.
+---Readies this process for trials. From now on it keeps the maps that it reads, and the indexes that are built on them.
 ---@param options table
-function trial.prepare(options)
+---@param is_quiet boolean whether to drop what scripts print
+---@return table diversion which keeps scripts off the standard output until it is closed
+function trial.prepare(options, is_quiet)
+  local diversion = divert_output(is_quiet)
+  for _, required in ipairs(options.require) do
+    script.load(required)()
+  end
   if options.index then failure.unless(pcall(strategies.check, "--index", options.index)) end
   worlds.default_index = options.index or worlds.default_index
   maps.remember = function(...) return memory:recall(...) end
@@ -101,6 +114,7 @@ function trial.prepare(options)
     built[mesh][name] = built[mesh][name] or build(caller, name, mesh)
     return built[mesh][name]
   end
+  return diversion
 end
 
 ---Loads a scenario and runs its `setup`.

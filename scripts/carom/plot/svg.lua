@@ -8,7 +8,7 @@ local svg = {}
 local FONT_SIZE, MARGIN = 12, 16
 local CHART_WIDTH, CHART_HEIGHT = 720, 380
 
----@class carom.SvgSurface: carom.PlotSurface
+---@class carom.SvgSurface: carom.PlotPainter
 ---@field elements string[]
 local Surface = {}
 Surface.__index = Surface

@@ -77,7 +77,8 @@ end
 ---@return carom.Vec3? actual
 function assertions.points_of(problem)
   if not (latest and type(problem) == "string" and problem:find(latest.message, 1, true)) then return nil end
-  return table.unpack(latest.verdict.points or {})
+  local points = latest.verdict.points or {}
+  return points[1], points[2]
 end
 
 return assertions

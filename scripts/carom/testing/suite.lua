@@ -216,7 +216,7 @@ local function vocabulary()
   local words = { assert = require("carom.testing.assert").assert }
   for _, names in ipairs { BLOCKS, SPECS, ALIASES, HOOKS } do
     for key, value in pairs(names) do
-      local verb = type(key) == "string" and key or value
+      local verb = type(key) == "string" and key or tostring(value)
       words[verb] = function(name, body) return declare(verb, name, body) end
     end
   end
@@ -246,7 +246,7 @@ local function new_environment()
     end,
     __newindex = function(_, key, value)
       local owner = current.parent and current.parent.hooks[current.word] and current.parent or current
-      if current.word == "expose" then owner = current.parent.parent or current.parent end
+      if current.word == "expose" then owner = current.parent.parent or current.parent --[[@as carom.SpecNode]] end
       owner.globals[key] = value
     end,
   })
