@@ -213,7 +213,7 @@ end
 ---The functions that a spec file sees.
 ---@return table<string, any>
 local function vocabulary()
-  local words = { assert = require("carom.testing.assert").assert }
+  local words = { assert = require("carom.testing.assert").assert } ---@type table<string, any>
   for _, names in ipairs { BLOCKS, SPECS, ALIASES, HOOKS } do
     for key, value in pairs(names) do
       local verb = type(key) == "string" and key or tostring(value)
