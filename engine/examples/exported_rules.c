@@ -74,8 +74,7 @@ static CaromLayers read_layers(CaromWorld *world, const json_t *names) {
 /* The library names its rules, so a rule that a later release adds needs no change here. */
 static CaromRules read_rules(CaromWorld *world, const json_t *entry) {
     CaromRules rules = carom_default_rules();
-    const CaromRuleInfo *info;
-    for (size_t i = 0; (info = carom_rule_info(i)); i++)
+    for (const CaromRuleInfo *info = carom_rule_list(); info->name; info++)
         read_rule(entry, info, (char *)&rules + info->offset);
 
     const json_t *model = json_object_get(entry, "drag_model");
@@ -91,8 +90,7 @@ static CaromRules read_rules(CaromWorld *world, const json_t *entry) {
 static CaromMaterial read_material(const json_t *entry) {
     CaromMaterial material = carom_default_material();
     material.hardness = number_at(entry, "hardness");
-    const CaromRuleInfo *info;
-    for (size_t i = 0; (info = carom_rule_info(i)); i++)
+    for (const CaromRuleInfo *info = carom_rule_list(); info->name; info++)
         if (info->material_offset)
             read_rule(entry, info, (char *)&material + info->material_offset);
     return material;

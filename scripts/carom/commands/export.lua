@@ -46,7 +46,6 @@ local function export_of(world)
   end
   for name, material in pairs(materials) do
     export.materials[name] = resolved(material, native.material_fields)
-    export.materials[name].hardness = material.hardness or 1
   end
   return export
 end
