@@ -36,6 +36,26 @@ return {
 }
 ]]
 
+local WALL_AND_BLAST = [[
+local carom = require "carom"
+return {
+  projectiles = {
+    round = {
+      gravity_scale = 0, penetration = 1, damage = 40, damage_kept = 0.5 ^ 5, blast_radius = 5, blast_damage = 100,
+    },
+  },
+  setup = function(world)
+    world:material("wood", { hardness = 2 })
+    world:add(carom.mesh.box { min = { -9, 0, -2.1 }, max = { 9, 3, -2 } }, { material = "wood" })
+    world:add(carom.mesh.box { min = { -9, 0, -11 }, max = { 9, 3, -10 } })
+    world:add(carom.mesh.box { min = { -1.2, 0, -10 }, max = { -1, 3, -5 } })
+    world:actor { name = "near", position = { 2.4 * 0.6, 0, -10 + 2.4 * 0.8 }, kinematic = true }
+    world:actor { name = "hidden", position = { -2.4 * 0.8, 0, -10 + 2.4 * 0.6 }, kinematic = true }
+    world:fire("round", { position = { 0, 0.9, 0 }, direction = { 0, 0, -1 } })
+  end,
+}
+]]
+
 describe("a typed sum", function()
   it("follows the usual precedence", function()
     for typed, value in pairs {
@@ -100,6 +120,46 @@ describe("a range card", function()
     for number, distance in ipairs(card.distance) do
       assert.near(800 * math.exp(-0.001 * distance), card.speed[number], 0.05)
     end
+  end)
+end)
+
+describe("a range card in a wind", function()
+  it("drifts by the crosswind times the lag, whichever way it heads, and has the falloff's damage", function()
+    local world = carom.world { wind = { 0, 0, 4 }, gravity = { 0, 0, 0 } }
+    world:define("round", { speed = 800, drag = 0.001, damage = 50, falloff = { { 100, 1 }, { 300, 0.5 } } })
+    local card = range_card.measure(range_card.trial(world, "round", carom.vec3(1, 0, 0)), 500)
+    for number, distance in ipairs(card.distance) do
+      assert.near(4 * (card.time[number] - distance / 800), card.drift[number], 1e-3)
+      assert.near(50 - 25 * math.max(0, math.min(1, (distance - 100) / 200)), card.damage[number], 1e-3)
+    end
+  end)
+end)
+
+describe("a setting", function()
+  local PLANK = [[
+    local carom = require "carom"
+    return {
+      projectiles = { round = { penetration = 1, gravity_scale = 0 } },
+      setup = function(world)
+        world:add(carom.mesh.box { min = { -1, -1, -2.1 }, max = { 1, 1, -2 } }, { material = "oak.001" })
+        world:add(carom.mesh.box { min = { -1, -1, -3.1 }, max = { 1, 1, -3 } }, { material = "plain" })
+        world:material("oak.001", { hardness = 3, friction = 0.5 })
+        world.data.hits = world:predict("round", { position = { 0, 0, 0 }, direction = { 0, 0, -1 } }).hits
+      end,
+      tick = function(world) world.wind = { 1, 0, 2 } end,
+    }]]
+
+  it("of a material or of the wind holds over what the script says later", function()
+    local folder <close> = shell.folder { ["plank.lua"] = PLANK }
+    local set = { "material.oak.001.hardness=2", "material.plain.hardness=2*2", "wind.x=-5" }
+    local world = carom.scenario(folder:path "plank.lua", { set = set })
+    assert.near(0.2, world.data.hits[1].cost, 1e-6)
+    assert.near(0.4, world.data.hits[2].cost, 1e-6)
+    assert.are.equal(0.5, world:materials()["oak.001"].friction)
+    world:step(2)
+    assert.are.equal(carom.vec3(-5, 0, 2), world.wind)
+    local refusal = folder:carom("plank.lua", "--headless", "--set", "material.plane.hardness=2").err
+    assert.matches("did you mean 'material.plain.hardness'", refusal, 1, true)
   end)
 end)
 
@@ -168,6 +228,31 @@ describe("the panels", function()
     assert.are.same({ 1, 10, 50 }, { #state.ghosts, state.ghosts[1].card.speed[1], state.curves.dart.card.speed[1] })
   end)
 
+  it("change the wind and a material, and reset them", function()
+    local driver = open "range.lua"
+    driver:click(driver:place "Tweaks")
+    driver:click(driver:place "Wind and materials")
+    driver:frames()
+    driver:type_value("wind.z", "3")
+    driver:type_value("material.steel.bounciness", "none")
+    assert.are.same({ 3, false }, { driver:world().wind.z, driver:world():materials().steel.bounciness })
+    driver:key "f11"
+    assert.are.same({ 0, {} }, { driver:world().wind.z, driver:world():materials() })
+  end)
+
+  it("tell what a shot pierced and did, and whom its blast reached", function()
+    local driver = open("blast.lua", WALL_AND_BLAST)
+    driver:ticks(30)
+    driver.viewer:explain(1)
+    local written = driver:text()
+    for _, expected in ipairs {
+      "0.1 m thick, cost 0.2, 0.8 left", "damage 40", "damage 20", "would cost 1, had 0.8",
+      "near, at 2.00 m: share 0.60, damage 60", "hidden, at 2.00 m: covered",
+    } do
+      assert.matches(expected, written, 1, true)
+    end
+  end)
+
   it("plot measures once there are any", function()
     local noting = "if world.tick > 5 then world:measure('t', world.time) end"
     local driver = open("range.lua", range.edited("--TICK", noting))
@@ -218,6 +303,28 @@ describe("the panels", function()
     assert.are.same({ 1, 0.9 }, { #actors, actors[1].height })
     assert.near(carom.vec3(-4, 4.3, 5), camera.position, 0.01)
     assert.near(carom.direction(90, 0), camera.target - camera.position, 1e-6)
+  end)
+end)
+
+describe("the scene", function()
+  it("shows an actor's parts where it faces, and a pool's surface", function()
+    local Scene = require "carom.viewer.scene"
+    local world, draw, scene = carom.world(), canvas.new(200, 200), Scene.new()
+    world:actor { yaw_deg = 90, parts = {
+      shield = { min = { -0.3, 0.5, -1.2 }, max = { 0.3, 1.5, -1 } },
+      arm = { from = { 0.5, 1, 0 }, to = { 1.5, 1, 0 }, radius = 0.15 },
+    } }
+    world:volume({ min = { 1, -1, 1 }, max = { 2, 0, 2 } }, { drag = 0.5 })
+    scene:draw_solids(draw, world, { position = carom.vec3(0, 5, 0), target = carom.vec3(), ortho = true })
+    local sky = canvas.pixel(draw, 0, 0)
+    scene:draw_overlays(draw, world, nil, {})
+    for point, is_drawn in pairs {
+      [{ -1.1, 1, 0.2 }] = true, [{ 1.1, 1, 0.2 }] = false, [{ 0, 1, -1.4 }] = true, [{ 0, 1, 1.4 }] = false,
+      [{ 1.3, 0, 1.6 }] = true, [{ 0.2, 1, 0.2 }] = false,
+    } do
+      local x, y = canvas.project(draw, point)
+      assert.are.equal(is_drawn, canvas.pixel(draw, x // 1, y // 1) ~= sky, table.concat(point, " "))
+    end
   end)
 end)
 

@@ -23,7 +23,7 @@ describe("the viewer", function()
   after_each(function() folder:__close() end)
 
   it("changes bullets in flight, and refuses a wrong value", function()
-    local driver = open(folder)
+    local driver = Driver.open(folder:path "range.lua", 960, 600)
     driver:key "space"
     driver:type_value("ball.gravity_scale", "0,5")
     driver:ticks(10)
@@ -66,6 +66,9 @@ describe("the viewer", function()
     for _, rule in ipairs { "bounciness", "max_bounces", "max_distance", "color" } do
       assert.is_not_nil(driver.viewer.ui.places["ball." .. rule .. ":text"], rule)
     end
+    assert.matches("\nLaunch\nspeed\n.*\nFlight\n.*\nContact\n.*\nDamage\n", driver:text())
+    driver:move(driver:place "ball.speed")
+    assert.matches("ball.speed %(m/s%)\n%u", driver:text())
     for rule in pairs(driver:world():rules "ball") do
       assert.is_not_nil(driver.viewer.ui.places["ball." .. rule .. ":text"], rule)
     end

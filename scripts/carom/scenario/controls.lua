@@ -26,6 +26,7 @@ local worlds = require "carom.world"
 ---@field max? number
 ---@field step? number
 ---@field choices? carom.Setting[] the only values that it takes
+---@field aliases? table<string, string> other names for those
 ---@field optional? boolean it can be "none"
 ---@field default? carom.Setting a tweak's
 
@@ -52,12 +53,14 @@ local function rules_from(fields)
   return rules
 end
 
-local MATERIAL_RULES, RULES = rules_from(native.material_fields or {}), rules_from(native.rule_fields)
+local MATERIAL_RULES, RULES = rules_from(native.material_fields), rules_from(native.rule_fields)
 for _, rule in ipairs {
-  { name = "detection", group = "Engine", choices = { "countdown", "every_tick", "once" },
-    help = "How contacts are looked for." },
-  { name = "layer", group = "Engine", help = "The layers that it meets, with commas between them." },
-  { name = "color", group = "Engine", optional = true, help = "Its colour in the viewer: a name, or #rrggbb." },
+  { name = "drag_model", group = "Flight", choices = { "g1", "g7" },
+    help = "The standard bullet that ballistic_coefficient compares it with" },
+  { name = "detection", group = "Engine", choices = { "countdown", "every_tick" }, aliases = { once = "countdown" },
+    help = "How contacts are looked for" },
+  { name = "layer", group = "Engine", help = "The layers that it meets, with commas between them" },
+  { name = "color", group = "Engine", optional = true, help = "Its colour in the viewer: a name, or #rrggbb" },
 } do
   rule.type = "string"
   table.insert(RULES, rule)
@@ -68,7 +71,7 @@ Controls.WIND = {}
 for number, axis in ipairs { "x", "y", "z" } do
   Controls.WIND[number] = {
     name = "wind." .. axis, label = "wind." .. axis, axis = axis, type = "number", min = -1000, max = 1000,
-    unit = "m/s", help = ("How fast the air moves towards +%s. It acts only through drag."):format(axis:upper()),
+    unit = "m/s", help = ("How fast the air moves towards +%s; it acts only through drag"):format(axis:upper()),
   }
 end
 
@@ -120,7 +123,7 @@ function Controls.convert(control, given)
   if control.optional and (given == "none" or given == false) then
     value = "none"
   elseif control.choices then
-    value = convert_choice(control, given)
+    value = convert_choice(control, (control.aliases or {})[given] or given)
   elseif control.type == "boolean" then
     value = BOOLEANS[given]
   elseif control.type == "string" then
@@ -324,7 +327,7 @@ function Controls:written()
     end
   end
   for _, control in ipairs(Controls.WIND) do
-    values[control.name] = self.own_wind[control.axis] or self.world.wind and self:value(control)
+    values[control.name] = self.own_wind[control.axis] or self:value(control)
   end
   return values
 end

@@ -137,6 +137,7 @@ local function walk(world, input)
   local ahead = player.swimming and forward or vec3(right.z, 0, -right.x)
   local heading = right * axis(input, "a", "d") + ahead * axis(input, "s", "w")
   if player.swimming then heading = heading + vec3(0, axis(input, "c", "space"), 0) end
+  player:turn(native.import.yaw_from_right(right))
   player:move(heading:normalized() * player.speed * (input:down("left shift") and 2 or 1))
   if input:down("space") and player.grounded then player:jump(player.jump_speed) end
   if player.position.y < world.data.abyss then player:place(world.data.home) end
@@ -235,9 +236,12 @@ function tour.scenario(name)
   return {
     map = name,
     projectiles = {
-      rifle = { speed = 200, gravity_scale = 0, color = "red" },
-      grenade = { speed = 15, radius = 0.08, bounciness = 0.5, friction = 0.3, lifetime = 5, color = "green" },
-      ricochet = { speed = 60, gravity_scale = 0, bounciness = 0.9, max_bounces = 6, color = "blue" },
+      rifle = { speed = 200, gravity_scale = 0, damage = 30, color = "red" },
+      grenade = {
+        speed = 15, radius = 0.08, bounciness = 0.5, friction = 0.3, lifetime = 5, blast_radius = 4, blast_damage = 100,
+        color = "green",
+      },
+      ricochet = { speed = 60, gravity_scale = 0, bounciness = 0.9, max_bounces = 6, damage = 20, color = "blue" },
     },
     tweaks = {
       weapon = { WEAPONS[1], choices = WEAPONS },

@@ -27,7 +27,7 @@ return function(draw, actor, eye)
     point = vec3(point)
     return feet + right * point.x + vec3(0, point.y, 0) - ahead * point.z
   end
-  local parts = actor.parts or {}
+  local parts = actor.parts
   for _, part in pairs(parts) do
     if part.min then
       canvas.box(draw, part.min, part.max, feet, actor.yaw_deg, color_of(actor, part))

@@ -1,6 +1,7 @@
 -- One shot, picked out: its flight, and what the indexes do to follow it.
 local Scene = require "carom.viewer.scene"
 local canvas = require "carom.ui.canvas"
+local draw_blast = require "carom.viewer.draw_blast"
 local drawing = require "carom.viewer.draw"
 local native = require "carom.native"
 local trails = require "carom.viewer.trails"
@@ -149,15 +150,18 @@ function Explanation:draw(draw)
   canvas.set_pen(draw, width)
   for _, contact in ipairs(self.shot.contacts) do
     draw:point(contact.point, "magenta")
+    if contact.response == "pierce" and contact.exit then draw:point(contact.exit, "orange") end
   end
   label_contacts(draw, self.shot.contacts)
+  if self.shot.blast then draw_blast(draw, self.shot.blast, true) end
 end
 
----@param contact carom.Contact
+---@param contact carom.Hit
 ---@return string what it met
 function Explanation.name_of(contact)
   local name = contact.object or (contact.body or contact.actor or {}).name
   name = name or contact.actor and "an actor" or "triangle " .. contact.triangle
+  if contact.part then name = name .. ", " .. contact.part end
   return contact.material and ("%s (%s)"):format(name, contact.material) or name
 end
 

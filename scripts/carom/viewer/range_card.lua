@@ -42,7 +42,7 @@ function range_card.trial(world, kind, heading)
   rules.spread_deg, rules.pellets, rules.radius, rules.layer, rules.data, rules.color = nil, nil, nil, nil, nil, nil
   heading = heading or AHEAD
   local right = heading:cross { 0, 1, 0 }
-  local function turned(vector) return vector and vec3(vector:dot(right), vector.y, -vector:dot(heading)) end
+  local function turned(vector) return vec3(vector:dot(right), vector.y, -vector:dot(heading)) end
   local air = {
     gravity = turned(world.gravity), wind = turned(world.wind), air_density = world.air_density,
     sound_speed = world.sound_speed, tick_rate = TICK_RATE, index = "bvh",
@@ -89,7 +89,7 @@ function range_card.measure(trial, distance)
   local function note(number, bullet, damage)
     if card.time[number] then return end
     card.drop[number], card.drift[number] = 0 - bullet.position.y, bullet.position.x
-    card.time[number], card.speed[number], card.damage[number] = bullet.age, bullet.velocity:length(), damage or 0
+    card.time[number], card.speed[number], card.damage[number] = bullet.age, bullet.velocity:length(), damage
   end
   local world, rules = worlds.new(trial.air), copy(trial.rules)
   function rules.on_hit(bullet, hit)
@@ -98,7 +98,7 @@ function range_card.measure(trial, distance)
   end
   world:add(screens_at(card.distance))
   local bullet = world:fire(rules, { position = ORIGIN, direction = AHEAD })
-  note(1, bullet, (rules.damage or 0) * (rules.falloff and rules.falloff[1][2] or 1))
+  note(1, bullet, rules.damage * (rules.falloff and rules.falloff[1][2] or 1))
   while bullet.alive and not card.time[SCREENS + 1] and world.time < MOST_SECONDS do
     world:step()
   end

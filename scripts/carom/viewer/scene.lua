@@ -1,6 +1,8 @@
 -- The picture of a world: its bodies, actors and bullets, and the overlays that the user has chosen.
 local canvas = require "carom.ui.canvas"
 local draw_actor = require "carom.viewer.draw_actor"
+local draw_blast = require "carom.viewer.draw_blast"
+local draw_volume = require "carom.viewer.draw_volume"
 local drawing = require "carom.viewer.draw"
 local native = require "carom.native"
 local trails = require "carom.viewer.trails"
@@ -16,7 +18,7 @@ local vec3 = native.new_vec3
 local Scene = {}
 Scene.__index = Scene
 
-Scene.OVERLAYS = { "bullets", "trails", "ghosts", "actors", "markers", "cells", "grid", "backs" }
+Scene.OVERLAYS = { "bullets", "trails", "ghosts", "blasts", "actors", "volumes", "markers", "cells", "grid", "backs" }
 Scene.TRAIL_COUNT = 48
 Scene.GHOST_COLOR = "#7c8798b0"
 
@@ -24,10 +26,14 @@ local LAYER_COLORS = { ground = "#8fd19e", wall = "#8fb4f0", shot = "#f0a08f", r
 local OTHER_LAYER_COLOR, MARKER_COLOR = "#d3a6f0", "#1fb894"
 local SECTION_COLOR = "#0b0e14"
 local MOST_TRIANGLES_FOR_CELLS = 200000
+local BLAST_SECONDS, SHOTS_SEARCHED_FOR_BLASTS = 1, 256
 
 ---@return carom.Scene
 function Scene.new()
-  local overlays = { bullets = true, trails = true, ghosts = true, actors = true, grid = true, backs = true }
+  local overlays = {}
+  for _, name in ipairs(Scene.OVERLAYS) do
+    overlays[name] = name ~= "markers" and name ~= "cells"
+  end
   return setmetatable({ overlays = overlays, layers = { render = true } }, Scene)
 end
 
@@ -119,6 +125,15 @@ local function draw_markers(draw, map, cut, focus)
   end
 end
 
+---@param draw carom.Draw
+---@param world carom.World
+local function draw_recent_blasts(draw, world)
+  for _, id in ipairs(trails.recent(world, SHOTS_SEARCHED_FOR_BLASTS)) do
+    local shot = assert(trails.shot(world, id, 0))
+    if shot.blast and world.time < shot.time + shot.age + BLAST_SECONDS then draw_blast(draw, shot.blast, false) end
+  end
+end
+
 ---The width of a line, which grows with the picture.
 ---@param draw carom.Draw
 ---@return number
@@ -142,12 +157,16 @@ function Scene:draw_overlays(draw, world, map, ghosts)
   end
   if shown.cells then draw_cells(draw, world) end
   canvas.set_pen(draw, width * 0.8)
+  for _, volume in ipairs(shown.volumes and world:volumes() or {}) do
+    draw_volume(draw, volume, self.cut or math.huge)
+  end
   for _, path in ipairs(shown.ghosts and ghosts or {}) do
     draw:path(path, Scene.GHOST_COLOR)
   end
   if shown.trails then trails.draw(draw, world, Scene.TRAIL_COUNT) end
   canvas.set_pen(draw, width)
   if shown.bullets then native.scene.draw_bullets(draw, world) end
+  if shown.blasts then draw_recent_blasts(draw, world) end
   if shown.markers and map then draw_markers(draw, map, self.cut or math.huge, self.focus) end
 end
 

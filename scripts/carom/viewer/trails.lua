@@ -4,8 +4,18 @@
 ---@class carom.Contact: carom.Hit
 ---@field arrival carom.Vec3 the bullet's velocity before
 ---@field departure carom.Vec3 and after
----@field response "stop"|"bounce"|"pierce"|"stick"|"ignore"|"slide"
+---@field penetration number what is left of its budget after
 ---@field decided_by string a rule's name, or "on_hit"
+
+---A blast's hit on an actor in its reach, or what would be one but for cover.
+---@class carom.BlastLine: carom.Hit
+---@field to carom.Vec3 on the actor
+---@field blocked? carom.Vec3 where cover stops it
+
+---@class carom.Blast
+---@field position carom.Vec3
+---@field radius number
+---@field lines carom.BlastLine[]
 
 ---@class carom.TrailShot
 ---@field kind? string
@@ -21,6 +31,7 @@
 ---@field countdown? integer while it lives
 ---@field reason? string once it has ended
 ---@field contacts carom.Contact[] the first so many
+---@field blast? carom.Blast if it ended in one
 ---@field contact_count integer
 
 ---@class carom.Trails

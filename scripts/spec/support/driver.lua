@@ -1,6 +1,7 @@
 -- The viewer without a window, a frame at a time, worked by the events that a window would send.
 local Journal = require "carom.scenario.journal"
 local Session = require "carom.viewer.session"
+local Surface = require "carom.ui.surface"
 local Viewer = require "carom.viewer.viewer"
 local input_routing = require "carom.viewer.input_routing"
 
@@ -83,6 +84,19 @@ end
 function Driver:type_value(name, value)
   self:click(self:place(name .. ":text"))
   self:enter(value)
+end
+
+-- All that the panels write in one frame, a line for each piece.
+function Driver:text()
+  local written, write = {}, Surface.text
+  self:frames()
+  function Surface.text(surface, place, words, style)
+    written[#written + 1] = words
+    write(surface, place, words, style)
+  end
+  self:frames()
+  Surface.text = write
+  return table.concat(written, "\n")
 end
 
 function Driver:reload()

@@ -45,7 +45,7 @@ end
 ---@param viewer carom.Viewer
 local function build(ui, viewer)
   local state, at = present_state(viewer), 1
-  for _, control in ipairs(viewer.session.run.world.wind and Controls.WIND or {}) do
+  for _, control in ipairs(Controls.WIND) do
     control_row.of_run(ui, viewer, control)
   end
   if not state.names[1] then return end

@@ -6,8 +6,9 @@ local theme = require "carom.ui.theme"
 local worlds = require "carom.world"
 
 local GROUPS = { "Launch", "Flight", "Contact", "Piercing", "Damage", "Ending", "Data", "Engine" }
+local MOST_WITHOUT_HEADINGS = 6
 
----The rules that the scenario wrote or the user changed, or all of them, under their groups' headings.
+---The rules that the scenario wrote or the user changed, or all of them, group by group.
 ---@param ui carom.Ui
 ---@param viewer carom.Viewer
 ---@param kind string
@@ -15,17 +16,16 @@ local GROUPS = { "Launch", "Flight", "Contact", "Piercing", "Damage", "Ending", 
 local function rule_rows(ui, viewer, kind, all)
   local run = viewer.session.run
   local written, rules, controls = worlds.state(run.world).written[kind], run.world:rules(kind), run.controls
-  local grouped = {}
+  local grouped, count = {}, 0
   for _, control in ipairs(controls:rules_of(kind)) do
     local matters = control.label == "speed" or control.datum or written[control.label] ~= nil
     if all or matters or controls.changed[control.name] ~= nil then
-      local group = control.group or "Launch"
-      grouped[group] = grouped[group] or {}
-      table.insert(grouped[group], control)
+      grouped[control.group], count = grouped[control.group] or {}, count + 1
+      table.insert(grouped[control.group], control)
     end
   end
   for _, group in ipairs(GROUPS) do
-    if grouped[group] then ui:heading(group) end
+    if grouped[group] and count > MOST_WITHOUT_HEADINGS then ui:heading(group) end
     for _, control in ipairs(grouped[group] or {}) do
       control_row.of_run(ui, viewer, control, rules)
     end
