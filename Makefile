@@ -3,6 +3,9 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 LUA ?= lua5.4
 PREFIX ?= /usr/local
+OBJCOPY ?= objcopy
+
+VERSION := $(shell sed -n 's/^return "\(.*\)"/\1/p' scripts/carom/version.lua)
 
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
@@ -15,9 +18,11 @@ EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 # GCC on x86 otherwise clears small structs with a string instruction that is slow to start.
 TUNING := $(shell $(CC) -mstringop-strategy=libcall -Werror -E -x c /dev/null >/dev/null 2>&1 && \
 	echo -mstringop-strategy=libcall)
-COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine $(call package_cflags,lua5.4 stb sdl2 jansson zlib) \
+COMPILE_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine -Iengine/include $(call package_cflags,lua5.4 stb sdl2 jansson zlib) \
 	-Wall -Wextra -Wno-psabi -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) $(EXACT)
-CORE_LIBS = $(call package_libs,stb jansson zlib) -lm -pthread
+COMPILE_FLAGS += $(if $(findstring -fsanitize,$(CFLAGS)),-DCAROM_ASSERTIONS)
+LIBRARY_LIBS = -lm -pthread
+CORE_LIBS = $(call package_libs,stb jansson zlib) $(LIBRARY_LIBS)
 
 # ASSIMP=no builds without it. It is never linked: a child process opens it when a file needs it.
 ASSIMP ?= $(if $(shell $(PKG_CONFIG) --modversion assimp 2>/dev/null),yes,no)
@@ -33,20 +38,42 @@ sources = $(sort $(wildcard $(1:%=engine/%/*.c)))
 objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/lua/host/window*.c)
-CORE_FOLDERS := base math geometry index index/kernels world actors bullets api analysis import \
-	import/quake import/gltf import/directx $(ASSIMP_FOLDERS) render render/kernels
-CORE := $(call objects,$(call sources,$(CORE_FOLDERS)))
+LIBRARY := $(call objects,$(call sources,base math geometry index index/kernels world actors bullets api))
+CORE := $(LIBRARY) $(call objects,$(call sources,analysis import import/quake import/gltf import/directx \
+	$(ASSIMP_FOLDERS) render render/kernels))
 MODULE := $(CORE) $(call objects,$(filter-out $(HOST_SOURCES),$(call sources,lua lua/*))) $(BUILD)/scripts.o
 HOST := $(MODULE) $(call objects,$(HOST_SOURCES))
 SCRIPTS := $(sort $(shell find scripts/carom -name '*.lua'))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard engine/tests/*_test.c))
+EXAMPLES := $(patsubst engine/%.c,$(BUILD)/%,$(call sources,examples))
 
-.PHONY: all always deps run test test-window screenshot fuzz bench install uninstall dist reference \
+# Until 1.0, every minor release may change the library's binary interface.
+SONAME := libcarom.so.$(basename $(VERSION))
+
+.PHONY: all library examples always deps run test test-window screenshot fuzz bench install uninstall dist reference \
 	compile-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/carom $(BUILD)/carom.so
+all: $(BUILD)/carom $(BUILD)/carom.so library
+library: $(BUILD)/libcarom.a $(BUILD)/libcarom.so
+examples: $(EXAMPLES)
+
+$(BUILD)/$(SONAME): $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIBRARY_LIBS)
+
+$(BUILD)/libcarom.so: $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+# The objects are joined first, so that the names which they share cannot clash with a game's.
+$(BUILD)/libcarom.a: $(LIBRARY)
+	$(CC) -r -nostdlib -o $(BUILD)/libcarom.o $^
+	$(OBJCOPY) --wildcard --keep-global-symbol='carom_*' $(BUILD)/libcarom.o
+	$(AR) rcs $@ $(BUILD)/libcarom.o
+
+$(BUILD)/examples/%: $(BUILD)/engine/examples/%.o $(BUILD)/libcarom.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call package_libs,jansson) $(LIBRARY_LIBS)
 
 $(BUILD)/carom: $(HOST)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call package_libs,lua5.4 sdl2) $(CORE_LIBS)
@@ -96,7 +123,7 @@ SPECS ?= scripts/spec scripts/examples
 TEST_FLAGS ?= --exclude-tags window --timeout 120
 RUN_SPECS = $(BUILD)/carom test $(SPECS) --pictures $(BUILD)/failures $(TEST_FLAGS)
 
-test: all $(C_TESTS)
+test: all examples $(C_TESTS)
 	@CAROM=$(BUILD)/carom $(LUA) engine/tools/tally.lua \
 		'$(RUN_SPECS) --shard 1/2' '$(RUN_SPECS) --shard 2/2' $(C_TESTS)
 
@@ -141,12 +168,19 @@ $(BUILD)/recording-fuzzer: $(MODULE)
 $(BUILD)/recording-fuzzer: CORE_LIBS += $(call package_libs,lua5.4)
 
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
-MODULE_DIR = $(DESTDIR)$(PREFIX)/lib/lua/5.4
+INCLUDE_DIR = $(DESTDIR)$(PREFIX)/include
+LIB_DIR = $(DESTDIR)$(PREFIX)/lib
+MODULE_DIR = $(LIB_DIR)/lua/5.4
 SHARE_DIR = $(DESTDIR)$(PREFIX)/share/carom
-SHARED := scripts/examples scripts/types maps docs
+SHARED := scripts/examples scripts/types $(wildcard engine/examples) maps docs
 
 install: all
-	install -d "$(BIN_DIR)" "$(MODULE_DIR)"
+	install -d "$(BIN_DIR)" "$(INCLUDE_DIR)" "$(MODULE_DIR)" "$(LIB_DIR)/pkgconfig"
+	install -m 644 engine/include/carom.h "$(INCLUDE_DIR)"
+	install -m 644 $(BUILD)/libcarom.a $(BUILD)/$(SONAME) "$(LIB_DIR)"
+	ln -sf $(SONAME) "$(LIB_DIR)/libcarom.so"
+	{ echo "prefix=$(PREFIX)" | sed 's/ /\\ /g'; sed 's/@VERSION@/$(VERSION)/' engine/tools/carom.pc.in; } \
+		> "$(LIB_DIR)/pkgconfig/carom.pc"
 	install -m 755 $(BUILD)/carom "$(BIN_DIR)"
 	install -m 644 $(BUILD)/carom.so "$(MODULE_DIR)"
 	find $(SHARED) -type d | while read -r path; do install -d "$(SHARE_DIR)/$$path" || exit; done
@@ -154,11 +188,12 @@ install: all
 
 # Whatever else was put among the examples stays, and so do the folders that hold it.
 uninstall:
-	rm -f "$(BIN_DIR)/carom" "$(MODULE_DIR)/carom.so"
+	rm -f "$(BIN_DIR)/carom" "$(MODULE_DIR)/carom.so" "$(INCLUDE_DIR)/carom.h" "$(LIB_DIR)/pkgconfig/carom.pc" \
+		"$(LIB_DIR)/libcarom.a" "$(LIB_DIR)/libcarom.so" "$(LIB_DIR)/$(SONAME)"
 	find $(SHARED) -type f | while read -r path; do rm -f "$(SHARE_DIR)/$$path"; done
 	[ ! -d "$(SHARE_DIR)" ] || find "$(SHARE_DIR)" -depth -type d -empty -delete
 
-RELEASE = carom-$(shell $(LUA) -e 'print(dofile "scripts/carom/version.lua")')
+RELEASE := carom-$(VERSION)
 
 dist:
 	@mkdir -p $(BUILD)

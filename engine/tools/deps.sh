@@ -6,7 +6,7 @@ wanted="gcc libc6-dev make pkg-config lua5.4 liblua5.4-dev libsdl2-dev libstb-de
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "Carom needs a C11 compiler, GNU make, pkg-config, the Lua 5.4 interpreter, and the development"
-    echo "files of Lua 5.4, SDL2, stb and (optionally) Assimp. On Debian these are: $wanted"
+    echo "files of Lua 5.4, SDL2, stb, jansson, zlib and (optionally) Assimp. On Debian these are: $wanted"
     echo "Install them with this system's package manager."
     exit 0
 fi
