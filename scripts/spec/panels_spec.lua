@@ -41,7 +41,8 @@ local carom = require "carom"
 return {
   projectiles = {
     round = {
-      gravity_scale = 0, penetration = 1, damage = 40, damage_kept = 0.5 ^ 5, blast_radius = 5, blast_damage = 100,
+      gravity_scale = 0, penetration = 1, damage = 40, damage_kept = 0.5 ^ 5, speed_kept = 0.9 ^ 5,
+      blast_radius = 5, blast_damage = 100,
     },
   },
   setup = function(world)
@@ -246,7 +247,7 @@ describe("the panels", function()
     driver.viewer:explain(1)
     local written = driver:text()
     for _, expected in ipairs {
-      "0.1 m thick, cost 0.2, 0.8 left", "damage 40", "damage 20", "would cost 1, had 0.8",
+      "0.1 m thick, cost 0.2, 0.8 left", "100.0 to 90.0 m/s", "damage 40", "damage 20", "would cost 1, had 0.8",
       "near, at 2.00 m: share 0.60, damage 60", "hidden, at 2.00 m: covered",
     } do
       assert.matches(expected, written, 1, true)

@@ -131,10 +131,25 @@ static int path(lua_State *L) {
     return 1;
 }
 
-static void push_contact(lua_State *L, const TrailHit *hit, double radius) {
+/* A pierce takes its toll at the exit. Several legs may begin there, and the last has paid. */
+static Vec3 departure_of(const Trail *trail, const TrailHit *hit, double radius) {
+    const CaromImpact *impact = hit->impact;
+    const Flight *leaving = NULL;
+    for (size_t i = 0; i < trail->legs.count && impact->response == CAROM_PIERCE; i++) {
+        const Flight *flight = &trail->legs.items[i].flight;
+        if (flight->start < impact->time) continue;
+        if (vec3_distance(flight->arc.origin, vec3_in(impact->exit)) < radius + 1e-4)
+            leaving = flight;
+        else if (leaving)
+            break;
+    }
+    return leaving ? leaving->arc.velocity : hit->departure;
+}
+
+static void push_contact(lua_State *L, const Trail *trail, const TrailHit *hit, double radius) {
     push_impact(L, 1, hit->impact, radius);
     set_vec3(L, "arrival", vec3_in(hit->impact->velocity));
-    set_vec3(L, "departure", hit->departure);
+    set_vec3(L, "departure", departure_of(trail, hit, radius));
     set_string(L, "decided_by", hit->impact->decided_by);
     set_number(L, "penetration", hit->impact->penetration);
 }
@@ -191,7 +206,7 @@ static int shot(lua_State *L) {
     set_integer(L, "contact_count", (lua_Integer)trail->contacts.count);
     lua_newtable(L);
     for (size_t i = 0; i < trail->contacts.count && i < limit; i++) {
-        push_contact(L, &trail->contacts.items[i], rules->radius);
+        push_contact(L, trail, &trail->contacts.items[i], rules->radius);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_setfield(L, -2, "contacts");

@@ -30,6 +30,8 @@ local theme = require "carom.ui.theme"
 local PanelLayout = {}
 PanelLayout.__index = PanelLayout
 
+local FOLDED_WIDTH = 292
+
 ---@param kinds carom.PanelKind[]
 ---@param is_map boolean
 ---@return carom.PanelLayout
@@ -81,6 +83,7 @@ function PanelLayout:arrange_column(side, area)
   local limit, used = height_limit(column, area.height - (#column - 1) * theme.gap), 0
   for _, panel in ipairs(column) do
     local place = panel.place
+    place.width = panel.folded and math.min(panel.kind.width, FOLDED_WIDTH) or panel.kind.width
     place.height = math.min(wanted_height(panel), limit)
     place.x = side == "left" and area.x or area.x + area.width - place.width
     place.y = area.y + (side == "left" and area.height - used - place.height or used)
@@ -95,6 +98,7 @@ function PanelLayout:arrange(area)
   for _, panel in ipairs(self.panels) do
     local place = panel.place
     if panel.floating then
+      place.width = panel.kind.width
       place.x = math.max(area.x, math.min(place.x, area.x + area.width - place.width))
       place.y = math.max(area.y, math.min(place.y, area.y + area.height - theme.header_height))
       place.height = math.min(wanted_height(panel), area.y + area.height - place.y)

@@ -3,7 +3,7 @@
 ---A hit, and what came of it.
 ---@class carom.Contact: carom.Hit
 ---@field arrival carom.Vec3 the bullet's velocity before
----@field departure carom.Vec3 and after
+---@field departure carom.Vec3 and after; for a pierce, at its exit
 ---@field penetration number what is left of its budget after
 ---@field decided_by string a rule's name, or "on_hit"
 

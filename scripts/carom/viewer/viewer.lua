@@ -213,6 +213,8 @@ end
 ---@param id integer a bullet's
 function Viewer:explain(id)
   self.explanation, self.layout.named.Shot.open = Explanation.new(id), true
+  local shot = trails.shot(self.session.run.world, id, 0)
+  if shot and shot.kind then self.weapon:choose(shot.kind) end
 end
 
 function Viewer:pick_shot()

@@ -4,7 +4,7 @@ local plot = require "carom.plot"
 local rect = require "carom.ui.rect"
 local theme = require "carom.ui.theme"
 
-local CHART_HEIGHT, MOST_CHARTS = 112, 24
+local CHART_HEIGHT, MOST_CHARTS = 124, 24
 
 ---@param ui carom.Ui
 ---@param cell carom.Rect
@@ -27,7 +27,7 @@ return {
     for number = 1, math.min(#all, MOST_CHARTS) do
       local column = (number - 1) % columns + 1
       row = column == 1 and ui:row(CHART_HEIGHT + theme.line + 6) or row
-      chart(ui, rect.inset(rect.column(row, column, columns), 4, 2), all[number])
+      chart(ui, rect.inset(rect.column(row, column, columns), 9, 2), all[number])
     end
     if #all > MOST_CHARTS then ui:paragraph(("and %d more"):format(#all - MOST_CHARTS), { color = theme.dim }) end
   end,

@@ -20,7 +20,7 @@ table.insert(COLORS.palette, "#ffffff")
 
 ---@type carom.Control
 local DISTANCE = {
-  name = "distance", label = "distance", type = "number", min = 1, max = 5000, default = 100, unit = "m",
+  name = "distance", label = "distance, m", type = "number", min = 1, max = 5000, default = 100, unit = "m",
   help = "How far the card goes. The weapon is fired level, with nothing in its way and no hook.",
 }
 
@@ -122,7 +122,8 @@ local function readings(ui, cell, card)
   for _, quantity in ipairs(range_card.QUANTITIES) do
     local value = card[quantity.name][last]
     row.y = row.y + theme.line
-    local digits = (math.abs(value) < 100 and "%.3f" or "%.1f"):format(value):gsub("^%-(0%.0*)$", "%1")
+    local form = quantity.unit and math.abs(value) < 100 and "%.3f" or "%.1f"
+    local digits = form:format(value):gsub("^%-(0%.0*)$", "%1")
     ui:reading(row, quantity.name, digits .. (quantity.unit and " " .. quantity.unit or ""))
   end
 end
