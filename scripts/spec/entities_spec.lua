@@ -4,6 +4,7 @@ local export = require "support.export"
 local maps = require "support.maps"
 local quake = require "support.quake"
 local range = require "support.range"
+local shell = require "support.shell"
 
 local box, entity = quake.box, quake.entity
 local SAMPLES = os.getenv "CAROM_SAMPLES"
@@ -289,8 +290,13 @@ describe("entities", function()
     assert.are.same({ actor }, seen)
     assert_at({ 0, 0, 2 }, map.bodies.func_Hatch.position)
     assert_at({ 0, 0, 0 }, map.bodies.func_door.position)
-    local problem = maps.problem("a.map", text, { entities = { func_door = function() return { travle = 1 } end } })
-    assert.matches("a.map: .*func_door.*travel", problem)
+    local folder <close>, other = shell.folder { ["a.map"] = text }, carom.world()
+    local before = other:hash()
+    for cause, does in pairs { ["func_door.*travel"] = { travle = 1 }, spin = { spin = { 1e11, 0, 0 } } } do
+      local own = { func_door = function() return does end, func_hatch = function() return { shot = true } end }
+      assert.error_matches(function() other:load(folder:path "a.map", { entities = own }) end, cause)
+    end
+    assert.are.same({ {}, {}, before }, { other:volumes(), other.data, other:hash() })
   end)
 
   it("end a ring of relays, and remove what a killtarget names", function()

@@ -181,10 +181,11 @@ end
 
 ---@param device carom.Device
 ---@param made carom.Volume[]
+---@return carom.DeviceState
 local function start(device, made)
   local entity, does, world = device.entity, device.does, device.entity.world
   local state = { inside = {}, uses = 0, is_held = does.is_held or false }
-  world.data.entities[device.id], device.volumes = state, {}
+  device.volumes = {}
   if movers.is_one(does) then movers.start(device, state) end
   if does.spin then
     state.is_held = not state.is_held
@@ -198,6 +199,7 @@ local function start(device, made)
     end
     add_volume(world, { min = entity.min - skin, max = entity.max + skin }, { on_enter = on_enter }, made)
   end
+  return state
 end
 
 ---Tells `world:reach` what the device will do.
@@ -268,7 +270,8 @@ local function devices_of(list, own_kinds, first_id)
     local given = kind and kind(entity)
     if given then
       local does = check_behaviour(entity, given)
-      devices[#devices + 1] = { entity = entity, does = does, id = first_id + #devices, seconds = movers.seconds(does) }
+      local device = { entity = entity, does = does, id = first_id + #devices, seconds = movers.seconds(does) }
+      devices[#devices + 1] = device
     end
   end
   return devices
@@ -297,16 +300,17 @@ end
 ---@param made carom.Volume[] gains each volume as it is added
 function entities.start(world, map, loaded, own_kinds, made)
   local list, directory = entities_of(world, map, loaded)
-  local devices, ticking = devices_of(list, own_kinds, #(world.data.entities or {}) + 1), {}
+  local devices, states, ticking = devices_of(list, own_kinds, #(world.data.entities or {}) + 1), {}, {}
   wiring.connect(devices, list, directory)
-  if devices[1] then world.data.entities = world.data.entities or {} end
   for _, device in ipairs(devices) do
-    start(device, made)
+    states[device] = start(device, made)
   end
   for _, volume in ipairs(add_liquids(world, loaded.regions, made)) do
     mechanisms.describe(world, { kind = "hazard", volume = volume })
   end
   for _, device in ipairs(devices) do
+    world.data.entities = world.data.entities or {}
+    world.data.entities[device.id] = states[device]
     describe(device)
     if movers.is_one(device.does) or device.does.launch then ticking[#ticking + 1] = device end
     if device.does.at_start then world:after(0, function() use(device) end) end

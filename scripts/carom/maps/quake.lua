@@ -138,6 +138,7 @@ local function interpret_entities(model, entities)
       entity.role = entity.role or "solid"
       make_marker(model, entity)
     end
+    if games.is_compiled(model) then entity.line = nil end -- It is of no use to anyone with an editor.
   end
 end
 

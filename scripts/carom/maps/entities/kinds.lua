@@ -5,7 +5,7 @@ local vec3 = require("carom.native").new_vec3
 ---@type table<string, carom.EntityKind>
 local kinds = {}
 
-local UP = vec3(0, 1, 0)
+local UP, DOWN = vec3(0, 1, 0), vec3(0, -1, 0) ---@type carom.Vec3, carom.Vec3
 
 ---@param entity carom.Entity
 ---@param values table<string, any> by game; the first is for all the others
@@ -98,7 +98,7 @@ end
 ---It backs into the wall, or sinks, and then slides aside.
 function kinds.func_door_secret(entity)
   local forward = entity:direction()
-  local back = entity:flag(4) and -UP or forward:cross(entity:flag(2) and -UP or UP)
+  local back = entity:flag(4) and DOWN or forward:cross(entity:flag(2) and DOWN or UP)
   local via = back * entity:length("t_width", size_along(entity, back) / entity.unit)
   return {
     via = via,
@@ -132,7 +132,7 @@ function kinds.func_plat(entity)
   local low, high = max.y - math.max(height, 0), max.y - math.min(height, 0)
   local is_low = entity:flag(1) and entity.game ~= "quake3"
   return {
-    travel = UP * -height,
+    travel = DOWN * height,
     starts_away = true,
     speed = entity:length("speed", by_game(entity, { 150, quake2 = 200, quake3 = 200 })),
     wait = by_game(entity, { 3, quake3 = 1 }),
@@ -150,9 +150,10 @@ end
 ---How far above a destination the player's feet arrive, in Quake's units.
 local ARRIVAL = { 0, quake = 3, halflife = 1, quake2 = -14, quake3 = -23 }
 
+---Designers also use a `target_teleporter` or a `target_push` as a mere place, so one that cannot work is no fault.
 function kinds.target_teleporter(entity)
   local target = entity.targets[1]
-  if not target then return entity:warn("leads nowhere") end
+  if not target then return nil end
   local lift = target.kind == "spawn" and 0 or by_game(entity, ARRIVAL) * entity.unit
   local floor = entity.world:ground(target.position + UP * entity.unit)
   local height = math.max(target.position.y + lift, floor and floor.point.y or -math.huge)
@@ -161,16 +162,17 @@ end
 
 ---In Quake a teleporter with a name of its own takes those within it only when it is set off.
 function kinds.trigger_teleport(entity)
-  local ignores_players = entity:flag(by_game(entity, { 0, halflife = 2, quake3 = 1 }))
-  local behaviour = not ignores_players and kinds.target_teleporter(entity)
-  if not behaviour then return nil end
+  if entity:flag(by_game(entity, { 0, halflife = 2, quake3 = 1 })) then return nil end -- It is not for players.
+  local behaviour = kinds.target_teleporter(entity)
+  if not behaviour then return entity:warn("leads nowhere") end
   behaviour.touch, behaviour.is_remote = true, entity.game == "quake" and entity.is_targeted
   return behaviour
 end
 
 function kinds.misc_teleporter(entity)
   local behaviour = kinds.target_teleporter(entity)
-  if behaviour then behaviour.touch = around(entity, { 8, 16, 8 }) end
+  if not behaviour then return entity:warn("leads nowhere") end
+  behaviour.touch = around(entity, { 8, 16, 8 })
   return behaviour
 end
 
@@ -181,7 +183,7 @@ end
 local function pad(entity, speed)
   if not entity.targets[1] then return { launch = entity:direction() * speed } end
   local way = entity.targets[1].position - entity.min:lerp(entity.max, 0.5)
-  if way.y <= 0 or entity.gravity == 0 then return entity:warn("aims at a target that is not above it") end
+  if way.y <= 0 or entity.gravity == 0 then return nil end
   local seconds = math.sqrt(2 * way.y / entity.gravity)
   return { launch = vec3(way.x / seconds, entity.gravity * seconds, way.z / seconds) }
 end
@@ -204,8 +206,10 @@ function kinds.trigger_push(entity)
   local speed = entity:length("speed", 1000)
   if entity.game == "quake" or entity.game == "quake2" then speed = math.min(10 * speed, 2000 * entity.unit) end
   if entity.game == "halflife" then speed = entity:flag(2) and 0 or field_speed(entity) end
-  local behaviour = speed > 0 and pad(entity, speed) or nil
-  if behaviour then behaviour.touch, behaviour.once = true, entity:flag(1) and entity.game ~= "quake3" end
+  if speed == 0 then return nil end
+  local behaviour = pad(entity, speed)
+  if not behaviour then return entity:warn("aims at a target that is not above it") end
+  behaviour.touch, behaviour.once = true, entity:flag(1) and entity.game ~= "quake3"
   return behaviour
 end
 
