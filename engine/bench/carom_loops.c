@@ -4,6 +4,7 @@
 #include "bench/bench.h"
 #include "lua/geometry/index.h"
 #include "lua/geometry/mesh.h"
+#include "lua/world/world.h"
 
 /* Takes an index and a batch, which it fills by one call for each slot. */
 static int raycast_each(lua_State *L) {
@@ -20,7 +21,27 @@ static int raycast_each(lua_State *L) {
     return 0;
 }
 
-/* The same, and then a radius. */
+/* Takes a world and a peer's batch, which it fills as the peer does, by one call of the library for
+ * each segment. */
+static int world_raycast_each(lua_State *L) {
+    Call call = {L, "world_raycast_each"};
+    CaromWorld *world = check_world(call, 1, "world");
+    PeerBatch *batch = check_peer_batch(call, 2);
+    for (size_t i = 0; i < batch->count; i++) {
+        const PeerRay *ray = &batch->rays[i];
+        CaromVec3 from = {ray->from[0], ray->from[1], ray->from[2]};
+        CaromVec3 to = {from.x + ray->move[0], from.y + ray->move[1], from.z + ray->move[2]};
+        CaromHit hit;
+        batch->hits[i].distance = -1;
+        if (!carom_raycast(world, from, to, NULL, &hit, NULL)) continue;
+        batch->hits[i] = (PeerHit){(float)hit.distance,
+                                   {(float)hit.normal.x, (float)hit.normal.y, (float)hit.normal.z},
+                                   hit.triangle};
+    }
+    return 0;
+}
+
+/* As raycast_each, with a radius after the batch. */
 static int sweep_each(lua_State *L) {
     Call call = {L, "sweep_each"};
     Index *index = check_index(call, 1, "index");
@@ -60,10 +81,9 @@ static int allocated_bytes(lua_State *L) {
 }
 
 void open_carom_loops(lua_State *L) {
-    static const luaL_Reg functions[] = {{"raycast_each", raycast_each},
-                                         {"sweep_each", sweep_each},
-                                         {"build_bvh", build_bvh},
-                                         {"allocated_bytes", allocated_bytes},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"raycast_each", raycast_each},       {"world_raycast_each", world_raycast_each},
+        {"sweep_each", sweep_each},           {"build_bvh", build_bvh},
+        {"allocated_bytes", allocated_bytes}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

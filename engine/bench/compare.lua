@@ -1,68 +1,59 @@
--- `make bench`: Carom beside Embree and Bullet, in one run, on the same segments.
+-- `make bench`: Carom beside Embree and Bullet, in one run, on the same work. It prints the tables of
+-- docs/performance.md.
 package.path = "engine/bench/?.lua;" .. package.path
-local carom = require "carom"
+local Level = require "level"
+local bare_index = require "bare_index"
 local chart = require "chart"
 local failure = require "carom.failure"
 local files = require "carom.files"
 local flags = require "carom.flags"
-local flights = require "flights"
-local queries = require "queries"
-local tables = require "carom.bench.tables"
-local workloads = require "carom.bench.workloads"
+local plain_bullets = require "plain_bullets"
+local weapons = require "weapons"
+local world_queries = require "world_queries"
 
 local FLAGS = {
-  { name = "chart", value = "FILE", help = "draw the leads into this SVG file" },
-  { name = "quick", help = "leave out the large terrain, and do a fiftieth of the work: a check, not a measurement" },
+  { name = "chart", value = "FILE", help = "draw the leads of the first table into this SVG file" },
+  { name = "only", value = "PART", help = "queries, flights, edits, crowds, index or bullets; several with commas" },
+  { name = "quick", help = "no large terrain, and a fiftieth of the work: a check, not a measurement" },
   { name = "help", help = "show this help" },
 }
 
 local options, paths = flags.parse(FLAGS, { ... })
-if options.help then return print("Usage: make bench [MAP='FILE...'] [BENCH_FLAGS=...]\n\n" .. flags.help(FLAGS)) end
+if options.help then
+  print "Usage: make bench [MAP='FILE...'] [BENCH_FLAGS=...]\n\nBullets fly in the first two maps.\n"
+  return print(flags.help(FLAGS))
+end
 
 ---@class bench.Effort
----@field count integer queries in one timed run, and twice the number of bullets
+---@field count integer the scale of the work: queries in one timed run on the hills
 ---@field repeats integer
----@field must_agree? boolean whether to fail if the peers answer otherwise
-local effort = options.quick and { count = 4000, repeats = 2 } or { count = 200000, repeats = 11 }
+---@field is_quick? boolean
+local effort = options.quick and { count = 4000, repeats = 2, is_quick = true } or { count = 200000, repeats = 11 }
 
-local hills = workloads.terrain(100)
-local maps = { { name = "hills", mesh = hills } }
-for _, path in ipairs(paths) do
-  maps[#maps + 1] = { name = files.name_of(path), mesh = workloads.map(path) }
-end
-if not options.quick then maps[#maps + 1] = { name = "large hills", mesh = workloads.terrain(1000) } end
-
----@param key string
----@param title? string
----@param format? string
----@return carom.Column
-local function number(key, title, format)
-  return { key = key, title = title or key, format = format or "figure" }
+local levels = {}
+for number, path in ipairs(paths[1] and paths or { "maps/outpost.map.lua", "maps/arena.map" }) do
+  levels[number] = Level.open(path)
 end
 
-local WORK, UNIT = { key = "work", title = "work" }, { key = "unit", title = "unit" }
-local RACE = { WORK, UNIT, number("carom", "Carom"), number "peer", number "lead", { key = "note", title = "" } }
-local ALONE = { WORK, UNIT, number("carom", "Carom"), { key = "note", title = "" } }
+local function queries()
+  local panels = world_queries(levels, effort)
+  if options.chart then failure.unless(files.write(options.chart, chart(panels))) end
+end
 
-print(("The least processor time of %d interleaved runs, on one thread unless stated."):format(effort.repeats))
-print "The peer is Embree, by its faster call, and for sweeps Bullet. A lead under 1 is a loss."
-local groups = {}
-for _, map in ipairs(maps) do
-  local sampler = workloads.sampler(carom.index.bvh(map.mesh))
-  effort.must_agree = map.mesh == hills
-  local rows = queries.beside_peers(sampler, effort)
-  if map.mesh == hills then
-    rows[#rows + 1] = flights.beside_embree(sampler, effort, 0)
-    rows[#rows + 1] = flights.beside_embree(sampler, effort, 1)
-    rows[#rows + 1] = queries.leaks(sampler, effort.count // 2)
-  end
-  tables.print(("%s: %d triangles"):format(map.name, map.mesh:triangle_count()), RACE, rows)
-  tables.print("Carom alone", ALONE, queries.alone(sampler, effort))
-  if map.mesh == hills then tables.print("Bullets in Carom alone", ALONE, flights.alone(sampler, effort)) end
-  groups[#groups + 1] = { name = map.name, rows = rows }
+local PARTS = {
+  queries = queries,
+  flights = function() weapons.flights(levels[1], effort) end,
+  edits = function() weapons.edits(levels[1], effort) end,
+  crowds = function() weapons.crowds(levels, effort) end,
+  index = function() bare_index(effort) end,
+  bullets = function() plain_bullets(effort) end,
+}
+
+print(
+  ("Each time is the least of %d interleaved runs. A race is Carom / the peer: Carom's lead."):format(effort.repeats)
+)
+for name in (options.only or "queries,flights,edits,crowds,index,bullets"):gmatch "[^,]+" do
+  failure.unless(PARTS[name], "--only: there is no part named " .. name)
+  PARTS[name]()
   collectgarbage()
-end
-if options.chart then
-  failure.unless(files.write(options.chart, chart(groups)))
-  print("\nThe chart is in " .. options.chart)
 end

@@ -111,7 +111,7 @@ static int raycast(lua_State *L) {
 
 typedef struct {
     const PeerBatch *shots;
-    float speed, gravity;
+    float speed, gravity, drag;
     int lifetime; /* In ticks. */
     bool in_packets;
 } PeerFlight;
@@ -129,12 +129,15 @@ static Round next_round(Embree *embree, const PeerFlight *flight) {
     return round;
 }
 
-static PeerRay advance(Round *round, float gravity) {
+/* Drag is taken in one Euler step a tick, as a game would. */
+static PeerRay advance(Round *round, float gravity, float drag) {
     PeerRay ray;
+    float kept = drag > 0 ? 1 - drag * length_of(round->velocity) * TICK : 1;
     for (int axis = 0; axis < 3; axis++) {
         ray.from[axis] = round->position[axis];
         ray.move[axis] = round->velocity[axis] * TICK - (axis == 1 ? gravity * TICK * TICK / 2 : 0);
         round->position[axis] += ray.move[axis];
+        round->velocity[axis] *= kept;
     }
     round->velocity[1] -= gravity * TICK;
     return ray;
@@ -149,7 +152,8 @@ static lua_Integer fly_one_tick(Embree *embree, const PeerFlight *flight) {
         size_t count = embree->rounds.count - first < CHUNK ? embree->rounds.count - first : CHUNK;
         PeerRay rays[CHUNK];
         PeerHit hits[CHUNK];
-        for (size_t i = 0; i < count; i++) rays[i] = advance(&rounds[i], flight->gravity);
+        for (size_t i = 0; i < count; i++)
+            rays[i] = advance(&rounds[i], flight->gravity, flight->drag);
         cast(embree->scene, rays, hits, count, flight->in_packets);
         for (size_t i = 0; i < count; i++) {
             if (hits[i].distance < 0 && --rounds[i].ticks_left > 0) continue;
@@ -162,13 +166,15 @@ static lua_Integer fly_one_tick(Embree *embree, const PeerFlight *flight) {
 
 /* Takes the shots and a table. Tops the bullets up to `count`, and flies them for a tick. */
 static int step(lua_State *L) {
-    static const char *const keys[] = {"count", "speed", "gravity", "lifetime", "in_packets", NULL};
+    static const char *const keys[] = {"count",    "speed",      "gravity", "drag",
+                                       "lifetime", "in_packets", NULL};
     Call call = {L, "embree:step"};
     Embree *embree = check_embree(call);
     Options options = check_options(call, 3, keys);
     PeerFlight flight = {check_peer_batch(call, 2),
                          (float)option_range(options, "speed", 1, 0, 1e6),
                          (float)option_range(options, "gravity", 0, 0, 1e6),
+                         (float)option_range(options, "drag", 0, 0, 1),
                          (int)(option_range(options, "lifetime", 1, 0, 1e6) * 60),
                          option_boolean(options, "in_packets", false)};
     size_t count = (size_t)option_integer(options, "count", 0, 0, BATCH_LIMIT);

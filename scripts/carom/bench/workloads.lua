@@ -26,25 +26,28 @@ function workloads.merged(meshes)
 end
 
 ---@param layers string[]
+---@param wanted string
 ---@return boolean
-local function stops_shots(layers)
+local function has_layer(layers, wanted)
   for _, layer in ipairs(layers) do
-    if layer == "shot" then return true end
+    if layer == wanted then return true end
   end
   return false
 end
 
----All that is on the map's "shot" layer, as one mesh.
+---All that is on one layer of the map, as one mesh.
 ---@param path string
+---@param layer? string "shot" unless given
 ---@return carom.Mesh
-function workloads.map(path)
+function workloads.map(path, layer)
+  layer = layer or "shot"
   local meshes = {}
   for _, body in ipairs(carom.world({ index = "brute" }):load(path).bodies) do
-    if stops_shots(body.layers) then
+    if has_layer(body.layers, layer) then
       meshes[#meshes + 1] = body.mesh:transformed { rotation_deg = body.rotation_deg, position = body.position }
     end
   end
-  failure.unless(meshes[1], path .. ': the map has nothing on the "shot" layer')
+  failure.unless(meshes[1], ('%s: the map has nothing on the "%s" layer'):format(path, layer))
   return #meshes == 1 and meshes[1] or workloads.merged(meshes)
 end
 

@@ -1,59 +1,42 @@
--- The rows of the benchmark that are about queries.
+-- A bare index on generated hills, small and large: segments, sweeps, builds, leaks and the other strategies.
 local carom = require "carom"
 local loops = require "loops"
 local measure = require "carom.bench.measure"
+local report = require "report"
 local system = require "carom.system"
 local workloads = require "carom.bench.workloads"
 
-local queries = {}
-
 local ONE_THREAD, RADIUS = { threads = 1 }, 0.25
 
----@class bench.Row
----@field work string
----@field unit string
----@field carom number
----@field peer? number
----@field lead? number
----@field note? string
+---The name of some work, and its figures.
+---@alias bench.Row string[]
 
 ---@param work string
 ---@param ours number seconds
 ---@param theirs number seconds
 ---@param count integer queries in that time
----@param note? string
 ---@return bench.Row
-local function race_row(work, ours, theirs, count, note)
-  local scale = 1e9 / count
-  return { work = work, unit = "ns", carom = ours * scale, peer = theirs * scale, lead = theirs / ours, note = note }
+local function race_row(work, ours, theirs, count)
+  return { work .. ", ns", report.race(1e9 * ours / count, 1e9 * theirs / count) }
 end
 
 ---@param mesh carom.Mesh
 ---@return boolean
-local function is_large(mesh)
-  return mesh:triangle_count() > 200000
-end
+local function is_large(mesh) return mesh:triangle_count() > 200000 end
 
 ---Large meshes take fewer runs of what is slow.
 ---@param mesh carom.Mesh
 ---@param effort bench.Effort
 ---@return integer
-local function slow_repeats(mesh, effort)
-  return is_large(mesh) and 3 or effort.repeats
-end
+local function slow_repeats(mesh, effort) return is_large(mesh) and 3 or effort.repeats end
 
 ---The peers work in floats, and misplace some hits. On the hills, more than a few would mean a fault.
 ---@param rays table
 ---@param batch carom.Batch
 ---@param tolerance number
----@param effort bench.Effort
----@return string note
-local function cross_check(rays, batch, tolerance, effort)
-  local differences, hits = rays:compare(batch, tolerance)
-  if effort.must_agree and differences > #batch / 100 then
-    error(("%d of %d answers differ from the peer's"):format(differences, #batch))
-  end
-  return ("%.0f%% hit, %d differ"):format(100 * hits / #batch, differences)
+local function cross_check(rays, batch, tolerance)
+  local differences = rays:compare(batch, tolerance)
+  if differences > #batch / 100 then error(("%d of %d answers differ from the peer's"):format(differences, #batch)) end
 end
 
 ---@param rows bench.Row[]
@@ -72,8 +55,8 @@ local function add_segment_rows(rows, sampler, embree, kind, effort)
     function() embree:raycast(rays) end,
     function() embree:raycast(rays, true) end,
   })
-  local note = cross_check(rays, batch, sampler.short / 200, effort)
-  rows[#rows + 1] = race_row(kind .. ", batched", batched, math.min(peer_single, peer_packets), #batch, note)
+  cross_check(rays, batch, sampler.short / 200)
+  rows[#rows + 1] = race_row(kind .. ", batched", batched, math.min(peer_single, peer_packets), #batch)
   if kind ~= "ground" then rows[#rows + 1] = race_row(kind .. ", one call", single, peer_single, #batch) end
 end
 
@@ -103,7 +86,8 @@ local function sweep_row(sampler, physics, kind, effort)
     function() loops.sweep_each(sampler.index, batch, RADIUS) end,
     function() physics:sweep(rays, RADIUS) end,
   })
-  return race_row("sweep, " .. kind, ours, theirs, #batch, cross_check(rays, batch, RADIUS, effort))
+  cross_check(rays, batch, RADIUS)
+  return race_row(kind .. " sweep, beside Bullet", ours, theirs, #batch)
 end
 
 ---Steep segments through a vertex or a point of an edge, away from the rim.
@@ -126,21 +110,21 @@ end
 ---@param sampler carom.Sampler
 ---@param count integer
 ---@return bench.Row
-function queries.leaks(sampler, count)
+local function leak_row(sampler, count)
   local batch = workloads.batch(sampler, aimed_at_edge, count)
   local rays, ours = loops.peer_batch(batch), count - sampler.index:raycast_batch(batch)
   local function leaks_of(is_robust)
     loops.embree(sampler.index.mesh, is_robust):build():raycast(rays)
     return count - select(2, rays:compare(batch, 1))
   end
-  local note = ("of %d segments aimed at edges; %d in Embree's robust mode"):format(count, leaks_of(true))
-  return { work = "leaks", unit = "", carom = tostring(ours), peer = tostring(leaks_of(false)), note = note }
+  local figures = ("%d / %d, or %d in its robust mode"):format(ours, leaks_of(false), leaks_of(true))
+  return { ("leaks of %s segments aimed at edges"):format(report.count(count)), figures }
 end
 
 ---@param sampler carom.Sampler
 ---@param effort bench.Effort
 ---@return bench.Row[]
-function queries.beside_peers(sampler, effort)
+local function peer_rows(sampler, effort)
   local mesh, rows = sampler.index.mesh, {}
   local embree = loops.embree(mesh)
   local ours, theirs = measure.race(slow_repeats(mesh, effort), {
@@ -153,7 +137,7 @@ function queries.beside_peers(sampler, effort)
   local physics = loops.bullet_physics(mesh)
   rows[#rows + 1] = sweep_row(sampler, physics, "short", effort)
   rows[#rows + 1] = sweep_row(sampler, physics, "long", effort)
-  rows[#rows + 1] = { work = "build", unit = "ms", carom = 1e3 * ours, peer = 1e3 * theirs, lead = theirs / ours }
+  rows[#rows + 1] = { "build, ms", report.race(1e3 * ours, 1e3 * theirs) }
   return rows
 end
 
@@ -166,14 +150,14 @@ local function add_thread_rows(rows, sampler, effort)
     function() index:raycast_batch(batch, ONE_THREAD) end,
     function() index:raycast_batch(batch, { threads = 2 }) end,
   }, system.clock)
-  rows[#rows + 1] = { work = "long, batched, two threads", unit = "times faster", carom = one / two }
+  rows[#rows + 1] = { "long, batched, two threads", report.times(one / two) .. " faster" }
 
   -- A small build is so short that it needs more runs to find the second core awake.
   one, two = measure.race(is_large(index.mesh) and 3 or 10 * effort.repeats, {
     function() loops.build_bvh(index.mesh, 1) end,
     function() loops.build_bvh(index.mesh, 2) end,
   }, system.clock)
-  rows[#rows + 1] = { work = "build, two threads", unit = "times faster", carom = one / two }
+  rows[#rows + 1] = { "build, two threads", report.times(one / two) .. " faster" }
 end
 
 ---@param rows bench.Row[]
@@ -195,8 +179,8 @@ local function add_lua_rows(rows, sampler, effort)
   end
   local missing, hitting = measure.race(10 * effort.repeats, { casting(misses), casting(hits) })
   local miss_ns, hit_ns = 2e9 * missing / math.max(#misses, 2), 2e9 * hitting / math.max(#hits, 2)
-  rows[#rows + 1] = { work = "short raycast from Lua, a miss", unit = "ns", carom = miss_ns }
-  rows[#rows + 1] = { work = "short raycast from Lua, a hit", unit = "ns", carom = hit_ns }
+  rows[#rows + 1] = { "short raycast from Lua, a miss, ns", report.figure(miss_ns) }
+  rows[#rows + 1] = { "short raycast from Lua, a hit, ns", report.figure(hit_ns) }
 end
 
 ---@param rows bench.Row[]
@@ -212,27 +196,38 @@ local function add_contender_rows(rows, sampler, effort)
         return function() cast(indexes[name], batch, ONE_THREAD) end
       end
       local bvh, grid, octree = measure.race(effort.repeats, { casting "bvh", casting "grid", casting "octree" })
-      rows[#rows + 1] = { work = ("%s, %s, grid"):format(kind, how), unit = "times the BVH", carom = grid / bvh }
-      rows[#rows + 1] = { work = ("%s, %s, octree"):format(kind, how), unit = "times the BVH", carom = octree / bvh }
+      local figures = report.times(grid / bvh) .. " / " .. report.times(octree / bvh)
+      rows[#rows + 1] = { ("%s, %s: grid / octree over BVH"):format(kind, how), figures }
     end
     add("batched", sampler.index.raycast_batch)
     add("one call", loops.raycast_each)
   end
-  for _, name in ipairs { "bvh", "grid", "octree" } do
-    local bytes = indexes[name]:stats().bytes / mesh:triangle_count()
-    rows[#rows + 1] = { work = "memory, " .. name, unit = "bytes a triangle", carom = bytes }
+  local bytes = {}
+  for number, name in ipairs { "bvh", "grid", "octree" } do
+    bytes[number] = report.figure(carom.index[name](mesh):stats().bytes / mesh:triangle_count())
   end
+  rows[#rows + 1] = { "bytes a triangle: BVH / grid / octree", table.concat(bytes, " / ") }
 end
 
----@param sampler carom.Sampler
+---@param cells integer
 ---@param effort bench.Effort
 ---@return bench.Row[]
-function queries.alone(sampler, effort)
-  local rows = {}
+local function rows_on_hills(cells, effort)
+  local sampler = workloads.sampler(carom.index.bvh(workloads.terrain(cells)))
+  local rows = peer_rows(sampler, effort)
   add_thread_rows(rows, sampler, effort)
   add_lua_rows(rows, sampler, effort)
-  if not is_large(sampler.index.mesh) then add_contender_rows(rows, sampler, effort) end
+  if is_large(sampler.index.mesh) then return rows end
+  add_contender_rows(rows, sampler, effort)
+  rows[#rows + 1] = leak_row(sampler, effort.count // 2)
   return rows
 end
 
-return queries
+---@param effort bench.Effort
+return function(effort)
+  local rows, large = rows_on_hills(100, effort), effort.is_quick and {} or rows_on_hills(1000, effort)
+  for number, row in ipairs(rows) do
+    row[3] = large[number] and large[number][2] or ""
+  end
+  report.table("A bare index on the hills", { "Work", "20,000 triangles", "2,000,000 triangles" }, rows)
+end

@@ -1,10 +1,9 @@
--- The rows of the benchmark that are about bullets. A steady number are in flight: those that end are replaced.
+-- Great numbers of plain bullets over the hills. A steady number are in flight: those that end are replaced.
 local carom = require "carom"
 local loops = require "loops"
 local measure = require "carom.bench.measure"
+local report = require "report"
 local workloads = require "carom.bench.workloads"
-
-local flights = {}
 
 local LIFETIME, GRAVITY = 3, 9.81
 
@@ -42,7 +41,7 @@ end
 ---@param actors? integer
 ---@return fun(count: integer): integer
 local function carom_step(sampler, count, rules, actors)
-  local world, batches = carom.world(), {}
+  local world, batches = carom.world { threads = 1 }, {}
   world:add(sampler.index.mesh)
   rules.speed, rules.lifetime = workloads.bullet_speed(sampler), LIFETIME
   world:define("round", rules)
@@ -84,47 +83,34 @@ end
 ---@param sampler carom.Sampler
 ---@param effort bench.Effort
 ---@param gravity_scale number
----@return bench.Row
-function flights.beside_embree(sampler, effort, gravity_scale)
+---@return string[]
+local function race_row(sampler, effort, gravity_scale)
   local count = effort.count // 2
   local run, mean_flight = warmed_up(carom_step(sampler, count, { gravity_scale = gravity_scale }), count)
-  local run_single, peer_flight = warmed_up(embree_step(sampler, count, gravity_scale, false), count)
+  local run_single = warmed_up(embree_step(sampler, count, gravity_scale, false), count)
   local run_packets = warmed_up(embree_step(sampler, count, gravity_scale, true), count)
   local ours, single, packets = measure.race(effort.repeats, { run, run_single, run_packets })
-  local theirs = math.min(single, packets)
-  return {
-    work = ("%d bullets, %s"):format(count, gravity_scale == 0 and "straight" or "gravity"),
-    unit = "ms a tick",
-    carom = 1e3 * ours / TIMED_TICKS,
-    peer = 1e3 * theirs / TIMED_TICKS,
-    lead = theirs / ours,
-    note = ("flights of %.0f and %.0f ticks"):format(mean_flight(), peer_flight()),
-  }
+  local scale, flight = 1e3 / TIMED_TICKS, gravity_scale == 0 and "Straight" or "Gravity"
+  flight = ("%s, for %.0f ticks"):format(flight, mean_flight())
+  return { report.count(count), flight, report.race(scale * ours, scale * math.min(single, packets)), "" }
 end
 
----@param sampler carom.Sampler
 ---@param effort bench.Effort
----@return bench.Row[]
-function flights.alone(sampler, effort)
-  local count, rows = effort.count // 2, {}
+return function(effort)
+  local sampler, count = workloads.sampler(carom.index.bvh(workloads.terrain(100))), effort.count // 2
+  local rows = { race_row(sampler, effort, 0), race_row(sampler, effort, 1) }
   local function add(name, bullets, rules, actors)
     local step = carom_step(sampler, bullets, rules, actors)
     local before = loops.allocated_bytes()
     local run = warmed_up(step, bullets)
     local bytes = (loops.allocated_bytes() - before) / bullets
-    rows[#rows + 1] = {
-      work = ("%d bullets, %s"):format(bullets, name),
-      unit = "ms a tick",
-      carom = 1e3 * measure.race(effort.repeats, { run }) / TIMED_TICKS,
-      note = bytes > 0 and ("%.0f bytes a bullet"):format(bytes) or nil,
-    }
+    local ms = 1e3 * measure.race(effort.repeats, { run }) / TIMED_TICKS
+    rows[#rows + 1] = { report.count(bullets), name, report.figure(ms), bytes > 0 and ("%.0f"):format(bytes) or "" }
   end
-  add("gravity and drag", count, { gravity_scale = 1, drag = 0.002 })
-  add("gravity, an on_hit hook", count, { gravity_scale = 1, on_hit = function() end })
-  add("gravity, 100 walking actors", count, { gravity_scale = 1 }, 100)
-  add("straight", 10 * count, { gravity_scale = 0 })
-  add("gravity", 10 * count, { gravity_scale = 1 })
-  return rows
+  add("Gravity and a `drag` of 0.002", count, { gravity_scale = 1, drag = 0.002 })
+  add("Gravity, with an `on_hit` hook", count, { gravity_scale = 1, on_hit = function() end })
+  add("Gravity, with 100 walking actors", count, { gravity_scale = 1 }, 100)
+  add("Straight", 10 * count, { gravity_scale = 0 })
+  add("Gravity", 10 * count, { gravity_scale = 1 })
+  report.table("Plain bullets over the hills", { "Bullets", "Flight", "ms a tick", "Bytes a bullet" }, rows)
 end
-
-return flights
