@@ -7,6 +7,7 @@ local entry = require "carom.maps.entry"
 local failure = require "carom.failure"
 local files = require "carom.files"
 local games = require "carom.maps.quake.games"
+local keys = require "carom.maps.keys"
 local map_file = require "carom.maps.map_file"
 local native = require "carom.native"
 local placement = require "carom.maps.placement"
@@ -19,6 +20,8 @@ local MAP_FILE_KEYS = { "scale", "up", "position", "rotation_deg", "entities" }
 
 local DEFAULT_PLAYER =
   { radius = 0.4, height = 1.8, step_height = 0.3, max_slope_deg = 45, speed = 5, jump_speed = 5, gravity_scale = 1 }
+
+local PICKUP_HALF_HEIGHT = 0.5
 
 local TRIANGLES_WORTH_PROGRESS = 200000
 
@@ -187,6 +190,19 @@ local function published(list, fields)
   return answering_by_name(copies)
 end
 
+---The games drop each pickup to the floor, unless Quake 3 is told to leave it hanging.
+---@param world carom.World
+---@param marker carom.MapMarker
+---@return carom.Vec3?
+local function resting_place(world, marker)
+  local center, source = marker.center, marker.source
+  if not center or not source or source.game.name == "quake3" and keys.has_flag(marker.properties, 1) then
+    return center
+  end
+  local floor, half = world:ground(center), PICKUP_HALF_HEIGHT * placement.scale_of(source.moves)
+  return floor and native.new_vec3(center.x, math.min(center.y, floor.point.y + half), center.z) or center
+end
+
 ---@type table<carom.Map, carom.MapSource[]>
 local sources_of_loaded = setmetatable({}, { __mode = "k" })
 
@@ -241,6 +257,9 @@ function maps.add(world, map, options)
   end
   for _, material in ipairs(map.materials) do
     world:material(material.name, material.settings)
+  end
+  for number, marker in ipairs(map.markers) do
+    loaded.markers[number].rests_at = resting_place(world, marker)
   end
   answering_by_name(loaded.bodies)
   sources_of_loaded[loaded] = map.sources

@@ -299,6 +299,13 @@ describe("entities", function()
     assert.are.same({ {}, {}, before }, { other:volumes(), other.data, other:hash() })
   end)
 
+  it("leave a single-player level without the walls that are only for deathmatch", function()
+    local start, wall = entity { classname = "info_player_start" }, gate { classname = "func_wall", spawnflags = 1792 }
+    local arena = entity { classname = "info_player_deathmatch" }
+    assert.is_false(select(2, play("Quake", start, wall)).bodies.func_wall.alive)
+    assert.is_true(select(2, play("Quake", start, arena, wall)).bodies.func_wall.alive)
+  end)
+
   it("end a ring of relays, and remove what a killtarget names", function()
     local function relay(name, target)
       return entity { classname = "trigger_relay", targetname = name, target = target, killtarget = "wall" }

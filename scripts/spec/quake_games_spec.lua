@@ -261,6 +261,17 @@ describe("a game", function()
     assert.are.equal(3.5, select(2, maps.load("a.map", worldspawn(floor), { scale = 2 })).player.height)
   end)
 
+  it("drops its pickups to the floor, from their middles", function()
+    local text = worldspawn(quake.box({ -9, -1, -9 }, { 9, 0, 9 }))
+      .. entity { classname = "item_health", origin = "0 0 320" }
+      .. entity { classname = "weapon_shotgun", origin = "0 0 320", spawnflags = 1 }
+    for game, places in pairs { quake = { 0.5, 0.5, -0.5, 0, 0.5, 0 }, quake3 = { 0, 0.5, 0, 0, 10, 0 } } do
+      local markers = select(2, maps.load("a.map", text, { game = game })).markers
+      assert.near(0, markers[1].rests_at:distance { table.unpack(places, 1, 3) }, 1e-9)
+      assert.near(0, markers[2].rests_at:distance { table.unpack(places, 4, 6) }, 1e-9)
+    end
+  end)
+
   it("has spawns, pickups and objectives, whatever their names", function()
     local kinds = {
       info_player_deathmatch = "spawn", team_CTF_redplayer = "spawn", team_CTF_bluespawn = "spawn",

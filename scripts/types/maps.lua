@@ -5,6 +5,7 @@
 ---@field name string What the designer called it.
 ---@field kind? "spawn"|"pickup"|"objective" What its name or its class makes it.
 ---@field position carom.Vec3 Where it is. A Quake player's marker is at the feet.
+---@field rests_at? carom.Vec3 The middle of a Quake-family pickup, once its game has dropped it to the floor.
 ---@field yaw_deg number Which way it faces, as `carom.direction` takes it.
 ---@field properties table<string, any> Its custom properties, or an entity's keys and values as text.
 

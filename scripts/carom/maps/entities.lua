@@ -4,6 +4,7 @@ local args = require "carom.args"
 local built_in_kinds = require "carom.maps.entities.kinds"
 local copy = require "carom.copy"
 local entities_of = require "carom.maps.entities.entity"
+local keys = require "carom.maps.keys"
 local mechanisms = require "carom.mechanisms"
 local movers = require "carom.maps.entities.movers"
 local wiring = require "carom.maps.entities.wiring"
@@ -19,6 +20,11 @@ local entities = {}
 
 ---Gives a flat box an inside.
 local HAIR = { 1e-3, 1e-3, 1e-3 }
+
+local NOT_IN_ANY_SKILL = 256 | 512 | 1024
+
+---In m/s. A pad whose target is barely above it would ask for any speed at all.
+local FASTEST_LAUNCH = 1000
 
 local VECTORS = { "travel", "via", "turn_deg", "spin", "destination", "launch" }
 local NUMBERS = { "speed", "wait", "yaw_deg", "count" }
@@ -58,7 +64,8 @@ end
 local function launch(device, actor)
   local entity = device.entity
   local gravity = entity.world.gravity:length() * actor.gravity_scale
-  actor:launch(device.does.launch * (gravity * entity.gravity > 0 and math.sqrt(gravity / entity.gravity) or 1))
+  local velocity = device.does.launch * (gravity * entity.gravity > 0 and math.sqrt(gravity / entity.gravity) or 1)
+  actor:launch(velocity * math.min(1, FASTEST_LAUNCH / velocity:length()))
 end
 
 ---@param does carom.Behaviour
@@ -255,6 +262,27 @@ local function check_behaviour(entity, given)
   return does
 end
 
+---A single-player level of Quake or Quake 2 often has walls that are there only in deathmatch, to shut its start off.
+---@param list carom.LoadedEntity[]
+---@return carom.LoadedEntity[] present
+local function without_deathmatch_bodies(list)
+  local has, present = {}, {}
+  for _, entity in ipairs(list) do
+    has[entity.classname:match("^monster_") or entity.classname] = true
+  end
+  local is_single_player = has.info_player_start and (has.monster_ or not has.info_player_deathmatch)
+  for _, entity in ipairs(list) do
+    local skills = math.floor(keys.number(entity.properties.spawnflags) or 0) & NOT_IN_ANY_SKILL
+    local has_skills = entity.game == "quake" or entity.game == "quake2"
+    local is_absent = is_single_player and has_skills and skills == NOT_IN_ANY_SKILL and entity.bodies[1]
+    for _, body in ipairs(is_absent and entity.bodies or {}) do
+      body:remove()
+    end
+    if not is_absent then present[#present + 1] = entity end
+  end
+  return present
+end
+
 ---@param list carom.LoadedEntity[]
 ---@param own_kinds table<string, carom.EntityKind|false>
 ---@param first_id integer
@@ -300,6 +328,7 @@ end
 ---@param made carom.Volume[] gains each volume as it is added
 function entities.start(world, map, loaded, own_kinds, made)
   local list, directory = entities_of(world, map, loaded)
+  list = without_deathmatch_bodies(list)
   local devices, states, ticking = devices_of(list, own_kinds, #(world.data.entities or {}) + 1), {}, {}
   wiring.connect(devices, list, directory)
   for _, device in ipairs(devices) do
