@@ -1,6 +1,7 @@
 #include "bullets/contact.h"
 
 #include "bullets/piercing.h"
+#include "world/query.h"
 #include "world/spin.h"
 
 /* The search as one collider sees it: in its coordinates, with it standing still. */
@@ -179,38 +180,85 @@ static bool is_wanted(const ContactSearch *search, const Collider *collider) {
     return search->step->is_rehearsal || collider->stance.present;
 }
 
+/* A group cannot leave out one of its members, so such a bullet asks each body for itself. */
+static bool avoids_a_grouped_body(const ContactSearch *search) {
+    const Extras *extras = search->bullet->extras;
+    if (!extras) return false;
+    const World *world = search->step->world;
+    for (size_t i = 0; i < extras->passages.count; i++) {
+        const Collider *collider = collider_by_id(world, extras->passages.items[i].collider);
+        if (collider && collider->entry.grouped) return true;
+    }
+    return filter_ignores_grouped(
+        world, &(Filter){.ignored = extras->ignored.items, .ignored_count = extras->ignored.count});
+}
+
+static void search_group(ContactSearch *search, const BodyGroup *group) {
+    View view;
+    view.search = search;
+    view.stance = &group->stance;
+    view.query = search->query;
+    view.delay = 0;
+    view_localize(&view);
+    Index *index = group->stance.shape->index;
+    Tally work = {0};
+    ArcContact at;
+    if (index_arc(index, &view.query, &work, &at)) {
+        view.collider = group_owner(group, &at.triangle);
+        offer_local(&view, at, false);
+    }
+    step_count_work(search->step, index, work);
+}
+
+/* The largest is seldom out of reach. */
+static void search_groups(ContactSearch *search) {
+    const BodyGroups *all = &search->step->world->colliders.groups;
+    const ArcQuery *query = &search->query;
+    for (size_t i = 0; i < all->count; i++) {
+        const BodyGroup *group = all->groups[i];
+        if (group_is_on(group, search->bullet->rules->values.layers) &&
+            (i == 0 || nearly_touches(box_padded(arc_bounds(&query->arc, query->begin, query->end),
+                                                 vec3_splat(arc_reach(query))),
+                                      group->box)))
+            search_group(search, group);
+    }
+}
+
 /* A chord of the arc, on its way through a tree of colliders. */
 typedef struct {
     BoxProbe probe;
     ContactSearch *search;
 } Chord;
 
+/* The fraction of the search beyond which nothing matters any more. */
+static double limit_of(const ContactSearch *search) {
+    const ArcQuery *query = &search->query;
+    if (!search->first.collider || query->end <= query->begin) return 1;
+    return lesser(1, 1e-6 + (search->first.at.time - query->begin) / (query->end - query->begin));
+}
+
 static void visit(BoxProbe *probe, BoxEntry *entry) {
     ContactSearch *search = ((Chord *)probe)->search;
     Collider *collider = collider_of(entry);
     if (is_wanted(search, collider)) search_unless_passing(search, collider);
-    const ArcQuery *query = &search->query;
-    if (search->first.collider && query->end > query->begin)
-        probe->limit =
-            lesser(1, 1e-6 + (search->first.at.time - query->begin) / (query->end - query->begin));
+    probe->limit = limit_of(search);
 }
 
-static void walk_chord(ContactSearch *search) {
+/* `layers` are those wanted of what stands still, and of what moves. */
+static void walk_chord(ContactSearch *search, const Layers layers[2], bool skips_grouped) {
     const ArcQuery *query = &search->query;
-    Layers layers = search->bullet->rules->values.layers;
-    bool wants_movers = search->step->is_rehearsal ? search->still : search->moving;
     Chord chord = {
         .probe = {.from = arc_position(&query->arc, query->begin),
                   .to = arc_position(&query->arc, query->end),
                   .reach = vec3_add(arc_sag(&query->arc, query->end - query->begin),
                                     vec3_splat(arc_reach(query))),
-                  .layers = {search->still ? layers : 0, wants_movers ? layers : 0},
-                  .limit = 1,
+                  .layers = {layers[0], layers[1]},
+                  .limit = limit_of(search),
                   .visit = visit},
         .search = search,
     };
     BoxTree *trees = search->step->world->colliders.trees;
-    box_tree_walk(&trees[COLLIDER_BODY], &chord.probe);
+    box_tree_walk_some(&trees[COLLIDER_BODY], &chord.probe, skips_grouped);
     chord.probe.reach = vec3_add(chord.probe.reach, vec3_splat(search->proximity));
     box_tree_walk(&trees[COLLIDER_ACTOR], &chord.probe);
 }
@@ -218,27 +266,41 @@ static void walk_chord(ContactSearch *search) {
 /* One chord of a long lob sags over much of the map. That is cheaper than several chords only
  * while there are few colliders to visit in vain. A search among movers is never cut, since their
  * answers depend on where it begins and ends. */
-static int chords_for(const ContactSearch *search) {
+static int chords_for(const ContactSearch *search, bool skips_grouped) {
     enum { FEW_COLLIDERS = 8, MOST_CHORDS = 16 };
-    const ColliderList *living = search->step->world->colliders.living;
-    if (search->moving || living[COLLIDER_BODY].count <= FEW_COLLIDERS) return 1;
+    const Colliders *all = &search->step->world->colliders;
+    size_t bodies =
+        all->living[COLLIDER_BODY].count - (skips_grouped ? all->groups.shown_members : 0);
+    if (search->moving || bodies <= FEW_COLLIDERS) return 1;
     const ArcQuery *query = &search->query;
     double sag = vec3_magnitude(arc_sag(&query->arc, query->end - query->begin));
     return 1 + (int)lesser(sqrt(sag / 2), MOST_CHORDS - 1);
 }
 
-void search_world(ContactSearch *search) {
-    if (!search->still && !search->moving) return;
-    if (search->still) step_count_query(search->step, search->bullet);
+static void search_trees(ContactSearch *search, bool skips_grouped) {
+    const BoxTree *trees = search->step->world->colliders.trees;
+    Layers wanted = search->bullet->rules->values.layers;
+    bool wants_movers = search->step->is_rehearsal ? search->still : search->moving;
+    const Layers layers[2] = {search->still ? wanted : 0, wants_movers ? wanted : 0};
+    if (!box_tree_may_hold(&trees[COLLIDER_BODY], layers[0], layers[1], skips_grouped) &&
+        !box_tree_may_hold(&trees[COLLIDER_ACTOR], layers[0], layers[1], false))
+        return;
     ArcQuery *query = &search->query;
     Span whole = {query->begin, query->end};
-    int chords = chords_for(search);
+    int chords = chords_for(search, skips_grouped);
     for (int i = 1; i <= chords; i++) {
         query->end = i == chords ? whole.end : whole.begin + (whole.end - whole.begin) * i / chords;
-        walk_chord(search);
+        walk_chord(search, layers, skips_grouped);
         if (search->first.collider && search->first.at.time * HIT_RANK_SLACK < query->end) break;
         query->begin = query->end;
     }
     query->begin = whole.begin;
     query->end = whole.end;
+}
+
+void search_world(ContactSearch *search) {
+    if (search->still) step_count_query(search->step, search->bullet);
+    bool uses_groups = search->still && !avoids_a_grouped_body(search);
+    if (uses_groups) search_groups(search);
+    search_trees(search, uses_groups);
 }

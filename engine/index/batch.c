@@ -46,7 +46,7 @@ static void run_slots(void *context, size_t begin, size_t end, int worker) {
     tally_add(&run->workers[worker].tally, tally);
 }
 
-static int threads_that_pay(const BatchQuery *query) {
+int batch_threads(const BatchQuery *query) {
     size_t most = query->count / SLOTS_PER_THREAD;
     if (most < 2) return 1;
     int wanted = query->threads ? query->threads : parallel_cores();
@@ -57,7 +57,7 @@ static int threads_that_pay(const BatchQuery *query) {
 size_t batch_run(Batch *batch, const BatchQuery *query, BatchBody *body, void *context,
                  Tally *tally) {
     BatchRun run = {.batch = batch, .body = body, .context = context};
-    int threads = threads_that_pay(query);
+    int threads = batch_threads(query);
     parallel_for(query->count, BATCH_PART_LIMIT, threads, run_slots, &run);
     size_t found = 0;
     for (int worker = 0; worker < threads; worker++) {

@@ -63,7 +63,10 @@ static inline BatchPart batch_part(const Batch *batch, const BatchQuery *query, 
 /* Answers the slots from `begin` up to `end`, which are at most BATCH_PART_LIMIT. */
 typedef void BatchBody(void *context, size_t begin, size_t end, Tally *tally);
 
-/* Shares the slots among as many threads as pay, and returns how many were found. */
+/* How many threads pay. */
+int batch_threads(const BatchQuery *query);
+
+/* Shares the slots among so many threads, and returns how many were found. */
 size_t batch_run(Batch *batch, const BatchQuery *query, BatchBody *body, void *context,
                  Tally *tally);
 

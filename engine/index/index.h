@@ -67,7 +67,9 @@ bool index_allows_threads(const Index *index);
 void index_hide(Index *index, uint32_t first, uint32_t count, bool hidden);
 
 bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
-bool index_blocked(const Index *index, const Segment *segment, Tally *tally);
+
+/* The hit is any one that it meets. */
+bool index_blocked(const Index *index, const Segment *segment, Tally *tally, Hit *hit);
 
 /* Of several overlaps at the start, the deepest wins. */
 bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit);

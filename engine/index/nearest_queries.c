@@ -46,18 +46,18 @@ bool index_raycast(const Index *index, const Segment *segment, Tally *tally, Hit
 }
 
 static void test_any(Search *search, uint32_t number, const Triangle *triangle) {
-    (void)number;
     Nearest *nearest = (Nearest *)search;
-    if (segment_hits_triangle(nearest->segment, triangle, nearest->hit)) search->limit = -1;
+    if (search->limit < 0 || !segment_hits_triangle(nearest->segment, triangle, nearest->hit))
+        return;
+    nearest->hit->triangle = number;
+    search->limit = -1;
 }
 
-bool index_blocked(const Index *index, const Segment *segment, Tally *tally) {
-    Hit hit;
-
-    /* A tree's raycast puts off its exact tests, and so costs no more than stopping early would. */
-    if (index->raycast != nearest_walk_ray) return index->raycast(index, segment, tally, &hit);
+/* A tree's raycast puts off its exact tests, and so costs no more than stopping early would. */
+bool index_blocked(const Index *index, const Segment *segment, Tally *tally, Hit *hit) {
+    if (index->raycast != nearest_walk_ray) return index->raycast(index, segment, tally, hit);
     Nearest nearest;
-    nearest_begin_ray(&nearest, index, segment, tally, &hit);
+    nearest_begin_ray(&nearest, index, segment, tally, hit);
     nearest.search.test = test_any;
     search_run(&nearest.search, index);
     return nearest.search.limit < 0;

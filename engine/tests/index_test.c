@@ -170,7 +170,7 @@ static Answers ask(const Index *index, const Segment *segment, const Sweep *swee
     Tally tally = {0};
     Plumb plumb = {segment->to, segment->front_only, 0};
     answers.found[0] = index_raycast(index, segment, &tally, &answers.ray);
-    answers.found[1] = index_blocked(index, segment, &tally);
+    answers.found[1] = index_blocked(index, segment, &tally, &(Hit){0});
     answers.found[2] = index_ground(index, &plumb, &tally, &answers.ground);
     answers.found[3] = index_sweep(index, sweep, &tally, &answers.sweep);
     answers.found[4] = index_arc(index, arc, &tally, &answers.contact);

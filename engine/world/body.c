@@ -46,6 +46,9 @@ void body_set_index(Body *body, Index *index) {
     Index *old = shape->index;
     shape->index = index_retain(index);
     index_release(old);
+    if (!body->collider.alive) return;
+    groups_update(&body->collider);
+    groups_note_change(&body->collider);
 }
 
 Vec3 body_rotation_deg(const Body *body) {

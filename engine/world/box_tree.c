@@ -3,7 +3,7 @@
 /* What one lane covers. */
 typedef struct {
     Box box;
-    Layers layers[2];
+    Layers layers[BOX_CLASSES];
 } Cover;
 
 static bool is_free(const BoxNode *node, int lane) {
@@ -24,14 +24,14 @@ static void set_cover(BoxNode *node, int lane, Cover cover) {
         node->bounds[0][axis][lane] = (float)cover.box.min.axis[axis];
         node->bounds[1][axis][lane] = (float)cover.box.max.axis[axis];
     }
-    for (int i = 0; i < 2; i++) node->layers[i][lane] = cover.layers[i];
+    for (int i = 0; i < BOX_CLASSES; i++) node->layers[i][lane] = cover.layers[i];
 }
 
 static Cover node_cover(const BoxNode *node) {
     Cover cover = {.box = box_empty()};
     for (int lane = 0; lane < BOX_LANES; lane++) {
         cover.box = box_union(cover.box, lane_box(node, lane));
-        for (int i = 0; i < 2; i++) cover.layers[i] |= node->layers[i][lane];
+        for (int i = 0; i < BOX_CLASSES; i++) cover.layers[i] |= node->layers[i][lane];
     }
     return cover;
 }
@@ -41,7 +41,7 @@ static Cover entry_cover(const BoxEntry *entry) {
     if (!entry || box_is_empty(entry->box)) return (Cover){.box = box_empty()};
     Vec3 padding = vec3_splat(0x1p-22 * box_magnitude(entry->box) + 0x1p-100);
     Cover cover = {.box = box_padded(entry->box, padding)};
-    cover.layers[entry->moving] = entry->layers;
+    cover.layers[entry->grouped ? BOX_GROUPED : entry->moving] = entry->layers;
     return cover;
 }
 
@@ -70,16 +70,28 @@ static uint32_t refit_parent(BoxTree *tree, uint32_t child) {
     return node->parent;
 }
 
+/* Refits all above the node, and returns its depth. */
+static int refit_upwards(BoxTree *tree, uint32_t node) {
+    int depth = 1;
+    for (; node != 0; depth++) node = refit_parent(tree, node);
+    for (int i = 0; i < BOX_CLASSES; i++) {
+        tree->layers[i] = 0;
+        for (int lane = 0; lane < BOX_LANES; lane++)
+            tree->layers[i] |= tree->nodes.items[0].layers[i][lane];
+    }
+    return depth;
+}
+
 typedef struct {
     BoxEntry **items;
     size_t count;
-} Group;
+} EntrySpan;
 
 static double center_on(const BoxEntry *entry, int axis) {
     return box_is_empty(entry->box) ? 0 : entry->box.min.axis[axis] + entry->box.max.axis[axis];
 }
 
-static int widest_axis(Group group) {
+static int widest_axis(EntrySpan group) {
     Box centers = box_empty();
     for (size_t i = 0; i < group.count; i++) {
         const BoxEntry *entry = group.items[i];
@@ -91,7 +103,7 @@ static int widest_axis(Group group) {
 }
 
 /* Hoare's selection: the `wanted` entries that lie lowest on the widest axis come first. */
-static void partition(Group group, ptrdiff_t wanted) {
+static void partition(EntrySpan group, ptrdiff_t wanted) {
     int axis = widest_axis(group);
     for (ptrdiff_t low = 0, high = (ptrdiff_t)group.count - 1; low < high;) {
         double pivot = center_on(group.items[(low + high) / 2], axis);
@@ -109,10 +121,10 @@ static void partition(Group group, ptrdiff_t wanted) {
     }
 }
 
-static void build_node(BoxTree *tree, uint32_t node, Group group);
+static void build_node(BoxTree *tree, uint32_t node, EntrySpan group);
 
 /* Deals the group out over the lanes from `lane` on, `share` entries to each. */
-static void build_lanes(BoxTree *tree, uint32_t node, int lane, Group group, size_t share) {
+static void build_lanes(BoxTree *tree, uint32_t node, int lane, EntrySpan group, size_t share) {
     if (group.count == 1) {
         set_entry(tree, node, lane, group.items[0]);
     } else if (group.count <= share) {
@@ -122,14 +134,14 @@ static void build_lanes(BoxTree *tree, uint32_t node, int lane, Group group, siz
     } else {
         size_t lanes = (group.count + share - 1) / share / 2, first = lanes * share;
         partition(group, (ptrdiff_t)first);
-        build_lanes(tree, node, lane, (Group){group.items, first}, share);
+        build_lanes(tree, node, lane, (EntrySpan){group.items, first}, share);
         build_lanes(tree, node, lane + (int)lanes,
-                    (Group){group.items + first, group.count - first}, share);
+                    (EntrySpan){group.items + first, group.count - first}, share);
     }
 }
 
 /* Shares are whole leaf nodes, so that those come out full. */
-static void build_node(BoxTree *tree, uint32_t node, Group group) {
+static void build_node(BoxTree *tree, uint32_t node, EntrySpan group) {
     size_t leaves = (group.count + BOX_LANES - 1) / BOX_LANES;
     size_t share = leaves <= 1 ? 1 : (leaves + BOX_LANES - 1) / BOX_LANES * BOX_LANES;
     if (group.count > 0) build_lanes(tree, node, 0, group, share);
@@ -137,7 +149,7 @@ static void build_node(BoxTree *tree, uint32_t node, Group group) {
 
 void box_tree_refresh(BoxTree *tree) {
     if (!tree->is_worn) return;
-    Group all = {tree->waiting.items, tree->waiting.count};
+    EntrySpan all = {tree->waiting.items, tree->waiting.count};
     for (size_t node = 0; node < tree->nodes.count; node++)
         for (int lane = 0; lane < BOX_LANES; lane++)
             if (tree->nodes.items[node].entries[lane])
@@ -145,14 +157,14 @@ void box_tree_refresh(BoxTree *tree) {
     tree->nodes.count = tree->waiting.count = tree->wear = 0;
     tree->is_worn = false;
     build_node(tree, add_node(tree, 0, 0), all);
+    refit_upwards(tree, 0);
 }
 
 /* A rebuild falls due after four moves an entry, or once an eighth of the entries have changed. */
 enum { WEAR_OF_MOVE = 1, WEAR_OF_INSERT_OR_REMOVE = 32 };
 
 static void finish_edit(BoxTree *tree, uint32_t node, size_t wear) {
-    int depth = 1;
-    for (; node != 0; depth++) node = refit_parent(tree, node);
+    int depth = refit_upwards(tree, node);
     tree->wear += wear;
     tree->is_worn |= tree->wear > 4 * tree->count || depth >= BOX_TREE_MAX_DEPTH;
 }
@@ -218,6 +230,14 @@ void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box) {
     entry->box = box;
     set_entry(tree, entry->node, (int)entry->lane, entry);
     finish_edit(tree, entry->node, WEAR_OF_MOVE);
+}
+
+/* While some entries wait, the rebuild that is due takes it up. */
+void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, bool grouped) {
+    entry->grouped = grouped;
+    if (tree->waiting.count > 0) return;
+    set_entry(tree, entry->node, (int)entry->lane, entry);
+    refit_upwards(tree, entry->node);
 }
 
 void box_tree_free(BoxTree *tree) {

@@ -12,14 +12,19 @@ typedef struct {
     Box box;
     Layers layers;
     bool moving;
+    bool grouped; /* It stands still, and a BodyGroup answers for it too. */
     uint32_t node, lane;
 } BoxEntry;
 
 typedef struct BoxNode BoxNode;
 
+/* A probe can ask for each of these apart. */
+enum { BOX_STILL, BOX_MOVING, BOX_GROUPED, BOX_CLASSES };
+
 typedef struct {
-    ARRAY(BoxNode) nodes;      /* The root first. There is always room to rebuild. */
-    ARRAY(BoxEntry *) waiting; /* With room for every entry. */
+    ARRAY(BoxNode) nodes;       /* The root first. There is always room to rebuild. */
+    ARRAY(BoxEntry *) waiting;  /* With room for every entry. */
+    Layers layers[BOX_CLASSES]; /* Of all its entries, unless it is worn. */
     size_t count, wear;
     bool is_worn;
 } BoxTree;
@@ -32,6 +37,9 @@ void box_tree_remove(BoxTree *tree, BoxEntry *entry);
 
 /* Also takes up a change to `moving`. */
 void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box);
+
+/* This never wears the tree, so it may be called during a walk. */
+void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, bool grouped);
 
 /* Rebuilds a worn tree. Call it before threads share the tree. */
 void box_tree_refresh(BoxTree *tree);
@@ -47,5 +55,17 @@ struct BoxProbe {
     void (*visit)(BoxProbe *probe, BoxEntry *entry);
 };
 
+/* Whether the tree may hold an entry on these layers, of those that stand still and those that
+ * move. */
+static inline bool box_tree_may_hold(const BoxTree *tree, Layers still, Layers moving,
+                                     bool skips_grouped) {
+    Layers standing = tree->layers[BOX_STILL] | (skips_grouped ? 0 : tree->layers[BOX_GROUPED]);
+    return (standing & still) | (tree->layers[BOX_MOVING] & moving) | tree->is_worn;
+}
+
 /* Visits every entry that the probe may touch, roughly nearest first. */
-void box_tree_walk(BoxTree *tree, BoxProbe *probe);
+void box_tree_walk_some(BoxTree *tree, BoxProbe *probe, bool skips_grouped);
+
+static inline void box_tree_walk(BoxTree *tree, BoxProbe *probe) {
+    box_tree_walk_some(tree, probe, false);
+}

@@ -63,6 +63,10 @@ static void update_entry(Collider *collider) {
     enum { TICKS_OF_ROOM = 8 };
     World *world = collider->world;
     Box needed = box_union(collider_box(collider), collider_stance_box(collider));
+    if (collider->kind == COLLIDER_BODY) {
+        if (collider->moving != collider->entry.moving) groups_note_change(collider);
+        groups_update(collider);
+    }
     world->colliders.lowest = lesser(needed.min.y, world->colliders.lowest);
     bool fits = box_holds(collider->entry.box, needed) &&
                 (collider->moving || box_holds(needed, collider->entry.box));
@@ -112,17 +116,19 @@ bool colliders_reserve(Colliders *all, ColliderKind kind, size_t more) {
            box_tree_reserve(&all->trees[kind], more);
 }
 
-static void enter(Collider *collider) {
+static void enter(Collider *collider, bool is_new) {
     Colliders *all = &collider->world->colliders;
     collider->entry.box = collider_box(collider);
     collider->entry.moving = false;
     box_tree_insert(&all->trees[collider->kind], &collider->entry);
     insert_in_order(&all->living[collider->kind], retain(collider));
     if (collider->moving) insert_in_order(&all->moving, collider);
+    if (collider->kind == COLLIDER_BODY) groups_note_entry(collider, is_new);
 }
 
 void collider_leave(Collider *collider) {
     Colliders *all = &collider->world->colliders;
+    if (collider->kind == COLLIDER_BODY) groups_note_exit(collider);
     box_tree_remove(&all->trees[collider->kind], &collider->entry);
     remove_in_order(&all->living[collider->kind], collider);
     if (collider->moving) remove_in_order(&all->moving, collider);
@@ -137,7 +143,7 @@ void collider_revert(Collider *collider, const Collider *copy) {
     if (was_alive && collider->moving && !copy->moving) remove_in_order(&all->moving, collider);
     if (was_alive && !collider->moving && copy->moving) insert_in_order(&all->moving, collider);
     memcpy(&collider->serial, &copy->serial, collider->size - offsetof(Collider, serial));
-    if (collider->alive && !was_alive) enter(collider);
+    if (collider->alive && !was_alive) enter(collider, false);
     if (collider->alive) update_entry(collider);
     if (collider->edited) all->edited.items[all->edited.count++] = retain(collider);
 }
@@ -145,6 +151,7 @@ void collider_revert(Collider *collider, const Collider *copy) {
 static void destroy(void *thing) {
     Collider *collider = thing;
     ASSERT(!collider->alive);
+    groups_forget(collider);
     world_release_user(collider->world, collider->id, collider->user);
     ids_remove(&collider->world->ids, collider->id);
     release(collider->shape);
@@ -192,7 +199,7 @@ void *collider_add(World *world, const ColliderDef *def, Error *error) {
             fail_memory(error);
         return NULL;
     }
-    enter(collider);
+    enter(collider, true);
     note_edit(collider);
     return collider;
 }
@@ -258,6 +265,7 @@ static bool is_time_to_settle(const World *world) {
 }
 
 void colliders_end_moves(World *world) {
+    enum { SLICES_PER_TICK = 2 };
     bool settles = is_time_to_settle(world);
     ColliderList *moving = &world->colliders.moving;
     size_t kept = 0;
@@ -271,6 +279,7 @@ void colliders_end_moves(World *world) {
             note_edit(collider);
     }
     moving->count = kept;
+    groups_advance(world, SLICES_PER_TICK);
 }
 
 void colliders_forget_edits(World *world) {
@@ -291,6 +300,12 @@ void colliders_show_edits(World *world) {
     }
 }
 
+void colliders_refresh(World *world) {
+    groups_advance(world, 0);
+    for (int kind = 0; kind < COLLIDER_KINDS; kind++)
+        box_tree_refresh(&world->colliders.trees[kind]);
+}
+
 uint64_t hash_collider(uint64_t hash, const Collider *collider) {
     Rotation rotation = pose_rotation(&collider->pose);
     hash = hash_integer(hash_integer(hash, collider->kind), collider->entry.layers);
@@ -299,6 +314,7 @@ uint64_t hash_collider(uint64_t hash, const Collider *collider) {
 }
 
 void colliders_free(Colliders *all) {
+    groups_free(&all->groups);
     colliders_drop_baseline(all);
     for (size_t i = 0; i < all->edited.count; i++) release(all->edited.items[i]);
     for (int kind = 0; kind < COLLIDER_KINDS; kind++) {

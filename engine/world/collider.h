@@ -5,7 +5,7 @@
 #pragma once
 
 #include "world/box_tree.h"
-#include "world/shape_query.h"
+#include "world/groups.h"
 
 typedef struct World World;
 
@@ -18,15 +18,6 @@ typedef enum {
     SOLID_KINDS = COLLIDER_VOLUME
 } ColliderKind;
 
-/* A collider as bullets see it. While a tick's events are handled it stays as it is, which is how
- * a hook's edits reach other bullets only on the next tick. */
-typedef struct {
-    Pose pose;         /* At the start of the tick. */
-    Movement movement; /* Throughout the tick. */
-    Shape *shape;      /* Retained. */
-    bool present;
-} Stance;
-
 /* The first member of a Body, an Actor or a Volume. */
 typedef struct Collider Collider;
 struct Collider {
@@ -38,6 +29,9 @@ struct Collider {
     char *name;    /* May be NULL. */
     void *user;
     BoxEntry entry; /* Its layers, and a box around both its pose and its stance. */
+
+    BodyGroup *group; /* May be NULL. It is shown there while `entry.grouped` is set. */
+    uint32_t member;
 
     /* For saved.c. */
     const Collider *saved_copy;
@@ -67,6 +61,7 @@ typedef struct Baseline Baseline;
 typedef struct {
     ColliderList living[COLLIDER_KINDS]; /* Oldest first. */
     BoxTree trees[COLLIDER_KINDS];
+    BodyGroups groups;
     ColliderList moving;
     ColliderList edited; /* Since bullets last looked. Retained. */
     uint64_t last_serial;
@@ -138,6 +133,9 @@ void colliders_show_edits(World *world);
 bool colliders_reserve(Colliders *all, ColliderKind kind, size_t more);
 void collider_leave(Collider *collider);
 void collider_revert(Collider *collider, const Collider *copy);
+
+/* Does the upkeep that edits have put off. Call it before threads share the world. */
+void colliders_refresh(World *world);
 
 uint64_t hash_collider(uint64_t hash, const Collider *collider);
 void colliders_free(Colliders *all);

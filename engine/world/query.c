@@ -8,140 +8,214 @@ void book_work(Tally *world_tally, Index *index, Tally work) {
     if (index) tally_add(index_tally(index), work);
 }
 
-/* One query on its way through the world. */
-typedef struct Walk Walk;
-struct Walk {
+static inline Tally *tally_of(World *world, const Filter *filter) {
+    return filter->own_tally ? filter->own_tally : &world->tally;
+}
+
+static inline void book(World *world, const Filter *filter, const Shape *shape, Tally work) {
+    book_work(tally_of(world, filter), filter->own_tally ? NULL : shape->index, work);
+}
+
+bool filter_ignores_grouped(const World *world, const Filter *filter) {
+    for (size_t i = 0; i < filter->ignored_count; i++) {
+        const Collider *collider = collider_by_id(world, filter->ignored[i]);
+        if (collider && collider->entry.grouped) return true;
+    }
+    return false;
+}
+
+void walk_solids(World *world, const Filter *filter, BoxProbe *probe, bool skips_grouped) {
+    probe->layers[0] = probe->layers[1] = filter->layers;
+    box_tree_walk_some(&world->colliders.trees[COLLIDER_BODY], probe, skips_grouped);
+    if (!filter->skips_actors) box_tree_walk(&world->colliders.trees[COLLIDER_ACTOR], probe);
+}
+
+/* ---- Queries that answer with one hit ---- */
+
+#define QUERY_INLINE static inline __attribute__((always_inline))
+
+typedef enum { ASK_RAY, ASK_BLOCKED, ASK_SWEEP, ASK_GROUND } QueryKind;
+
+/* A plumb line has no end, so it is asked as a segment that reaches below everything. */
+typedef struct {
+    QueryKind kind;
+    const Segment *segment;
+    const Sweep *sweep; /* In place of the segment. */
+} Question;
+
+QUERY_INLINE bool ask_shape(Question question, PosedShape posed, Tally *work, Hit *hit) {
+    switch (question.kind) {
+    case ASK_RAY:
+        if (posed.shape->index && is_at_origin(posed.pose))
+            return index_raycast(posed.shape->index, question.segment, work, hit);
+        return shape_raycast(posed, question.segment, work, hit);
+    case ASK_BLOCKED:
+        return shape_blocks(posed, question.segment, work, hit);
+    case ASK_SWEEP:
+        return shape_sweep(posed, question.sweep, work, hit);
+    case ASK_GROUND:
+        return shape_ground(posed, question.segment, work, hit);
+    }
+    return false;
+}
+
+/* The fraction of the way beyond which nothing matters, given the first hit so far. */
+QUERY_INLINE double limit_of(Question question, const WorldHit *first) {
+    if (!first->collider) return 1;
+    if (question.kind == ASK_BLOCKED) return -1;
+    if (question.kind != ASK_GROUND) return first->hit.fraction * HIT_RANK_SLACK;
+    return first->hit.distance / (question.segment->from.y - question.segment->to.y) *
+           HIT_RANK_SLACK;
+}
+
+QUERY_INLINE BoxProbe probe_for(Question question) {
+    const Sweep *sweep = question.sweep;
+    if (question.kind != ASK_SWEEP)
+        return (BoxProbe){.from = question.segment->from, .to = question.segment->to};
+    return (BoxProbe){
+        .from = sweep->shape.center, .to = sweep->to, .reach = capsule_reach(&sweep->shape)};
+}
+
+QUERY_INLINE void keep_first(Question question, const WorldHit *hit, WorldHit *first) {
+    if (!first->collider || comes_before(&hit->hit, hit->collider, &first->hit, first->collider,
+                                         question.kind == ASK_GROUND))
+        *first = *hit;
+}
+
+QUERY_INLINE bool may_reach(Question question, const WorldHit *first, Box box) {
+    BoxProbe way = probe_for(question);
+    double limit = limit_of(question, first);
+    return limit >= 0 &&
+           nearly_touches(
+               box_padded(box_between(way.from, vec3_lerp(way.from, way.to, limit)), way.reach),
+               box);
+}
+
+/* The largest group is seldom out of reach, and its hit is written in place. */
+QUERY_INLINE void ask_groups(World *world, const Filter *filter, Question question,
+                             WorldHit *first) {
+    const BodyGroups *all = &world->colliders.groups;
+    for (size_t i = 0; i < all->count; i++) {
+        const BodyGroup *group = all->groups[i];
+        if (!group_is_on(group, filter->layers) ||
+            (i > 0 && !may_reach(question, first, group->box)))
+            continue;
+        Tally work = {0};
+        WorldHit spare, *hit = first->collider ? &spare : first;
+        if (ask_shape(question, group_shape(group), &work, &hit->hit)) {
+            hit->collider = group_owner(group, &hit->hit.triangle);
+            if (hit != first) keep_first(question, hit, first);
+        }
+        book(world, filter, group->stance.shape, work);
+    }
+}
+
+typedef struct {
     BoxProbe probe;
     World *world;
     const Filter *filter;
-    void (*meet)(Walk *walk, Collider *collider, Tally *work);
-    const void *question;
-    void *answer;
-    bool found, out_of_memory;
-};
+    Question question;
+    WorldHit *first;
+} FirstHitWalk;
 
-static Tally *tally_of(const Walk *walk) {
-    return walk->filter->own_tally ? walk->filter->own_tally : &walk->world->tally;
-}
-
-static void visit(BoxProbe *probe, BoxEntry *entry) {
-    Walk *walk = (Walk *)probe;
-    Collider *collider = collider_of(entry);
-    const Filter *filter = walk->filter;
-    if (filter_ignores(filter, collider)) return;
-    Tally work = {0};
-    walk->meet(walk, collider, &work);
-    book_work(tally_of(walk), filter->own_tally ? NULL : collider->shape->index, work);
-}
-
-/* A lone body's own index turns a query away sooner than the tree would. */
-static inline void walk_bodies(Walk *walk) {
-    Colliders *all = &walk->world->colliders;
-    const ColliderList *bodies = &all->living[COLLIDER_BODY];
-    if (bodies->count != 1)
-        box_tree_walk(&all->trees[COLLIDER_BODY], &walk->probe);
-    else if (bodies->items[0]->entry.layers & walk->filter->layers)
-        visit(&walk->probe, &bodies->items[0]->entry);
-}
-
-static inline void walk_along(Walk *walk, Vec3 from, Vec3 to, Vec3 reach) {
-    walk->probe =
-        (BoxProbe){from, to, reach, {walk->filter->layers, walk->filter->layers}, 1, visit};
-    walk_bodies(walk);
-    if (!walk->filter->skips_actors)
-        box_tree_walk(&walk->world->colliders.trees[COLLIDER_ACTOR], &walk->probe);
-}
-
-static inline bool ask_along(Walk *walk, Vec3 from, Vec3 to, Vec3 reach) {
-    tally_of(walk)->queries++;
-    walk_along(walk, from, to, reach);
-    return walk->found && !walk->out_of_memory;
-}
-
-static bool comes_before(const WorldHit *a, const WorldHit *b) {
-    if (hit_comes_before(&a->hit, &b->hit)) return true;
-    if (hit_comes_before(&b->hit, &a->hit)) return false;
-    if (a->collider != b->collider) return a->collider->serial < b->collider->serial;
-    return a->hit.triangle < b->hit.triangle;
-}
-
-static void keep_first(Walk *walk, const WorldHit *hit) {
-    WorldHit *first = walk->answer;
-    if (walk->found && !comes_before(hit, first)) return;
-    *first = *hit;
-    walk->found = true;
-    walk->probe.limit = hit->hit.fraction * HIT_RANK_SLACK;
-}
-
-static void meet_ray(Walk *walk, Collider *collider, Tally *work) {
+static void visit_for_first(BoxProbe *probe, BoxEntry *entry) {
+    FirstHitWalk *walk = (FirstHitWalk *)probe;
     WorldHit hit;
-    hit.collider = collider;
-    if (shape_raycast(collider_shape(collider), walk->question, work, &hit.hit))
-        keep_first(walk, &hit);
+    hit.collider = collider_of(entry);
+    if (filter_ignores(walk->filter, hit.collider)) return;
+    Tally work = {0};
+    if (ask_shape(walk->question, collider_shape(hit.collider), &work, &hit.hit)) {
+        keep_first(walk->question, &hit, walk->first);
+        probe->limit = limit_of(walk->question, walk->first);
+    }
+    book(walk->world, walk->filter, hit.collider->shape, work);
+}
+
+static void ask_trees(World *world, const Filter *filter, const Question *question,
+                      bool skips_grouped, WorldHit *first) {
+    FirstHitWalk walk = {probe_for(*question), world, filter, *question, first};
+    walk.probe.limit = limit_of(*question, first);
+    walk.probe.visit = visit_for_first;
+    walk_solids(world, filter, &walk.probe, skips_grouped);
+}
+
+QUERY_INLINE bool ask_world(World *world, const Filter *filter, Question question,
+                            WorldHit *first) {
+    const Colliders *all = &world->colliders;
+    if (all->groups.is_due && !filter->own_tally) groups_advance(world, 0);
+    tally_of(world, filter)->queries++;
+    first->collider = NULL;
+    bool uses_groups = !filter->ignored_count || !filter_ignores_grouped(world, filter);
+    if (uses_groups) ask_groups(world, filter, question, first);
+    Layers layers = filter->layers;
+    if (box_tree_may_hold(&all->trees[COLLIDER_BODY], layers, layers, uses_groups) ||
+        box_tree_may_hold(&all->trees[COLLIDER_ACTOR], layers, layers, false))
+        ask_trees(world, filter, &(Question){question.kind, question.segment, question.sweep},
+                  uses_groups, first);
+    return first->collider;
 }
 
 bool world_raycast(World *world, const Filter *filter, const Segment *segment, WorldHit *first) {
-    Walk walk = {
-        .world = world, .filter = filter, .meet = meet_ray, .question = segment, .answer = first};
-    return ask_along(&walk, segment->from, segment->to, vec3_splat(0));
-}
-
-static void meet_any(Walk *walk, Collider *collider, Tally *work) {
-    if (!shape_blocks(collider_shape(collider), walk->question, work)) return;
-    walk->found = true;
-    walk->probe.limit = -1;
+    return ask_world(world, filter, (Question){ASK_RAY, segment, NULL}, first);
 }
 
 bool world_blocked(World *world, const Filter *filter, const Segment *segment) {
-    Walk walk = {.world = world, .filter = filter, .meet = meet_any, .question = segment};
-    return ask_along(&walk, segment->from, segment->to, vec3_splat(0));
-}
-
-static void meet_sweep(Walk *walk, Collider *collider, Tally *work) {
-    WorldHit hit;
-    hit.collider = collider;
-    if (shape_sweep(collider_shape(collider), walk->question, work, &hit.hit))
-        keep_first(walk, &hit);
+    WorldHit any;
+    return ask_world(world, filter, (Question){ASK_BLOCKED, segment, NULL}, &any);
 }
 
 bool world_sweep(World *world, const Filter *filter, const Sweep *sweep, WorldHit *first) {
-    Walk walk = {
-        .world = world, .filter = filter, .meet = meet_sweep, .question = sweep, .answer = first};
-    return ask_along(&walk, sweep->shape.center, sweep->to, capsule_reach(&sweep->shape));
+    return ask_world(world, filter, (Question){ASK_SWEEP, NULL, sweep}, first);
 }
 
-/* A plumb line has no end, so its hits are ranked on a segment that reaches below everything. */
-static void meet_ground(Walk *walk, Collider *collider, Tally *work) {
-    const Segment *down = walk->question;
-    WorldHit hit;
-    hit.collider = collider;
-    if (!shape_ground(collider_shape(collider), down, work, &hit.hit)) return;
-    hit.hit.fraction = hit.hit.distance / (down->from.y - down->to.y);
-    keep_first(walk, &hit);
+Segment world_plumb_line(const World *world, Vec3 point, bool front_only) {
+    return (Segment){point, vec3(point.x, lesser(point.y, world->colliders.lowest) - 1, point.z),
+                     front_only, 0};
 }
 
 bool world_ground(World *world, const Filter *filter, Vec3 point, bool front_only,
                   WorldHit *first) {
-    Segment down = {.from = point, .to = point, .front_only = front_only};
-    down.to.y = lesser(point.y, world->colliders.lowest) - 1;
-    Walk walk = {
-        .world = world, .filter = filter, .meet = meet_ground, .question = &down, .answer = first};
-    bool found = ask_along(&walk, down.from, down.to, vec3_splat(0));
+    Segment down = world_plumb_line(world, point, front_only);
+    bool found = ask_world(world, filter, (Question){ASK_GROUND, &down, NULL}, first);
     first->hit.fraction = 0;
     return found;
 }
 
-static void meet_every_crossing(Walk *walk, Collider *collider, Tally *work) {
-    WorldHitList *all = walk->answer;
+void world_ask_trees(World *world, const Filter *filter, const Segment *segment, bool ground,
+                     bool skips_grouped, WorldHit *first) {
+    ask_trees(world, filter, &(Question){ground ? ASK_GROUND : ASK_RAY, segment, NULL},
+              skips_grouped, first);
+}
+
+/* ---- Queries that answer with a list. They ask each body's own index. ---- */
+
+typedef struct {
+    BoxProbe probe;
+    World *world;
+    const Filter *filter;
+    const Segment *segment;
+    void *list;
+    bool out_of_memory;
+} ListWalk;
+
+static void list_crossings(BoxProbe *probe, BoxEntry *entry) {
+    ListWalk *walk = (ListWalk *)probe;
+    Collider *collider = collider_of(entry);
+    if (filter_ignores(walk->filter, collider)) return;
     HitList own = {0};
-    walk->out_of_memory |= !shape_raycast_all(collider_shape(collider), walk->question, work, &own);
+    Tally work = {0};
+    walk->out_of_memory |= !shape_raycast_all(collider_shape(collider), walk->segment, &work, &own);
+    book(walk->world, walk->filter, collider->shape, work);
     for (size_t i = 0; i < own.count; i++)
-        walk->out_of_memory |= !ARRAY_PUSH(all, (WorldHit){own.items[i], collider});
+        walk->out_of_memory |=
+            !ARRAY_PUSH((WorldHitList *)walk->list, (WorldHit){own.items[i], collider});
     ARRAY_FREE(&own);
 }
 
-static int compare_hits(const void *a, const void *b) {
-    return comes_before(b, a) - comes_before(a, b);
+static int compare_hits(const void *left, const void *right) {
+    const WorldHit *a = left, *b = right;
+    return comes_before(&b->hit, b->collider, &a->hit, a->collider, false) -
+           comes_before(&a->hit, a->collider, &b->hit, b->collider, false);
 }
 
 /* Whether one of the hits that are kept so far is this crossing too, through a seam. */
@@ -159,13 +233,16 @@ static bool is_seam_again(const WorldHitList *kept, const WorldHit *hit) {
 
 bool world_raycast_all(World *world, const Filter *filter, const Segment *segment,
                        WorldHitList *hits) {
-    Walk walk = {.world = world,
-                 .filter = filter,
-                 .meet = meet_every_crossing,
-                 .question = segment,
-                 .answer = hits,
-                 .found = true};
-    if (!ask_along(&walk, segment->from, segment->to, vec3_splat(0))) return false;
+    ListWalk walk = {
+        {.from = segment->from, .to = segment->to, .limit = 1, .visit = list_crossings},
+        world,
+        filter,
+        segment,
+        hits,
+        false};
+    tally_of(world, filter)->queries++;
+    walk_solids(world, filter, &walk.probe, false);
+    if (walk.out_of_memory) return false;
     size_t count = hits->count;
     if (count > 1) qsort(hits->items, count, sizeof *hits->items, compare_hits);
     hits->count = 0;
@@ -174,9 +251,10 @@ bool world_raycast_all(World *world, const Filter *filter, const Segment *segmen
     return true;
 }
 
-static void meet_by_box(Walk *walk, Collider *collider, Tally *work) {
-    (void)work;
-    walk->out_of_memory |= !ARRAY_PUSH((ColliderList *)walk->answer, collider);
+static void list_collider(BoxProbe *probe, BoxEntry *entry) {
+    ListWalk *walk = (ListWalk *)probe;
+    if (filter_ignores(walk->filter, collider_of(entry))) return;
+    walk->out_of_memory |= !ARRAY_PUSH((ColliderList *)walk->list, collider_of(entry));
 }
 
 static int compare_serials(const void *left, const void *right) {
@@ -185,8 +263,15 @@ static int compare_serials(const void *left, const void *right) {
 }
 
 bool world_colliders_near(World *world, const Filter *filter, Box box, ColliderList *found) {
-    Walk walk = {.world = world, .filter = filter, .meet = meet_by_box, .answer = found};
-    walk_along(&walk, box_center(box), box_center(box), vec3_scale(box_size(box), 0.5));
+    Vec3 center = box_center(box), reach = vec3_scale(box_size(box), 0.5);
+    ListWalk walk = {
+        {.from = center, .to = center, .reach = reach, .limit = 1, .visit = list_collider},
+        world,
+        filter,
+        NULL,
+        found,
+        false};
+    walk_solids(world, filter, &walk.probe, false);
     if (found->count > 1) qsort(found->items, found->count, sizeof *found->items, compare_serials);
     return !walk.out_of_memory;
 }

@@ -54,3 +54,38 @@ bool world_colliders_near(World *world, const Filter *filter, Box box, ColliderL
 
 /* Adds the work of one query on a body's index to the world's tally and to the index's. */
 void book_work(Tally *world_tally, Index *index, Tally work);
+
+/* The rest is shared with batch.c. */
+
+/* The order of hits. It is that of an index within its own mesh, so that merging bodies changes no
+ * answer. A plumb line's hits have no fraction, except on a tilted shape. */
+static inline bool comes_before(const Hit *a, const Collider *a_owner, const Hit *b,
+                                const Collider *b_owner, bool ground) {
+    bool by_distance = ground && (a->fraction == 0 || b->fraction == 0);
+    uint64_t a_rank = hit_rank(by_distance ? a->distance : a->fraction);
+    uint64_t b_rank = hit_rank(by_distance ? b->distance : b->fraction);
+    if (a_rank != b_rank) return a_rank < b_rank;
+    if (a->start_solid != b->start_solid) return a->start_solid;
+    if (hit_rank(a->depth) != hit_rank(b->depth)) return a->depth > b->depth;
+    return a_owner != b_owner ? a_owner->serial < b_owner->serial : a->triangle < b->triangle;
+}
+
+/* Whether the boxes touch, give or take far more than any test forgives. */
+static inline bool nearly_touches(Box a, Box b) {
+    return box_touches(
+        box_padded(a, vec3_splat(1e-6 + 0x1p-32 * (box_magnitude(a) + box_magnitude(b)))), b);
+}
+
+/* A group cannot leave out one of its members for one query, which must then do without groups. */
+bool filter_ignores_grouped(const World *world, const Filter *filter);
+
+/* Walks the trees of the bodies and the actors that the filter meets. It sets the probe's layers.
+ */
+void walk_solids(World *world, const Filter *filter, BoxProbe *probe, bool skips_grouped);
+
+/* From the point to below everything. */
+Segment world_plumb_line(const World *world, Vec3 point, bool front_only);
+
+/* Improves on `first`, whose collider is NULL for no hit, by what the trees hold. */
+void world_ask_trees(World *world, const Filter *filter, const Segment *segment, bool ground,
+                     bool skips_grouped, WorldHit *first);

@@ -2,31 +2,9 @@
 
 #include "geometry/box_surface.h"
 
-/* The rounding that a point picks up on its way between the world's coordinates and the mesh's. */
-static double slack_of(PosedShape posed) {
-    if (is_at_origin(posed.pose)) return 0;
-    return 0x1p-49 * (vec3_magnitude(posed.pose->position) + box_magnitude(posed.shape->bounds));
-}
-
-static Segment local_segment(PosedShape posed, const Segment *segment) {
-    return (Segment){.from = point_to_local(posed.pose, segment->from),
-                     .to = point_to_local(posed.pose, segment->to),
-                     .front_only = segment->front_only,
-                     .slack = slack_of(posed)};
-}
-
 static Capsule local_capsule(const Pose *pose, const Capsule *capsule) {
     return (Capsule){point_to_local(pose, capsule->center),
                      direction_to_local(pose, capsule->half_axis), capsule->radius};
-}
-
-/* Returns true, so that it can follow the test that found the hit. */
-static bool hit_to_world(const Pose *pose, Hit *hit) {
-    if (is_at_origin(pose)) return true;
-    hit->point = point_to_world(pose, hit->point);
-    hit->center = point_to_world(pose, hit->center);
-    hit->normal = direction_to_world(pose, hit->normal);
-    return true;
 }
 
 static void keep_first(Hit hit, uint32_t part, Hit *first, bool *found) {
@@ -55,11 +33,10 @@ bool shape_raycast(PosedShape posed, const Segment *segment, Tally *work, Hit *h
     return found && hit_to_world(posed.pose, hit);
 }
 
-bool shape_blocks(PosedShape posed, const Segment *segment, Tally *work) {
+bool shape_blocks(PosedShape posed, const Segment *segment, Tally *work, Hit *hit) {
     Segment local = local_segment(posed, segment);
-    Hit unused;
-    return posed.shape->index ? index_blocked(posed.shape->index, &local, work)
-                              : raycast_parts(posed.shape, &local, &unused);
+    return posed.shape->index ? index_blocked(posed.shape->index, &local, work, hit)
+                              : raycast_parts(posed.shape, &local, hit);
 }
 
 static bool sweep_parts(const Shape *shape, const Sweep *sweep, Hit *first) {
@@ -83,8 +60,7 @@ bool shape_sweep(PosedShape posed, const Sweep *sweep, Tally *work, Hit *hit) {
 bool shape_ground(PosedShape posed, const Segment *down, Tally *work, Hit *hit) {
     if (!posed.shape->index)
         return shape_raycast(posed, &(Segment){down->from, down->to, true, 0}, work, hit);
-    bool is_upright = vec3_equal(direction_to_local(posed.pose, vec3(0, 1, 0)), vec3(0, 1, 0));
-    if (!is_upright) return shape_raycast(posed, down, work, hit);
+    if (!is_upright(posed.pose)) return shape_raycast(posed, down, work, hit);
     Segment local = local_segment(posed, down);
     Plumb plumb = {local.from, local.front_only, local.slack};
     return index_ground(posed.shape->index, &plumb, work, hit) && hit_to_world(posed.pose, hit);
@@ -116,7 +92,7 @@ bool shape_raycast_all(PosedShape posed, const Segment *segment, Tally *work, Hi
 static bool overlap_turned_mesh(PosedShape posed, Box box, Tally *work, TriangleList *found) {
     Rotation back = rotation_inverse(&posed.pose->rotation);
     Box bounds = rotate_box(&back, box_shifted(box, vec3_negate(posed.pose->position)));
-    bounds = box_padded(bounds, vec3_splat(slack_of(posed) + 0x1p-49 * box_magnitude(box)));
+    bounds = box_padded(bounds, vec3_splat(shape_slack(posed) + 0x1p-49 * box_magnitude(box)));
     size_t kept = found->count;
     if (!index_overlap_box(posed.shape->index, bounds, work, found)) return false;
     for (size_t i = kept; i < found->count; i++) {
@@ -150,7 +126,7 @@ bool shape_overlap_box(PosedShape posed, Box box, Tally *work, TriangleList *fou
     if (!shape->index) return true;
     if (posed.pose->turned) return overlap_turned_mesh(posed, box, work, found);
     Box local = box_shifted(box, vec3_negate(posed.pose->position));
-    return index_overlap_box(shape->index, box_padded(local, vec3_splat(slack_of(posed))), work,
+    return index_overlap_box(shape->index, box_padded(local, vec3_splat(shape_slack(posed))), work,
                              found);
 }
 

@@ -37,7 +37,8 @@ static void raycast_all(const Query *query, const Segment *segment) {
 
 static void blocked(const Query *query, const Segment *segment) {
     Index *index = index_of(query);
-    lua_pushboolean(query->options.call.L, index_blocked(index, segment, index_tally(index)));
+    lua_pushboolean(query->options.call.L,
+                    index_blocked(index, segment, index_tally(index), &(Hit){0}));
 }
 
 static void sweep(const Query *query, const Sweep *moving) {
