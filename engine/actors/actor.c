@@ -90,12 +90,63 @@ bool actor_resize(Actor *actor, double height, Error *error) {
     return true;
 }
 
+static const Route *route_of(const Actor *actor) {
+    return (const Route *)actor->collider.attachment;
+}
+
+static void leave_route(Actor *actor, bool has_arrived) {
+    if (route_of(actor)) actor->wanted_velocity = vec3_splat(0);
+    release(actor->collider.attachment);
+    actor->collider.attachment = NULL;
+    actor->cursor = (RouteCursor){0};
+    actor->arrived = has_arrived;
+}
+
+static void take_next_leg(Actor *actor) {
+    cursor_next_leg(&actor->cursor);
+    if (actor->cursor.leg >= route_of(actor)->count) leave_route(actor, true);
+}
+
+void actor_follow(Actor *actor, Route *route) {
+    leave_route(actor, false);
+    actor->collider.attachment = &route->shared;
+    if (route->count == 0) leave_route(actor, true);
+}
+
+static Follower follower_of(const Actor *actor) {
+    return (Follower){&actor->physique, actor->def.speed, actor->def.jump_speed,
+                      actor->collider.world->tick_rate};
+}
+
+void actor_check_progress(Actor *actor) {
+    if (!route_of(actor)) return;
+    Follower follower = follower_of(actor);
+    if (leg_is_over(&route_of(actor)->legs[actor->cursor.leg], &follower, &actor->cursor,
+                    actor->collider.pose.position, &actor->gait))
+        take_next_leg(actor);
+}
+
+/* A jump pad may have ended the leg since the last move. */
+void actor_steer(Actor *actor) {
+    actor_check_progress(actor);
+    if (!route_of(actor)) return;
+    Follower follower = follower_of(actor);
+    actor->wanted_velocity =
+        steer_along_leg(&route_of(actor)->legs[actor->cursor.leg], &follower, &actor->cursor,
+                        actor->collider.pose.position, &actor->gait);
+}
+
 void actor_move(Actor *actor, Vec3 velocity) {
+    leave_route(actor, false);
     actor->wanted_velocity = velocity;
     if (actor->def.kinematic) actor->gait.velocity = velocity;
 }
 
 void actor_place(Actor *actor, Vec3 feet) {
+    if (route_of(actor) && leg_expects_place(&route_of(actor)->legs[actor->cursor.leg], feet))
+        take_next_leg(actor);
+    else
+        leave_route(actor, false);
     if (!actor->def.kinematic) actor->gait = (Gait){.just_placed = true};
     Pose pose = actor->collider.pose;
     pose.position = feet;
@@ -126,6 +177,10 @@ uint64_t hash_actor(uint64_t hash, const Actor *actor) {
     hash = hash_vec3(hash, vec3(def->radius, def->height, def->step_height));
     hash = hash_vec3(hash, vec3(def->max_slope_deg, def->gravity_scale, def->kinematic));
     hash = hash_vec3(hash, vec3(def->speed, def->jump_speed, def->yaw_deg));
+    if (route_of(actor)) {
+        hash = hash_integer(hash, route_of(actor)->hash);
+        hash = hash_double(hash_integer(hash, actor->cursor.leg), actor->cursor.clock);
+    }
     return hash_gait(hash_vec3(hash, actor->wanted_velocity), &actor->gait);
 }
 

@@ -2,7 +2,7 @@
  * shape, which is that capsule unless it has been given parts. */
 #pragma once
 
-#include "actors/gait.h"
+#include "actors/route.h"
 #include "world/collider.h"
 
 enum { ACTOR_LIMIT = 100000 };
@@ -13,6 +13,8 @@ typedef struct {
     Physique physique;
     Vec3 wanted_velocity;
     Gait gait;
+    RouteCursor cursor; /* On the route that is its collider's attachment, if there is one. */
+    bool arrived;
 } Actor;
 
 /* These take arguments that are valid. */
@@ -29,6 +31,13 @@ void actor_turn(Actor *actor, double yaw_deg);
 void actor_jump(Actor *actor, double speed);
 void actor_push(Actor *actor, Vec3 velocity);
 void actor_launch(Actor *actor, Vec3 velocity);
+
+/* Takes over the reference. It follows the route until it has arrived, or is moved or placed. */
+void actor_follow(Actor *actor, Route *route);
+
+/* The step calls these before and after a walker's move. */
+void actor_steer(Actor *actor);
+void actor_check_progress(Actor *actor);
 
 /* Adds what decides the actor's next moves. */
 uint64_t hash_actor(uint64_t hash, const Actor *actor);

@@ -54,6 +54,8 @@ typedef struct {
     Vec3 drift;    /* The velocity of what it last stood on. It keeps the X and Z in the air. */
     double rise;   /* Its upward speed in the air. */
     bool just_placed, grounded;
+    bool swimming;    /* Its middle is in a liquid. It may be grounded too. */
+    bool surfaced;    /* It swims with its middle just under the surface. */
     bool launched;    /* Until it lands, its wanted velocity only steers its drift. */
     bool pushed;      /* Something carried or pushed it in the last tick. */
     bool stuck;       /* It overlaps geometry and has found no way out. */
@@ -90,6 +92,10 @@ void describe_refusal(Refusal refusal, const Physique *physique, const char *blo
 
 static inline Vec3 horizontal(Vec3 v) {
     return vec3(v.x, 0, v.z);
+}
+
+static inline bool is_supported(const Gait *gait) {
+    return gait->grounded || gait->swimming;
 }
 
 static inline bool is_gentle(const Physique *physique, Vec3 normal) {

@@ -5,6 +5,9 @@
 /* More than a touch can lie outside a box by rounding. */
 #define BOX_SLACK 1e-6
 
+/* Less than the overlap that a sweep still takes for a touch. */
+#define GRAZE 1e-10
+
 /* Surfaces this close are the same one, saved twice. */
 #define SAME_SURFACE 0.005
 
@@ -15,7 +18,8 @@ static Vec3 push_of(const Obstacle *obstacle) {
 static void gather(Nearby *nearby, Box box) {
     nearby->covered = box_padded(box, vec3_splat(2 * BOX_SLACK));
     nearby->obstacles.count = 0;
-    nearby->failed |= !nearby->gather(nearby->source, nearby->covered, &nearby->obstacles);
+    nearby->failed |=
+        !nearby->surroundings->gather(nearby->source, nearby->covered, &nearby->obstacles);
     nearby->has_movers = false;
     for (size_t i = 0; i < nearby->obstacles.count; i++)
         nearby->has_movers |= !vec3_is_zero(push_of(&nearby->obstacles.items[i]));
@@ -36,10 +40,24 @@ void nearby_free(Nearby *nearby) {
     ARRAY_FREE(&nearby->obstacles);
 }
 
-Vec3 nearby_shift_of(const Nearby *nearby, uint64_t serial) {
-    for (size_t i = 0; nearby->has_movers && i < nearby->obstacles.count; i++)
-        if (nearby->obstacles.items[i].serial == serial) return nearby->obstacles.items[i].shift;
-    return vec3_splat(0);
+/* The point of `to` that lies in it as the given one does in `from`. They are congruent. */
+static Vec3 matching_point(const Triangle *from, const Triangle *to, Vec3 point) {
+    Vec3 cross = triangle_cross(from), offset = vec3_sub(point, from->a);
+    double area = vec3_dot(cross, cross);
+    double b = vec3_dot(vec3_cross(offset, vec3_sub(from->c, from->a)), cross) / area;
+    double c = vec3_dot(vec3_cross(vec3_sub(from->b, from->a), offset), cross) / area;
+    return vec3_add_scaled(vec3_lerp(to->a, to->b, b), vec3_sub(to->c, to->a), c);
+}
+
+Vec3 shift_for_turn(const Triangle *before, const Triangle *after, const Capsule *capsule) {
+    Vec3 normal = triangle_normal(before), turned_normal = triangle_normal(after);
+    if (vec3_is_zero(normal) || vec3_is_zero(turned_normal)) return vec3_splat(0);
+    Gap gap = gap_to_triangle(capsule, before, normal);
+    Vec3 shift = vec3_sub(matching_point(before, after, gap.point), gap.point);
+    Capsule carried = *capsule;
+    carried.center = vec3_add(capsule->center, shift);
+    Gap turned = gap_to_triangle(&carried, after, turned_normal);
+    return vec3_add_scaled(shift, turned.normal, gap.width - turned.width);
 }
 
 Gap obstacle_gap(const Obstacle *obstacle, const Capsule *capsule) {
@@ -82,14 +100,15 @@ static bool meets(Nearby *nearby, Sweep sweep, Vec3 motion, const Obstacle *obst
     return vec3_dot(relative, hit->normal) < -1e-11 * vec3_magnitude(motion);
 }
 
-/* The least share of the sweep that passes before it can touch the obstacle's plane. An actor has
- * no normal, so for one this is 0. */
-static double share_before_plane(const Capsule *shape, Vec3 motion, const Obstacle *obstacle) {
+/* Whether the sweep stays clear of the obstacle's plane, or only slides along it, until it has gone
+ * that share of its way. An actor has no normal, so for one this is false. */
+static bool clears_plane(const Capsule *shape, Vec3 motion, const Obstacle *obstacle,
+                         double share) {
     double height = vec3_dot(vec3_sub(shape->center, obstacle->triangle.a), obstacle->normal);
-    double gap =
-        fabs(height) - fabs(shape->half_axis.y * obstacle->normal.y) - shape->radius - BOX_SLACK;
+    double gap = fabs(height) - fabs(shape->half_axis.y * obstacle->normal.y) - shape->radius;
     double closing = vec3_dot(motion, obstacle->normal) * copysign(1, -height);
-    return gap <= 0 ? 0 : closing > 0 ? gap / closing : INFINITY;
+    if (gap < -GRAZE) return false;
+    return closing <= GRAZE || share == 0 || gap - BOX_SLACK > closing * share;
 }
 
 bool nearby_sweep(Nearby *nearby, const Gait *gait, Vec3 feet, Vec3 motion, double lag,
@@ -104,7 +123,7 @@ bool nearby_sweep(Nearby *nearby, const Gait *gait, Vec3 feet, Vec3 motion, doub
         const Obstacle *obstacle = &nearby->obstacles.items[i];
         bool is_out_of_reach =
             !box_touches(path, obstacle->bounds) ||
-            share_before_plane(&sweep.shape, motion, obstacle) > (found ? first->hit.fraction : 1);
+            clears_plane(&sweep.shape, motion, obstacle, found ? first->hit.fraction : 1);
         if (is_out_of_reach && lag == 0) continue;
         if (nearby->passes_walkers && obstacle->kind == OBSTACLE_WALKER) continue;
         if (nearby->passes_movers && !vec3_is_zero(push_of(obstacle))) continue;

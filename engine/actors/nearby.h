@@ -34,13 +34,27 @@ typedef struct {
 
 typedef ARRAY(Obstacle) ObstacleList;
 
-/* Appends at least the obstacles that touch the box at some time in this tick. False when memory
- * runs out. */
-typedef bool GatherObstacles(void *source, Box box, ObstacleList *found);
+/* What volumes do to a walker whose middle is in them. */
+typedef struct {
+    double gravity_scale;
+    bool is_liquid;
+} Ambience;
+
+/* What a world, or a copy of one, tells a walker. */
+typedef struct {
+    /* Appends at least the obstacles that touch the box at some time in this tick. False when
+     * memory runs out. */
+    bool (*gather)(void *source, Box box, ObstacleList *found);
+
+    /* How far a collider has carried a point that was fixed to it when this tick began. */
+    Vec3 (*carry)(void *source, uint64_t serial, Vec3 point);
+
+    Ambience (*ambience)(void *source, Vec3 point);
+} Surroundings;
 
 /* Set the first two fields, zero the rest, and use it for one walker after another. */
 typedef struct {
-    GatherObstacles *gather;
+    const Surroundings *surroundings;
     void *source;
 
     const Physique *physique;
@@ -83,8 +97,10 @@ typedef struct {
 bool nearby_highest(Nearby *nearby, Column column, Bump *found);
 bool nearby_lowest(Nearby *nearby, Column column, Bump *found);
 
-/* How far a collider that the walker touches came in this tick. */
-Vec3 nearby_shift_of(const Nearby *nearby, uint64_t serial);
+/* The straight shift that stands for a triangle's turn, for a capsule that has yet to move. The
+ * point that is nearest the capsule goes where the turn takes it, and their gap begins as it was.
+ */
+Vec3 shift_for_turn(const Triangle *before, const Triangle *after, const Capsule *capsule);
 
 Gap obstacle_gap(const Obstacle *obstacle, const Capsule *capsule);
 Bump bump_into(const Obstacle *obstacle, Hit hit);

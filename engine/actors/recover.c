@@ -30,7 +30,7 @@ typedef struct {
 } Recovery;
 
 static Recovery begin_recovery(Walker *walker) {
-    Nearby far = {.gather = walker->nearby->gather, .source = walker->nearby->source};
+    Nearby far = {.surroundings = walker->nearby->surroundings, .source = walker->nearby->source};
     return (Recovery){.walker = walker, .far = far, .start = walker->feet};
 }
 
@@ -261,7 +261,7 @@ bool walker_recover(Walker *walker) {
     Gait *gait = &walker->gait;
     if (gait->search_pause > 0) return false;
     Recovery recovery = begin_recovery(walker);
-    Bump overlap;
+    Bump overlap = {0};
     recovery.overlaps = find_overlap(walker, walker->feet, ANY_BODY, &overlap);
     WayOut way = choose_way_out(&recovery);
     end_recovery(&recovery);

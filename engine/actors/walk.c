@@ -4,6 +4,7 @@
 #include "world/body.h"
 #include "world/query.h"
 #include "world/shape_query.h"
+#include "world/volume.h"
 #include "world/world.h"
 
 /* A shove is handed on between walkers that are no further apart. */
@@ -24,29 +25,41 @@ static Vec3 collider_shift(const Collider *collider) {
     return vec3_sub(collider->pose.position, collider->stance.pose.position);
 }
 
-static bool gather_body(Walk *walk, const Body *body, Box box, ObstacleList *found) {
-    const Collider *collider = &body->collider;
-    Obstacle obstacle = {.shift = collider_shift(collider),
-                         .serial = collider->serial,
-                         .layers = collider->entry.layers};
+static Capsule capsule_of(const Actor *actor) {
+    return actor_capsule(actor, actor->collider.pose.position);
+}
+
+static bool has_turned(const Collider *collider) {
+    return collider->moving && is_spinning(&collider->stance.movement);
+}
+
+/* Holds, where the body is now, whatever part of it has been in the box during this tick. */
+static Box box_carried(const Collider *body, Box box, double seconds) {
+    if (!has_turned(body)) return box_union(box, box_shifted(box, collider_shift(body)));
+    return box_swept(box, &body->stance.pose, &body->stance.movement, seconds);
+}
+
+static bool gather_body(Walk *walk, const Collider *body, Box box, ObstacleList *found) {
+    Obstacle obstacle = {
+        .shift = collider_shift(body), .serial = body->serial, .layers = body->entry.layers};
+    Capsule capsule = capsule_of(walk->actor);
     Tally work = {0};
     walk->numbers.count = 0;
-    bool is_whole =
-        shape_overlap_box(collider_shape(collider),
-                          box_union(box, box_shifted(box, obstacle.shift)), &work, &walk->numbers);
-    book_work(&walk->world->tally, collider->shape->index, work);
+    box = box_carried(body, box, 1 / walk->world->tick_rate);
+    bool is_whole = shape_overlap_box(collider_shape(body), box, &work, &walk->numbers);
+    book_work(&walk->world->tally, body->shape->index, work);
     for (size_t i = 0; i < walk->numbers.count; i++) {
         obstacle.number = walk->numbers.items[i];
-        obstacle.triangle = shape_triangle(collider->shape, &collider->pose, obstacle.number);
+        obstacle.triangle = shape_triangle(body->shape, &body->pose, obstacle.number);
         obstacle.bounds = triangle_bounds(&obstacle.triangle);
         obstacle.normal = triangle_normal(&obstacle.triangle);
+        if (has_turned(body)) {
+            Triangle before = shape_triangle(body->shape, &body->stance.pose, obstacle.number);
+            obstacle.shift = shift_for_turn(&before, &obstacle.triangle, &capsule);
+        }
         if (!vec3_is_zero(obstacle.normal)) is_whole &= ARRAY_PUSH(found, obstacle);
     }
     return is_whole;
-}
-
-static Capsule capsule_of(const Actor *actor) {
-    return actor_capsule(actor, actor->collider.pose.position);
 }
 
 static bool gather_actor(const Walk *walk, const Actor *other, ObstacleList *found) {
@@ -69,10 +82,35 @@ static bool gather(void *source, Box box, ObstacleList *found) {
     bool is_whole = world_colliders_near(walk->world, &solids, box, &walk->colliders);
     for (size_t i = 0; i < walk->colliders.count; i++) {
         const Collider *collider = walk->colliders.items[i];
-        is_whole &= as_body(collider) ? gather_body(walk, as_body(collider), box, found)
+        is_whole &= as_body(collider) ? gather_body(walk, collider, box, found)
                                       : gather_actor(walk, as_actor(collider), found);
     }
     return is_whole;
+}
+
+static Vec3 carry(void *source, uint64_t serial, Vec3 point) {
+    const Collider *collider = collider_by_serial(((const Walk *)source)->world, serial);
+    if (!collider) return vec3_splat(0);
+    if (!has_turned(collider)) return collider_shift(collider);
+    Vec3 own = point_to_local(&collider->stance.pose, point);
+    return vec3_sub(point_to_world(&collider->pose, own), point);
+}
+
+static Ambience ambience(void *source, Vec3 point) {
+    World *world = ((Walk *)source)->world;
+    if (world->colliders.living[COLLIDER_VOLUME].count == 0) return (Ambience){.gravity_scale = 1};
+    VolumeQuery query = {.world = world, .noticed_by = NOTICED_BY_ACTORS};
+    Medium medium = medium_at(&query, point);
+    world->out_of_memory |= query.out_of_memory;
+    return (Ambience){medium.gravity_scale, medium.liquid};
+}
+
+static const Surroundings WORLD_SURROUNDINGS = {gather, carry, ambience};
+
+/* In degrees a second about Y: how fast what it stands on turns it. */
+static double spin_underfoot(const World *world, const Gait *gait) {
+    const Collider *support = gait->grounded ? collider_by_serial(world, gait->support) : NULL;
+    return support && has_turned(support) ? support->stance.movement.spin.y : 0;
 }
 
 static Walker walker_of(Walk *walk, const Actor *actor) {
@@ -85,16 +123,22 @@ static Walker walker_of(Walk *walk, const Actor *actor) {
 }
 
 /* A walker that missed some obstacles may have passed through one, so its move is dropped. */
-static void take_move(Walk *walk, Actor *actor, const Walker *walker) {
+static void take_move(Walk *walk, Actor *actor, const Walker *walker, double spin) {
     World *world = walk->world;
     world->out_of_memory |= walk->nearby.failed;
     if (walk->nearby.failed) return;
     Collider *collider = &actor->collider;
     Vec3 move = vec3_add(collider_shift(collider), vec3_sub(walker->feet, collider->pose.position));
     actor->gait = walker->gait;
+    Movement movement = {.velocity = vec3_scale(move, world->tick_rate)};
+    movement.spin.y = has_turned(collider) ? collider->stance.movement.spin.y : spin;
     Pose end = collider->pose;
+    if (spin != 0) {
+        actor->def.yaw_deg = fmod(actor->def.yaw_deg + spin / world->tick_rate, 360);
+        end = pose_from_degrees(walker->feet, vec3(0, actor->def.yaw_deg, 0));
+    }
     end.position = walker->feet;
-    collider_glide(collider, end, (Movement){.velocity = vec3_scale(move, world->tick_rate)});
+    collider_glide(collider, end, movement);
 }
 
 /* Adds those that give way to `shovers`. */
@@ -111,26 +155,34 @@ static bool shove_neighbours(Walk *walk, const Actor *shover, ColliderList *shov
         if (gap_to_capsule(&other_capsule, &capsule).width > SHOVING_GAP) continue;
         Walker walker = walker_of(walk, other);
         walker_give_way(&walker, &capsule, walk->world->tick_rate);
-        take_move(walk, other, &walker);
+        take_move(walk, other, &walker, 0);
         is_whole &= !walk->nearby.failed && ARRAY_PUSH(shovers, &other->collider);
     }
     ARRAY_FREE(&near);
     return is_whole;
 }
 
+static void walk_actor(Walk *walk, Actor *actor) {
+    const World *world = walk->world;
+    actor_steer(actor);
+    Walker walker = walker_of(walk, actor);
+    double gravity = world->gravity.y * actor->def.gravity_scale;
+    double spin = spin_underfoot(world, &actor->gait);
+    walker_tick(&walker, &(WalkerInput){world->tick_rate, gravity, actor->wanted_velocity});
+    take_move(walk, actor, &walker, spin);
+    actor_check_progress(actor);
+}
+
 /* Once all have moved, a push is handed on through a crowd from the mover outwards, so the order in
  * which the actors were made does not matter. */
 void actors_walk(World *world) {
-    Walk walk = {.world = world, .nearby = {.gather = gather, .source = &walk}};
+    Walk walk = {.world = world, .nearby = {&WORLD_SURROUNDINGS, .source = &walk}};
     ColliderList shovers = {0};
     const ColliderList *actors = &world->colliders.living[COLLIDER_ACTOR];
     for (size_t i = 0; i < actors->count; i++) {
         Actor *actor = as_actor(actors->items[i]);
         if (actor->def.kinematic) continue;
-        Walker walker = walker_of(&walk, actor);
-        double gravity = world->gravity.y * actor->def.gravity_scale;
-        walker_tick(&walker, &(WalkerInput){world->tick_rate, gravity, actor->wanted_velocity});
-        take_move(&walk, actor, &walker);
+        walk_actor(&walk, actor);
         if (actor->gait.pushed) world->out_of_memory |= !ARRAY_PUSH(&shovers, &actor->collider);
     }
     for (size_t i = 0; i < shovers.count; i++)

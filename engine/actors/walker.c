@@ -74,6 +74,14 @@ static void ride(Walker *walker, Vec3 carry) {
         floor->point = vec3_add(floor_point, vec3_sub(walker->feet, start));
 }
 
+/* It is the ball of its feet that stays put on a deck, however that tilts. */
+static Vec3 carry_of_support(const Walker *walker) {
+    const Nearby *nearby = walker->nearby;
+    if (!walker->gait.grounded || !nearby->has_movers) return vec3_splat(0);
+    Vec3 ball = vec3_add(walker->feet, vec3(0, walker->physique->radius, 0));
+    return nearby->surroundings->carry(nearby->source, walker->gait.support, ball);
+}
+
 /* How far the knock carries it in that time. */
 static Vec3 spend_knock(Gait *gait, double seconds) {
     Vec3 before = gait->knock;
@@ -216,7 +224,9 @@ static void move_with_knock(Walker *walker, const WalkerInput *input) {
 
 static void move_through_tick(Walker *walker, const WalkerInput *input, Vec3 push) {
     const Gait *gait = &walker->gait;
-    if (!vec3_is_zero(gait->knock) && (gait->grounded || vec3_is_zero(push)))
+    if (gait->swimming)
+        walker_swim(walker, input);
+    else if (!vec3_is_zero(gait->knock) && (gait->grounded || vec3_is_zero(push)))
         move_with_knock(walker, input);
     else if (gait->grounded)
         walk_without_shaking(walker, input);
@@ -317,14 +327,15 @@ void walker_tick(Walker *walker, const WalkerInput *input) {
     if (gait->just_placed) walker_recover(walker);
 
     Vec3 start = walker->feet;
-    if (nearby->has_movers)
-        ride(walker, gait->grounded ? nearby_shift_of(nearby, gait->support) : vec3_splat(0));
+    if (nearby->has_movers) ride(walker, carry_of_support(walker));
     Vec3 push = vec3_sub(walker->feet, start);
     gait->pushed = !vec3_is_zero(push);
     if (gait->just_placed) find_feet(walker);
     gait->just_placed = false;
-    gait->grounded &= input->gravity <= 0;
-    move_through_tick(walker, input, push);
+    WalkerInput here = *input;
+    here.gravity *= walker_feel_ambience(walker).gravity_scale;
+    gait->grounded &= here.gravity <= 0 || gait->swimming;
+    move_through_tick(walker, gait->swimming ? input : &here, push);
     if (vec3_magnitude(vec3_sub(walker->feet, start)) < STANDSTILL) walker->feet = start;
 
     /* Getting out of something is no part of its velocity. */
@@ -337,10 +348,11 @@ void walker_tick(Walker *walker, const WalkerInput *input) {
     if (gait->grounded) {
         note_ground(walker);
         gait->launched = false;
-        gait->drift = vec3_scale(nearby_shift_of(nearby, gait->support), input->tick_rate);
-    } else {
+        gait->drift = vec3_scale(carry_of_support(walker), input->tick_rate);
+    } else if (!gait->swimming) {
         gait->velocity.y = gait->rise;
     }
+    walker_feel_ambience(walker);
 }
 
 void walker_give_way(Walker *walker, const Capsule *other, double tick_rate) {

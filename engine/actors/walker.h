@@ -55,6 +55,12 @@ bool walker_leap(Walker *walker, double distance);
 /* Grounds it if it can stand within `depth`, and otherwise leaves it in the air. */
 void walker_settle(Walker *walker, double depth);
 
+/* Also notes in its gait whether it swims. */
+Ambience walker_feel_ambience(Walker *walker);
+
+/* Its own move of a tick in a liquid. */
+void walker_swim(Walker *walker, const WalkerInput *input);
+
 /* Lets a collider pass into it. */
 void walker_add_crusher(Walker *walker, const Bump *bump);
 

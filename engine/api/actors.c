@@ -75,7 +75,8 @@ bool carom_actor_info(const CaromWorld *world, CaromActorId id, CaromActorInfo *
     const Actor *actor = find_held(world, id, CAROM_ACTOR, error);
     if (!actor || !valid_pointer(error, "info", info)) return false;
     const Collider *collider = &actor->collider;
-    *info = (CaromActorInfo){actor->def, vec3_out(actor->gait.velocity), actor->gait.grounded};
+    *info = (CaromActorInfo){actor->def, vec3_out(actor->gait.velocity), actor->gait.grounded,
+                             actor->gait.swimming, actor->arrived};
     info->def.position = vec3_out(collider->pose.position);
     info->def.name = collider->name;
     info->def.material = collider->shape->material;

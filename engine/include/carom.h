@@ -457,7 +457,8 @@ typedef struct {
 typedef struct {
     CaromActorDef def;  /* As it is now. `parts` is NULL: see carom_actor_part. */
     CaromVec3 velocity; /* As it turned out, after walls, platforms and pushes. */
-    bool grounded;
+    bool grounded, swimming;
+    bool arrived; /* At the end of a route that a script had it follow. */
 } CaromActorInfo;
 
 /* A hit whose id is 0 is none. */

@@ -17,6 +17,7 @@ static int open_native(lua_State *L) {
     open_index(L);
     open_world(L);
     open_find_shot(L);
+    open_reach(L);
     open_import(L);
     open_sandbox(L);
     open_draw(L);

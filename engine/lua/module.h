@@ -13,6 +13,7 @@ void preload_carom(lua_State *L);
 void open_args(lua_State *L);
 void open_audit(lua_State *L);
 void open_find_shot(lua_State *L);
+void open_reach(lua_State *L);
 void open_system(lua_State *L);
 void open_vec3(lua_State *L);
 void open_mesh(lua_State *L);

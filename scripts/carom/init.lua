@@ -4,6 +4,7 @@ local native = require "carom.native"
 
 require "carom.follow_camera"
 require "carom.measures"
+require "carom.reach"
 
 local carom = {
   beside = require("carom.script").beside,

@@ -3,24 +3,7 @@ local carom = require "carom"
 
 local RIFLE = { speed = 800, lifetime = 0.5 }
 local GRENADE = { speed = 22, radius = 0.08, drag = 0.004, bounciness = 0.3, friction = 0.5, lifetime = 6 }
-local WALKING_SPEED = 4
-
----Walks towards each point in turn, and fails with the reason if something is in the way.
----@param world carom.World
----@param actor carom.Actor
----@param route carom.Vector[]
-local function walk(world, actor, route)
-  for _, point in ipairs(route) do
-    local function way_left() return (point - actor.position) * { 1, 0, 1 } end
-    local deadline = world.time + 2 * way_left():length() / WALKING_SPEED + 1
-    while way_left():length() > 0.2 do
-      local reason = actor.blocked_by and actor.blocked_by.reason or "nothing blocks it"
-      assert(world.time < deadline, ("stuck at %s: %s"):format(actor.position, reason))
-      actor:move(way_left():normalized() * WALKING_SPEED)
-      world:step()
-    end
-  end
-end
+local FLAG_IN_THE_YARD = { -20, 0, 1 }
 
 describe("the courtyard", function()
   local world, map
@@ -48,9 +31,20 @@ describe("the courtyard", function()
     assert.near(target, landing.point, 0.5)
   end)
 
-  it("has a walkable route to the flag on the terrace #routes", function()
-    local runner, flag = world:actor { position = map.markers.spawn_a.position }, map.markers.target_5.position
-    walk(world, runner, { { 4, 0, 6 }, { 4, 0, -2 }, { 0, 0, -8 }, { 0, 0, -18.5 }, flag })
-    assert.near(flag, runner.position, 0.25)
+  it("has a route to the flag on the terrace, and back #routes", function()
+    local runner, flag = world:spawn(map.markers.spawn_a), map.markers.target_5
+    local route = assert(world:reach(runner):route(flag), "the flag cannot be reached")
+    assert.is_false(route.one_way)
+    runner:follow(route)
+    world:step(math.ceil(route.time * world.tick_rate))
+    assert.is_true(runner.arrived)
+    assert.near(flag.position, runner.position, 0.05)
+  end)
+
+  it("gives both teams the same run to the flag in the yard #balance", function()
+    local function seconds_from(spawn)
+      return world:reach(world:spawn(spawn)):route(FLAG_IN_THE_YARD).time
+    end
+    assert.near(seconds_from(map.markers.spawn_a), seconds_from(map.markers.spawn_b), 1)
   end)
 end)

@@ -389,3 +389,139 @@ describe("on a lift, a jump", function()
     end))
   end
 end)
+
+describe("a spinning body", function()
+  local validate = require("carom.native").validate
+
+  it("carries a rider round, and turns it", everywhere(function(world)
+    local deck, actor = box(world, { -5, -1, -5 }, { 5, 0, 5 }), world:actor { position = { 3, 0, 0 } }
+    world:step()
+    deck:spin { 0, 30, 0 }
+    run(world, actor, 3, function()
+      assert.is_true(actor.grounded)
+    end)
+    assert.near(vec3(0, 0, -3), actor.position, 1e-6)
+    assert.near(90, actor.yaw_deg, 1e-6)
+    assert.near(3 * math.rad(30), actor.velocity:length(), 1e-3)
+  end))
+
+  it("leaves a rider that jumps its speed along the tangent", function()
+    local world = carom.world()
+    local deck, actor = box(world, { -9, -1, -9 }, { 9, 0, 9 }), world:actor { position = { 3, 0, 0 } }
+    deck:spin { 0, 60, 0 }
+    world:step(91)
+    local start = actor.position
+    actor:jump(5)
+    world:step(60)
+    assert.near(start + vec3(0, 1, 0):cross(start) * math.rad(60) + { 0, 0.095, 0 }, actor.position, 0.04)
+  end)
+
+  it("keeps a rider in its place as it tilts, until it is too steep", everywhere(function(world)
+    local deck, actor = box(world, { -5, -0.05, -5 }, { 5, 0, 5 }), world:actor { position = { 3, 0, 0 } }
+    world:step()
+    deck:spin { 0, 0, 20 }
+    run(world, actor, 2)
+    local along, up = carom.direction(-90, 40), carom.direction(90, 50)
+    assert.near(along * 3 + up * 0.4, actor.position + { 0, 0.4, 0 }, 1e-6)
+    assert.is_true(actor.grounded)
+    run(world, actor, 0.5)
+    assert.is_false(actor.grounded)
+  end))
+
+  it("sweeps an actor before a thin blade, at any speed", function()
+    for _, spin in ipairs { 45, 360, 1440 } do
+      local world = carom.world()
+      course.floor(world)
+      local blade, actor = box(world, { 0, 0, -0.02 }, { 40, 3, 0.02 }), world:actor { position = { 2, 0, -1 } }
+      blade:spin { 0, spin, 0 }
+      run(world, actor, 90 / spin, function()
+        local ahead = carom.direction(spin * world.time)
+        assert.is_true(actor.position:dot(ahead) > 0.42 - 1e-4)
+        assert.is_nil(actor.blocked_by)
+      end)
+    end
+  end)
+
+  it("never lets a rider out of a closed room, however it tumbles", function()
+    for seed = 1, 6 do
+      local world = carom.world { seed = seed, tick_rate = seed % 2 == 0 and 60 or 30 }
+      local room, actors = box(world, { -4, -4, -4 }, { 4, 4, 4 }), {}
+      for i = 1, 6 do
+        actors[i] = world:actor { position = { i - 3.5, -3, 0 } }
+      end
+      local function any(size)
+        return vec3(world:random(-size, size), world:random(-size, size), world:random(-size, size))
+      end
+      for tick = 0, 400 do
+        if tick % 40 == 1 then
+          room:spin(any(seed * 30))
+          room:move(any(5))
+          for _, actor in ipairs(actors) do
+            actor:move(any(5))
+            actor:jump(world:random(-5, 5))
+          end
+        end
+        world:step()
+        validate(world)
+        for _, actor in ipairs(actors) do
+          assert.is_false(world:blocked(room.position, actor.position + { 0, 0.9, 0 }, { actors = false }))
+          assert.is_true(course.depth(world, actor) < 0.01)
+        end
+      end
+    end
+  end)
+end)
+
+describe("in a liquid, an actor", function()
+  -- A pool 6 m deep, with its surface at 0 and a bank from x = 5 on.
+  local function pool(world, bank)
+    box(world, { -9, -7, -9 }, { 9, -6, 9 })
+    box(world, { 5, -6, -9 }, { 19, bank, 9 })
+    world:volume({ min = { -9, -6, -9 }, max = { 5, 0, 9 } }, { liquid = true })
+  end
+
+  it("loses the speed of its fall, and then neither sinks nor rises", function()
+    local world = carom.world { tick_rate = 240 }
+    pool(world, 0)
+    local actor = world:actor { position = { 0, 4.1, 0 } }
+    run(world, actor, 2)
+    assert.is_true(actor.swimming and not actor.grounded)
+    assert.near(vec3(0, -0.9 - 9.81 * 5 / 30, 0), actor.position, 0.06)
+    assert.are.equal(vec3(), actor.velocity)
+  end)
+
+  it("swims where it is told, and stays still at the surface", everywhere(function(world)
+    pool(world, 0)
+    local actor = world:actor { position = { 0, -3, 0 } }
+    actor:move { 1, -2, 0 }
+    run(world, actor, 1)
+    assert.near(vec3(1, -5, 0), actor.position, 1e-9)
+    run(world, actor, 1)
+    assert.is_true(actor.grounded)
+    actor:move { 0, 4, 0 }
+    run(world, actor, 1.5)
+    run(world, actor, 0.5, function(move)
+      assert.are.same({ vec3(), true }, { move, actor.swimming })
+    end)
+    assert.near(vec3(2, -0.9, 0), actor.position, 0.02)
+  end))
+
+  it("climbs a bank that is no higher than its head", everywhere(function(world, tick_rate)
+    local bank = ({ [30] = 0.3, [60] = 0.85, [240] = 1 })[tick_rate]
+    pool(world, bank)
+    local actor = world:actor { position = { 3, -2, 0 } }
+    actor:move { 3, 3, 0 }
+    run(world, actor, 3)
+    assert.near(bank < 0.9 and bank or -0.9, actor.position.y, 0.02)
+  end))
+end)
+
+describe("in a volume, an actor", function()
+  it("falls by its gravity_scale", function()
+    local world = carom.world()
+    world:volume({ min = { -1, -9, -1 }, max = { 1, 9, 1 } }, { gravity_scale = 0.25 })
+    local actor = world:actor { gravity_scale = 2 }
+    world:step(60)
+    assert.near(-9.81 / 4, actor.position.y, 1e-9)
+  end)
+end)

@@ -59,6 +59,8 @@ function world:follow_camera(target, wanted, radius) end
 ---@field position carom.Vec3 its feet
 ---@field velocity carom.Vec3 how it really moves, with walls, platforms and pushes
 ---@field grounded boolean whether it stands on the `"ground"` layer
+---@field swimming boolean whether its middle is in a liquid volume
+---@field arrived boolean true from when it comes to the end of a route until the next `follow`, `move` or `place`
 ---@field ground carom.Hit? what lies under its feet, while it is grounded
 ---@field blocked_by carom.Blocker? what stopped it or turned it aside in the last tick
 ---@field alive boolean false once it is removed
@@ -80,11 +82,11 @@ function world:follow_camera(target, wanted, radius) end
 local actor = {}
 
 ---Sets the velocity that it tries to keep, on the ground and in the air, until the next call.
----Only a kinematic actor heeds the Y component.
+---Only an actor that is kinematic or swimming heeds the Y component.
 ---@param velocity carom.Vector
 function actor:move(velocity) end
 
----Sets its upward speed, whether it is grounded or not.
+---Sets its upward speed, whether it is grounded or not. From a lift, the lift's speed is added.
 ---@param speed number
 function actor:jump(speed) end
 
@@ -92,7 +94,7 @@ function actor:jump(speed) end
 ---@param velocity carom.Vector
 function actor:push(velocity) end
 
----Replaces its whole velocity until it lands, as a jump pad does.
+---Replaces its whole velocity until it lands, as a jump pad does. Meanwhile `move` only steers it.
 ---@param velocity carom.Vector
 function actor:launch(velocity) end
 
@@ -115,3 +117,69 @@ function actor:place(feet) end
 
 ---Takes it out of the world.
 function actor:remove() end
+
+---The options of `world:reach`.
+---@class carom.ReachOptions
+---@field spacing? number metres between spots: 0.5
+---@field also_from? carom.Vector[] more places to start from. Times are then from the nearest start.
+
+---Finds where an actor can get from where it stands, by walking, jumping, dropping and swimming, and with the level's
+---doors, lifts, teleporters and jump pads. It changes nothing, and does not follow later changes to the world.
+---@param walker carom.Actor or the options to make one with
+---@param options? carom.ReachOptions
+---@return carom.Reach
+function world:reach(walker, options) end
+
+---A place where the actor can stand or swim.
+---@class carom.Spot
+---@field position carom.Vec3 its feet
+---@field time number the seconds that it needs to get there
+---@field one_way boolean true if there is no way back to the start
+---@field parent integer? the number of the spot before it on the way
+---@field component integer spots that can reach each other share this
+---@field trapped boolean true if nothing leads out of its component, not even a deadly fall
+
+---A way to somewhere, which the real walker has gone from end to end.
+---@class carom.Route
+---@field time number seconds
+---@field points carom.Vec3[] the feet along the way, close enough together to show the arc of a jump
+---@field times number[] the seconds at each of those
+---@field one_way boolean true if there is no way back to the start
+---@field legs table[] the walks, jumps and rides that `follow` plays
+
+---Where an actor leaves the ground, to fall until it is under the whole level.
+---@class carom.Fall
+---@field position carom.Vec3 its feet
+---@field spot integer the number of the spot that it came from
+
+---Where an actor can get.
+---@class carom.Reach
+local reach = {}
+
+---The quickest route that was found, or nil if there is none.
+---@param to carom.Vector|carom.Marker|carom.Region|carom.Actor
+---@return carom.Route?
+function reach:route(to) end
+
+---An estimate of the route's time, which is far cheaper than the route. Nil if there is no way.
+---@param to carom.Vector|carom.Marker|carom.Region|carom.Actor
+---@return number?
+function reach:time(to) end
+
+---A new list of the spots, soonest first.
+---@return carom.Spot[]
+function reach:spots() end
+
+---A new list of the places where the actor can fall out of the level.
+---@return carom.Fall[]
+function reach:falls() end
+
+---The reach from another start, without searching again. Nil unless the search has been there.
+---@param feet carom.Vector
+---@return carom.Reach?
+function reach:from(feet) end
+
+---Walks a route at its `speed`, jumps included, until it has `arrived` or is given `move` or `place`.
+---A table of just `points` is walked in straight lines.
+---@param route carom.Route|{ points: carom.Vector[] }
+function actor:follow(route) end

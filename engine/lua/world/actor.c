@@ -195,13 +195,15 @@ enum {
     DATA,
     VELOCITY,
     GROUNDED,
+    SWIMMING,
+    ARRIVED,
     ALIVE,
     GROUND,
     BLOCKED_BY
 };
 
-static const char *const FIELDS[] = {OPTION_NAMES, "velocity",   "grounded", "alive",
-                                     "ground",     "blocked_by", NULL};
+static const char *const FIELDS[] = {OPTION_NAMES, "velocity", "grounded",   "swimming", "arrived",
+                                     "alive",      "ground",   "blocked_by", NULL};
 
 static double *number_in(CaromActorDef *def, int field) {
     return (double *)((char *)def + NUMBERS[field]);
@@ -223,6 +225,8 @@ static void get_field(lua_State *L, void *object, int field) {
     if (field == PARTS) push_parts(L, world, thing->id);
     if (field == VELOCITY) push_vec3(L, vec3_in(thing->actor.velocity));
     if (field == GROUNDED) lua_pushboolean(L, thing->actor.grounded);
+    if (field == SWIMMING) lua_pushboolean(L, thing->actor.swimming);
+    if (field == ARRIVED) lua_pushboolean(L, thing->actor.arrived);
     if (field == ALIVE) lua_pushboolean(L, carom_is_alive(world, thing->id));
     if (field == GROUND || field == BLOCKED_BY) push_contact(L, world, thing->id, field == GROUND);
 }

@@ -43,6 +43,7 @@ function api.samples()
     ["carom.World"] = world,
     ["carom.Body"] = world:add(mesh),
     ["carom.Actor"] = world:actor { position = { 2, 0, 2 } },
+    ["carom.Reach"] = world:reach(world:actor(), { spacing = 4 }),
     ["carom.Bullet"] = world:fire("ball", { position = { 0, 0.05, 0 }, direction = { 0, -1, 0 } }),
     ["carom.Volume"] = world:volume({ min = { 1, 0, 1 }, max = { 3, 1, 3 } }, { drag = 0.5 }),
     ["carom.Snapshot"] = world:snapshot(),
