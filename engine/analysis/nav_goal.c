@@ -75,7 +75,7 @@ static void list_spots(Finish *finish, double distance, double below, double abo
 
 static bool sees(const NavLevel *level, Vec3 from, Vec3 point) {
     Vec3 to = vec3_add(point, vec3(0, level->physique.radius / 4, 0));
-    return !index_blocked(level->index, &(Segment){.from = from, .to = to}, &(Tally){0});
+    return nav_level_is_clear(level, from, to);
 }
 
 /* A pickup on a shelf can be taken by whoever gets a head over the edge. */
@@ -83,7 +83,8 @@ static bool can_take(const Finish *finish, Vec3 feet, Vec3 point) {
     const NavLevel *level = &finish->graph->level;
     Vec3 up = vec3(0, level->physique.height, 0);
     return sees(level, vec3_add_scaled(feet, up, 0.5), point) ||
-           (finish->goal->kind == GOAL_PICKUP && sees(level, vec3_add_scaled(feet, up, 0.99), point));
+           (finish->goal->kind == GOAL_PICKUP &&
+            sees(level, vec3_add_scaled(feet, up, 0.99), point));
 }
 
 /* How far the feet are from where they should be, or INFINITY if that is not near enough. */

@@ -111,6 +111,11 @@ bool nav_level_gather(const NavLevel *level, Box box, TriangleList *numbers, Obs
     return true;
 }
 
+bool nav_level_is_clear(const NavLevel *level, Vec3 from, Vec3 to) {
+    Hit unused;
+    return !index_blocked(level->index, &(Segment){.from = from, .to = to}, &(Tally){0}, &unused);
+}
+
 const NavMover *nav_level_mover(const NavLevel *level, uint64_t serial) {
     for (size_t i = 0; i < level->movers.count; i++)
         if (level->movers.items[i].serial == serial) return &level->movers.items[i];

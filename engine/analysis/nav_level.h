@@ -73,6 +73,9 @@ void nav_level_free(NavLevel *level);
 /* Appends the fixed triangles that touch the box. `numbers` is scratch. */
 bool nav_level_gather(const NavLevel *level, Box box, TriangleList *numbers, ObstacleList *found);
 
+/* Whether no fixed triangle lies between the points. */
+bool nav_level_is_clear(const NavLevel *level, Vec3 from, Vec3 to);
+
 /* Where a point that belongs to the mover is once it has gone that share of its way. */
 Vec3 mover_point(const NavMover *mover, Vec3 at_rest, double share);
 Triangle mover_triangle(const NavMover *mover, const Triangle *at_rest, double share);

@@ -137,8 +137,7 @@ static bool is_low_enough(const Scout *scout, Vec3 way) {
     const NavLevel *level = scout->rehearsal->level;
     double radius = level->physique.radius;
     Vec3 from = vec3_add(walker_of(scout)->feet, vec3(0, jump_height(level) + radius, 0));
-    Segment ahead = {.from = from, .to = vec3_add_scaled(from, way, 1.25 * radius)};
-    return !index_blocked(level->index, &ahead, &(Tally){0});
+    return nav_level_is_clear(level, from, vec3_add_scaled(from, way, 1.25 * radius));
 }
 
 /* It jumps square onto the wall that it met, whichever way it came. */

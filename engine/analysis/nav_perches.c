@@ -263,20 +263,15 @@ static int best_takeoffs(const NavGraph *graph, const Takeoffs *list, const Perc
     return found;
 }
 
-/* Whether the middle of the actor would have a clear line over to above the perch, and down. */
+/* Whether the middle of the actor has a clear line to the perch from the top of a jump, or over
+ * and then down. */
 static bool has_sight(const NavLevel *level, Vec3 feet, Vec3 perch) {
     Vec3 middle = vec3(0, level->physique.height / 2, 0);
     Vec3 from = vec3_add(feet, middle), to = vec3_add(perch, middle);
     Vec3 top = vec3_add(from, vec3(0, jump_height(level), 0));
     Vec3 over = vec3(to.x, greater(to.y, from.y), to.z);
-    const Segment lines[] = {
-        {.from = top, .to = to}, {.from = from, .to = over}, {.from = over, .to = to}};
-    Tally work = {0};
-    if (!index_blocked(level->index, &lines[0], &work))
-        return !index_blocked(level->index, &(Segment){.from = from, .to = top}, &work) ||
-               !index_blocked(level->index, &lines[1], &work);
-    return !index_blocked(level->index, &lines[1], &work) &&
-           (over.y == to.y || !index_blocked(level->index, &lines[2], &work));
+    if (nav_level_is_clear(level, top, to) && nav_level_is_clear(level, from, top)) return true;
+    return nav_level_is_clear(level, from, over) && nav_level_is_clear(level, over, to);
 }
 
 static bool jump_at(Scout *scout, const Takeoffs *list, Perch *perch) {

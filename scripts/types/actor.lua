@@ -125,7 +125,7 @@ function actor:remove() end
 
 ---Finds where an actor can get from where it stands, by walking, jumping, dropping and swimming, and with the level's
 ---doors, lifts, teleporters and jump pads. It changes nothing, and does not follow later changes to the world.
----@param walker carom.Actor or the options to make one with
+---@param walker carom.Actor
 ---@param options? carom.ReachOptions
 ---@return carom.Reach
 function world:reach(walker, options) end
@@ -139,8 +139,12 @@ function world:reach(walker, options) end
 ---@field component integer spots that can reach each other share this
 ---@field trapped boolean true if nothing leads out of its component, not even a deadly fall
 
+---What `follow` takes. A route is one, and bare points are walked between in straight lines.
+---@class carom.Waypoints
+---@field points carom.Vector[] for the feet
+
 ---A way to somewhere, which the real walker has gone from end to end.
----@class carom.Route
+---@class carom.Route: carom.Waypoints
 ---@field time number seconds
 ---@field points carom.Vec3[] the feet along the way, close enough together to show the arc of a jump
 ---@field times number[] the seconds at each of those
@@ -180,6 +184,5 @@ function reach:falls() end
 function reach:from(feet) end
 
 ---Walks a route at its `speed`, jumps included, until it has `arrived` or is given `move` or `place`.
----A table of just `points` is walked in straight lines.
----@param route carom.Route|{ points: carom.Vector[] }
+---@param route carom.Waypoints
 function actor:follow(route) end
