@@ -69,7 +69,7 @@ bool leg_is_over(const RouteLeg *leg, const Follower *follower, RouteCursor *cur
     case LEG_COAST:
         return is_supported(gait);
     case LEG_RIDE:
-        return !gait->pushed &&
+        return !gait->pushed && fabs(feet.y - leg->end.y) < follower->physique->radius &&
                (cursor->has_flown || vec3_distance(feet, leg->end) < follower->physique->radius);
     default:
         return cursor->has_flown ? is_supported(gait) : has_walked(leg, follower, feet, gait);

@@ -27,6 +27,10 @@ typedef struct {
 typedef struct {
     uint32_t zone;
     double delay;
+
+    /* It does nothing until another has set the mover off, and then calls it back for a while. That
+     * is how a lift works that starts at the top, held until something lets it down. */
+    bool recalls;
 } NavTrigger;
 
 /* A body that goes from its place of rest to another when an actor touches a trigger. */
@@ -36,6 +40,7 @@ typedef struct {
     Vec3 travel, turn_deg, pivot;
     double seconds; /* One way. */
     double wait;    /* Before it comes back. INFINITY if it never does. */
+    double recall_wait;
     ARRAY(NavTrigger) triggers;
 
     Box away_bounds, swept_bounds;

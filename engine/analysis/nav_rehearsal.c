@@ -173,17 +173,23 @@ static const NavZone *acting_zone(Rehearsal *rehearsal) {
     return found;
 }
 
-static void set_off(Rehearsal *rehearsal, uint32_t number, double delay) {
+static void set_off(Rehearsal *rehearsal, uint32_t number, const NavTrigger *trigger) {
     RehearsalState *state = &rehearsal->state;
     MoverState *active = find_state(state, number);
+    const NavMover *mover = &rehearsal->level->movers.items[number];
+    if (trigger->recalls) {
+        if (active)
+            active->recalled_until =
+                state->clock + active->share * mover->seconds + mover->recall_wait;
+        return;
+    }
     if (!active) {
         if (state->mover_count == ACTIVE_MOVER_LIMIT)
             memmove(state->movers, state->movers + 1, --state->mover_count * sizeof *active);
         active = &state->movers[state->mover_count++];
         *active = (MoverState){.mover = number, .returns_at = -INFINITY};
     }
-    const NavMover *mover = &rehearsal->level->movers.items[number];
-    if (state->clock >= active->returns_at) active->starts_at = state->clock + delay;
+    if (state->clock >= active->returns_at) active->starts_at = state->clock + trigger->delay;
     double arrives_at =
         greater(active->starts_at, state->clock) + (1 - active->share) * mover->seconds;
     active->returns_at = arrives_at + mover->wait;
@@ -199,7 +205,7 @@ static void touch_triggers(Rehearsal *rehearsal) {
             const NavMover *mover = &level->movers.items[number];
             for (size_t i = 0; i < mover->triggers.count; i++)
                 if (mover->triggers.items[i].zone == zones[touched])
-                    set_off(rehearsal, number, mover->triggers.items[i].delay);
+                    set_off(rehearsal, number, &mover->triggers.items[i]);
         }
 }
 
@@ -210,9 +216,9 @@ static void advance_movers(Rehearsal *rehearsal, double seconds) {
         MoverState active = state->movers[i];
         double step = seconds / rehearsal->level->movers.items[active.mover].seconds;
         bool returns = state->clock >= active.returns_at;
+        if (returns || state->clock < active.recalled_until) step = -step;
         active.earlier_share = active.share;
-        if (state->clock >= active.starts_at)
-            active.share = clamp(active.share + (returns ? -step : step), 0, 1);
+        if (state->clock >= active.starts_at) active.share = clamp(active.share + step, 0, 1);
         if (!returns || active.earlier_share > 0) state->movers[kept++] = active;
     }
     state->mover_count = kept;

@@ -13,7 +13,7 @@ enum { ACTIVE_MOVER_LIMIT = 48 };
 typedef struct {
     uint32_t mover;
     double share, earlier_share; /* Of its way, at the end and at the start of this tick. */
-    double starts_at, returns_at;
+    double starts_at, returns_at, recalled_until;
 } MoverState;
 
 /* All that changes in a rehearsal, so a copy of it is a place to start again from. */

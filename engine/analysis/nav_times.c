@@ -60,12 +60,13 @@ static Offer heap_pop(Search *search) {
     return first;
 }
 
-/* INFINITY if the foothold touches none of its triggers. */
-static double delay_from(const Foothold *hold, const NavMover *mover) {
+/* INFINITY if the foothold touches none of its triggers of that sort. */
+static double delay_from(const Foothold *hold, const NavMover *mover, bool recalls) {
     double delay = INFINITY;
     for (size_t i = 0; i < mover->triggers.count; i++)
         for (int k = 0; k < hold->trigger_count; k++)
-            if (hold->triggers[k] == mover->triggers.items[i].zone)
+            if (hold->triggers[k] == mover->triggers.items[i].zone &&
+                mover->triggers.items[i].recalls == recalls)
                 delay = lesser(delay, mover->triggers.items[i].delay);
     return delay;
 }
@@ -82,7 +83,8 @@ MoverSchedule mover_schedule(const NavGraph *graph, const NavTimes *times, uint3
     for (uint32_t at = times->visits.items[visit].last_touch; at != NO_INDEX;
          at = touch_before(times, at)) {
         const SpotVisit *touch = &times->visits.items[at];
-        double starts = touch->time + delay_from(&graph->spots.items[touch->spot].hold, mover);
+        double starts =
+            touch->time + delay_from(&graph->spots.items[touch->spot].hold, mover, false);
         if (starts == INFINITY) continue;
         if (schedule.touch == NO_INDEX) {
             schedule.touch = at;
@@ -105,8 +107,11 @@ static double time_past_gates(const Search *search, uint32_t visit, const Link *
         const NavMover *mover = &graph->level.movers.items[link->gates.movers[i]];
         MoverSchedule schedule = mover_schedule(graph, search->times, visit, mover);
         if (schedule.touch == NO_INDEX || now > schedule.returns) return INFINITY;
+        bool recalls = delay_from(&graph->spots.items[link->from].hold, mover, true) < INFINITY;
         if (link->kind == LINK_RIDE_AWAY)
-            return now <= schedule.starts + BOARDING ? greater(now, schedule.arrives) : INFINITY;
+            return now <= schedule.starts + BOARDING && !recalls ? greater(now, schedule.arrives)
+                                                                 : INFINITY;
+        if (link->kind == LINK_RIDE_BACK && recalls) return now + mover->seconds;
         if (link->kind == LINK_RIDE_BACK)
             return schedule.touch == visit ? INFINITY : schedule.returns + mover->seconds;
         bool is_floor = graph->spots.items[link->to].hold.support == mover->serial;
@@ -198,7 +203,7 @@ static void plan_errand(Search *search, const Link *link, uint32_t number) {
     uint32_t touch = NO_INDEX, soonest = times->soonest[link->to];
     for (size_t i = 0; i < mover->triggers.count; i++) {
         uint32_t first = search->first_touch[mover->triggers.items[i].zone];
-        if (first < touch) touch = first;
+        if (first < touch && !mover->triggers.items[i].recalls) touch = first;
     }
     if (touch == NO_INDEX || search->errand_count[number] == ERRANDS_PER_MOVER) return;
     bool can_gain = soonest == NO_INDEX || (search->errand_count[number] == 0 &&
@@ -294,7 +299,7 @@ static void flood_link(BackFlood *flood, const Link *link) {
         flood->is_passed[link->gates.movers[i]] = true;
         for (uint32_t spot = 0; spot < graph->spots.count; spot++)
             if (graph->spots.items[spot].hold.trigger_count > 0 &&
-                delay_from(&graph->spots.items[spot].hold, mover) < INFINITY)
+                delay_from(&graph->spots.items[spot].hold, mover, false) < INFINITY)
                 mark_returning(flood, spot);
     }
     if (is_open || graph->spots.items[link->from].needs_mover) mark_returning(flood, link->from);

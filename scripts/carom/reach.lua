@@ -6,26 +6,36 @@ local progress = require "carom.maps.progress"
 local reach = {}
 
 local QUIET_SECONDS, SLICE_SECONDS = 1, 0.25
+local SAME_PLACE = 1e-6
 
----Nil for a mover that will stay where it is.
+---@param list table[] gains them
+---@param triggers carom.Trigger[]?
+---@param recalls boolean
+local function add_triggers(list, triggers, recalls)
+  for _, trigger in ipairs(triggers or {}) do
+    if trigger.volume.alive then
+      list[#list + 1] = { volume = trigger.volume, delay = trigger.delay, recalls = recalls }
+    end
+  end
+end
+
+---To the search, a lift that is still held rests at the top, goes down for good once it is released, and is called back
+---by its own triggers.
 ---@param mover carom.Mover
----@return table?
+---@return table? resolved nil for one that will stay where it is
 local function resolve_mover(mover)
-  local rest, away, triggers, wait = mover.rest, mover.away, mover.triggers, mover.wait
-  if mover.is_held then
-    rest, away, triggers, wait = away, rest, mover.released_by or {}, nil
+  local body, triggers = mover.body, {}
+  local resolved = { kind = "mover", body = body, turn_deg = mover.turn_deg, triggers = triggers }
+  resolved.seconds = mover.seconds or native.new_vec3(mover.rest):distance(mover.away) / mover.speed
+  if mover.is_held and body.position:distance(mover.away) < SAME_PLACE then
+    resolved.rest, resolved.away, resolved.recall_wait = mover.away, mover.rest, mover.wait
+    add_triggers(triggers, mover.released_by, false)
+    if triggers[1] then add_triggers(triggers, mover.triggers, true) end
+  elseif mover.wait or body.position:distance(mover.rest) < SAME_PLACE then
+    resolved.rest, resolved.away, resolved.wait = mover.rest, mover.away, mover.wait
+    add_triggers(triggers, mover.triggers, false)
   end
-  local living = {}
-  for _, trigger in ipairs(triggers) do
-    living[#living + 1] = trigger.volume.alive and trigger or nil
-  end
-  local has_gone = not wait and mover.body.position:distance(rest) > 1e-6
-  if not mover.body.alive or #living == 0 or has_gone then return nil end
-  local seconds = mover.seconds or native.new_vec3(rest):distance(away) / mover.speed
-  return {
-    kind = "mover", body = mover.body, rest = rest, away = away, turn_deg = mover.turn_deg,
-    seconds = seconds, wait = wait, triggers = living,
-  }
+  return body.alive and triggers[1] and resolved or nil
 end
 
 ---A pad that was made for another gravity throws an actor along the same arc.
@@ -35,7 +45,7 @@ end
 local function resolve_volume(mechanism, gravity)
   if not mechanism.volume.alive then return nil end
   local velocity = mechanism.velocity
-  if velocity and mechanism.gravity and gravity > 0 then velocity = velocity * math.sqrt(gravity / mechanism.gravity) end
+  if velocity and mechanism.gravity then velocity = velocity * math.sqrt(gravity / mechanism.gravity) end
   return { kind = mechanism.kind, volume = mechanism.volume, to = mechanism.to, velocity = velocity }
 end
 

@@ -74,6 +74,15 @@ describe("a route", function()
     assert.is_false(route.one_way)
   end)
 
+  it("lets down a lift that is held at the top, and rides it", function()
+    local lift = entity({ classname = "func_plat", height = 192, targetname = "a" }, box({ 6, 5.5, -2 }, { 10, 6, 2 }))
+    local floors = slab(-6, 6, 0) .. slab(6, 10, -0.5) .. slab(10, 20, 6)
+    local world, player = corridor(floors, lift, button("a", -5))
+    assert.is_false(followed(world, player, { 18, 6, 0 }).one_way)
+    world, player = corridor(floors, lift)
+    assert.is_nil(followed(world, player, { 18, 6, 0 }))
+  end)
+
   it("waits for a bridge", function()
     local keys = { classname = "func_door", angle = 0, targetname = "a", wait = -1, lip = 0, speed = 200 }
     local bridge = entity(keys, box({ -6, -0.5, -2 }, { 6, -0.125, 2 }))
@@ -82,7 +91,8 @@ describe("a route", function()
   end)
 
   it("takes a teleporter, and keeps out of one that is in its way", function()
-    local portal = entity({ classname = "trigger_teleport", target = "exit" }, box({ -4, 0, -0.5 }, { -3.9, 2, 0.5 }, "trigger"))
+    local keys = { classname = "trigger_teleport", target = "exit" }
+    local portal = entity(keys, box({ -4, 0, -0.5 }, { -3.9, 2, 0.5 }, "trigger"))
     local exit = entity { classname = "info_teleport_destination", targetname = "exit", origin = "512 0 0" }
     local world, player = corridor(FLOOR .. slab(8, 9, 12), portal, exit)
     local route = followed(world, player, { 18, 0, 0 })
@@ -92,7 +102,8 @@ describe("a route", function()
   end)
 
   it("steers off a jump pad onto a ledge", function()
-    local pad = entity({ classname = "trigger_push", angle = -1, speed = 60 }, box({ 7, 0, -1 }, { 9, 0.25, 1 }, "trigger"))
+    local keys = { classname = "trigger_push", angle = -1, speed = 60 }
+    local pad = entity(keys, box({ 7, 0, -1 }, { 9, 0.25, 1 }, "trigger"))
     local world, player = corridor(slab(-6, 10, 0) .. slab(10, 20, 6), pad)
     assert.is_false(followed(world, player, { 18, 6, 0 }).one_way)
   end)

@@ -61,6 +61,7 @@ static void read_mover(Options table, NavLevel *level) {
     mover->turn_deg = option_vec3(table, "turn_deg", vec3_splat(0));
     mover->seconds = greater(field_number(table, "seconds", 0), 1e-6);
     mover->wait = field_number(table, "wait", INFINITY);
+    mover->recall_wait = field_number(table, "recall_wait", INFINITY);
     lua_getfield(call.L, table.index, "triggers");
     check_type(call, -1, "triggers", LUA_TTABLE);
     int list = lua_gettop(call.L);
@@ -68,6 +69,7 @@ static void read_mover(Options table, NavLevel *level) {
         check_type(call, -1, "trigger", LUA_TTABLE);
         Options entry = {call, lua_gettop(call.L)};
         NavTrigger trigger = {.delay = field_number(entry, "delay", 0)};
+        trigger.recalls = option_boolean(entry, "recalls", false);
         const NavZone *zone = read_zone(entry, level, ZONE_TRIGGER);
         trigger.zone = (uint32_t)(zone - level->zones.items);
         check_memory(call, ARRAY_PUSH(&mover->triggers, trigger));
