@@ -36,13 +36,22 @@ typedef struct {
     } workers[THREAD_LIMIT];
 } BatchRun;
 
+/* The product adds up eight flags in its highest byte. */
+static size_t count_found(const bool found[], size_t count) {
+    size_t total = 0, slot = 0;
+    for (uint64_t flags; slot + sizeof flags <= count; slot += sizeof flags) {
+        memcpy(&flags, found + slot, sizeof flags);
+        total += flags * 0x0101010101010101 >> 56;
+    }
+    while (slot < count) total += found[slot++];
+    return total;
+}
+
 static void run_slots(void *context, size_t begin, size_t end, int worker) {
     BatchRun *run = context;
     Tally tally = {0};
     run->body(run->context, begin, end, &tally);
-    size_t found = 0;
-    for (size_t slot = begin; slot < end; slot++) found += run->batch->found[slot];
-    run->workers[worker].found += found;
+    run->workers[worker].found += count_found(run->batch->found + begin, end - begin);
     tally_add(&run->workers[worker].tally, tally);
 }
 

@@ -97,6 +97,10 @@ void index_hide(Index *index, uint32_t first, uint32_t count, bool hidden) {
         ASSERT((index->hidden_bits[at / 64] & bits) == (hidden ? 0 : bits));
         index->hidden_bits[at / 64] ^= bits;
     }
+    if (hidden && (!index->hidden || (int32_t)first < index->first_hidden))
+        index->first_hidden = (int32_t)first;
+    if (hidden && (!index->hidden || (int32_t)(first + count) > index->last_hidden))
+        index->last_hidden = (int32_t)(first + count) - 1;
     index->hidden_count = hidden ? index->hidden_count + count : index->hidden_count - count;
     index->hidden = index->hidden_count ? index->hidden_bits : NULL;
 }

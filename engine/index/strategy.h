@@ -44,6 +44,7 @@ struct Index {
     /* A bit for each triangle. `hidden` is NULL while none is set, and otherwise `hidden_bits`. */
     uint64_t *hidden_bits, *hidden;
     size_t hidden_count;
+    int32_t first_hidden, last_hidden; /* None outside these is hidden. */
     bool is_merged;
 
     Occupancy *occupancy; /* If set, it is asked before the strategy. */

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "math/float4.h"
 #include "world/world.h"
 
 enum { FEW_COLLIDERS = 8, SLOTS_PER_SLICE = 4096 };
@@ -28,102 +29,131 @@ typedef struct {
     size_t target_count, collider_count;
 } WorldBatch;
 
-/* The answers so far. An owner counts only where its slot is found. */
+/* The answers so far. */
 typedef struct {
+    const World *world;
     BatchPart part;
-    Collider *owners[BATCH_PART_LIMIT];
+    CaromId *owners;
+    bool has_fractions; /* Some plumb line's hit may have one, which is yet to be cleared. */
 } PartAnswers;
 
-static Collider *owner_of(const BatchTarget *target, Hit *hit) {
-    return target->group ? group_owner(target->group, &hit->triangle) : target->collider;
+static void move_ends(const Pose *pose, const Ends ends[], size_t count, Ends local[]) {
+    const Vec3 position = pose->position;
+    for (size_t i = 0; i < count; i++)
+        local[i] = (Ends){vec3_sub(ends[i].from, position), vec3_sub(ends[i].to, position)};
+    for (size_t i = 0; i < count && pose->turned; i++)
+        local[i] =
+            (Ends){direction_to_local(pose, local[i].from), direction_to_local(pose, local[i].to)};
+    local[count] = (Ends){0};
 }
 
-/* Lists the slots that are found, without a branch that would be a coin's toss. */
-static size_t list_found(const BatchPart *part, uint32_t slots[BATCH_PART_LIMIT + 1]) {
+/* The first group is asked about every slot, and writes its answers in place. */
+static void ask_first(const BodyGroup *group, PartAnswers *answers, Tally *work) {
+    const Pose pose = group->stance.pose;
+    BatchPart part = answers->part;
+    Ends local[BATCH_PART_LIMIT + 1];
+    if (!is_at_origin(&pose)) {
+        move_ends(&pose, part.ends, part.count, local);
+        part.ends = local;
+        part.slack = group->key.slack;
+    }
+    index_answer(group->stance.shape->index, &part, work);
+
+    uint32_t found[BATCH_PART_LIMIT];
     size_t count = 0;
-    for (uint32_t slot = 0; slot < part->count; slot++) {
-        slots[count] = slot;
-        count += part->found[slot];
+    for (uint32_t slot = 0; slot < part.count; slot++) { /* A branch here would be a coin's toss. */
+        found[count] = slot;
+        count += part.found[slot];
+    }
+    for (size_t i = 0; i < count; i++)
+        answers->owners[found[i]] = group_member(group, &part.hits[found[i]].triangle)->id;
+    for (size_t i = 0; i < count && part.ends == local; i++)
+        hit_to_world(&pose, &part.hits[found[i]]);
+}
+
+/* X and Z. */
+typedef double PlanPoint __attribute__((vector_size(16)));
+
+static PlanPoint from_above(const Vec3 *point) {
+    return (PlanPoint){point->x, point->z};
+}
+
+/* Lists the slots whose bounds touch the box as seen from above. Most of a batch ends here. */
+static size_t list_over_box(const BatchPart *part, Box box, uint32_t slots[BATCH_PART_LIMIT]) {
+    enum { UPPER_HALVES = 0xa }; /* Where the signs of the two doubles are. */
+    PlanPoint min = from_above(&box.min), max = from_above(&box.max);
+    const Ends *ends = part->ends;
+    const bool ground = part->ground;
+    size_t count = 0;
+    for (size_t slot = 0, total = part->count; slot < total; slot++) {
+        PlanPoint from = from_above(&ends[slot].from),
+                  to = ground ? from : from_above(&ends[slot].to);
+        Int4 signs =
+            ((Int4)(from - min) & (Int4)(to - min)) | ((Int4)(max - from) & (Int4)(max - to));
+        slots[count] = (uint32_t)slot;
+        count += !(int4_bits(signs) & UPPER_HALVES);
     }
     return count;
 }
 
-static Ends local_ends(const Pose *pose, const Ends *ends) {
-    return (Ends){point_to_local(pose, ends->from), point_to_local(pose, ends->to)};
+/* Whether the segment, as far as its hit, may pass through the box. */
+static bool passes_near(const BatchPart *part, uint32_t slot, Box box) {
+    const Ends *ends = &part->ends[slot];
+    Vec3 from = ends->from, to = part->found[slot] ? part->hits[slot].point
+                                 : part->ground    ? vec3(from.x, lesser(box.min.y, from.y), from.z)
+                                                   : ends->to;
+    Vec3 move = vec3_sub(to, from), offset = vec3_sub(box_center(box), from), size = box_size(box);
+    double doubt =
+        1e-6 + 0x1p-32 * (vec3_magnitude(move) + vec3_magnitude(offset) + vec3_magnitude(from));
+    double reach = (size.x / 2 + doubt) * fabs(move.z) + (size.z / 2 + doubt) * fabs(move.x);
+    return (fabs(move.z * offset.x - move.x * offset.z) <= reach) &
+           box_touches(box_padded(box_between(from, to), vec3_splat(doubt)), box);
 }
 
-/* The first target is asked about every slot, and writes its answers in place. */
-static void ask_first(const BatchTarget *target, PartAnswers *answers, Tally *work) {
-    const Pose pose = *target->posed.pose;
-    BatchPart part = answers->part;
-    Ends local[BATCH_PART_LIMIT + 1];
-    if (!is_at_origin(&pose)) {
-        for (size_t slot = 0; slot < part.count; slot++)
-            local[slot] = local_ends(&pose, &part.ends[slot]);
-        local[part.count] = (Ends){0};
-        part.ends = local;
-        part.slack = shape_slack(target->posed);
-    }
-    index_answer(target->posed.shape->index, &part, work);
-    uint32_t slots[BATCH_PART_LIMIT + 1];
-    size_t count = list_found(&part, slots);
-    for (size_t i = 0; i < count; i++)
-        answers->owners[slots[i]] = owner_of(target, &part.hits[slots[i]]);
-    for (size_t i = 0; i < count && part.ends == local; i++)
-        hit_to_world(&pose, &part.hits[slots[i]]);
-}
-
-/* Lists the slots whose way, as far as their hit, comes near the box as seen from above. */
-static size_t list_near(const BatchPart *part, Box box, uint32_t slots[BATCH_PART_LIMIT + 1]) {
-    box = box_padded(box, vec3_splat(1e-6 + 0x1p-32 * box_magnitude(box)));
-    size_t count = 0;
-    for (uint32_t slot = 0; slot < part->count; slot++) {
-        const Vec3 *from = &part->ends[slot].from, *to = part->ground ? from : &part->ends[slot].to;
-        double gap_x =
-            greater(lesser(from->x, to->x) - box.max.x, box.min.x - greater(from->x, to->x));
-        double gap_z =
-            greater(lesser(from->z, to->z) - box.max.z, box.min.z - greater(from->z, to->z));
-        slots[count] = slot;
-        count += greater(gap_x, gap_z) <= 0;
-    }
+static size_t keep_near(const BatchPart *part, Box box, uint32_t slots[], size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        Ends ends = part->ends[slots[i]];
-        if (part->ground) ends.to = vec3(ends.from.x, lesser(box.min.y, ends.from.y), ends.from.z);
         slots[kept] = slots[i];
-        kept += nearly_touches(
-            box_between(ends.from, part->found[slots[i]] ? part->hits[slots[i]].point : ends.to),
-            box);
+        kept += passes_near(part, slots[i], box);
     }
     return kept;
 }
 
-static void offer_hit(PartAnswers *answers, uint32_t slot, const Hit *hit, Collider *owner) {
-    const BatchPart *part = &answers->part;
-    if (part->found[slot] &&
-        !comes_before(hit, owner, &part->hits[slot], answers->owners[slot], part->ground))
-        return;
-    part->found[slot] = true;
-    part->hits[slot] = *hit;
-    answers->owners[slot] = owner;
+static Collider *owner_of_slot(const PartAnswers *answers, uint32_t slot) {
+    return answers->part.found[slot] ? collider_by_id(answers->world, answers->owners[slot]) : NULL;
 }
 
-static Segment segment_of(const World *world, const BatchPart *part, uint32_t slot) {
+static void keep_hit(PartAnswers *answers, uint32_t slot, const Hit *hit, const Collider *owner) {
+    answers->part.found[slot] = true;
+    answers->part.hits[slot] = *hit;
+    answers->owners[slot] = owner->id;
+    answers->has_fractions |= answers->part.ground && hit->fraction != 0;
+}
+
+/* The hit's triangle is numbered as the target does. */
+static void offer_hit(PartAnswers *answers, uint32_t slot, Hit *hit, const BatchTarget *target) {
+    const Collider *owner =
+        target->group ? group_owner(target->group, &hit->triangle) : target->collider;
+    const Collider *rival = owner_of_slot(answers, slot);
+    if (!rival || comes_before(hit, owner, &answers->part.hits[slot], rival, answers->part.ground))
+        keep_hit(answers, slot, hit, owner);
+}
+
+static Segment segment_of(const PartAnswers *answers, uint32_t slot) {
+    const BatchPart *part = &answers->part;
     const Ends *ends = &part->ends[slot];
-    return part->ground ? world_plumb_line(world, ends->from, part->front_only)
+    return part->ground ? world_plumb_line(answers->world, ends->from, part->front_only)
                         : (Segment){ends->from, ends->to, part->front_only, 0};
 }
 
-static void ask_one_by_one(const World *world, const BatchTarget *target, PartAnswers *answers,
-                           const uint32_t slots[], size_t count, Tally *work) {
+static void ask_one_by_one(const BatchTarget *target, PartAnswers *answers, const uint32_t slots[],
+                           size_t count, Tally *work) {
     for (size_t i = 0; i < count; i++) {
-        Segment segment = segment_of(world, &answers->part, slots[i]);
+        Segment segment = segment_of(answers, slots[i]);
         Hit hit;
-        if (!(answers->part.ground ? shape_ground : shape_raycast)(target->posed, &segment, work,
-                                                                   &hit))
-            continue;
-        Collider *owner = owner_of(target, &hit);
-        offer_hit(answers, slots[i], &hit, owner);
+        if ((answers->part.ground ? shape_ground : shape_raycast)(target->posed, &segment, work,
+                                                                  &hit))
+            offer_hit(answers, slots[i], &hit, target);
     }
 }
 
@@ -132,9 +162,9 @@ static void ask_together(const BatchTarget *target, PartAnswers *answers, const 
     Ends ends[BATCH_PART_LIMIT + 1];
     bool found[BATCH_PART_LIMIT];
     Hit hits[BATCH_PART_LIMIT];
-    for (size_t i = 0; i < count; i++)
-        ends[i] = local_ends(target->posed.pose, &answers->part.ends[slots[i]]);
+    for (size_t i = 0; i < count; i++) ends[i] = answers->part.ends[slots[i]];
     ends[count] = (Ends){0};
+    if (!is_at_origin(target->posed.pose)) move_ends(target->posed.pose, ends, count, ends);
     BatchPart part = {ends,
                       found,
                       hits,
@@ -143,23 +173,23 @@ static void ask_together(const BatchTarget *target, PartAnswers *answers, const 
                       answers->part.front_only,
                       shape_slack(target->posed)};
     index_answer(target->posed.shape->index, &part, work);
-    for (size_t i = 0; i < count; i++) {
-        if (!found[i]) continue;
-        hit_to_world(target->posed.pose, &hits[i]);
-        Collider *owner = owner_of(target, &hits[i]);
-        offer_hit(answers, slots[i], &hits[i], owner);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (found[i] && hit_to_world(target->posed.pose, &hits[i]))
+            offer_hit(answers, slots[i], &hits[i], target);
 }
 
-static void ask_later(const World *world, const BatchTarget *target, PartAnswers *answers,
-                      Tally *work) {
+/* Under a wide target, its tiling turns plumb lines away sooner than a closer look at its box. */
+static void ask_later(const BatchTarget *target, PartAnswers *answers, Tally *work) {
     enum { WORTH_A_PART = 16 };
-    uint32_t slots[BATCH_PART_LIMIT + 1];
-    size_t count = list_near(&answers->part, target->box, slots);
+    uint32_t slots[BATCH_PART_LIMIT];
+    Box box = box_padded(target->box, vec3_splat(1e-6 + 0x1p-32 * box_magnitude(target->box)));
+    size_t count = list_over_box(&answers->part, box, slots);
+    if (!target->takes_parts || !answers->part.ground || count < answers->part.count / 4)
+        count = keep_near(&answers->part, box, slots, count);
     if (target->takes_parts && count >= WORTH_A_PART)
         ask_together(target, answers, slots, count, work);
     else
-        ask_one_by_one(world, target, answers, slots, count, work);
+        ask_one_by_one(target, answers, slots, count, work);
 }
 
 static void ask_trees(const WorldBatch *job, PartAnswers *answers, Tally *tally) {
@@ -167,33 +197,29 @@ static void ask_trees(const WorldBatch *job, PartAnswers *answers, Tally *tally)
     Filter filter = *job->filter;
     filter.own_tally = tally;
     for (uint32_t slot = 0; slot < part->count; slot++) {
-        Segment segment = segment_of(job->world, part, slot);
+        Segment segment = segment_of(answers, slot);
         WorldHit first;
-        first.collider = part->found[slot] ? answers->owners[slot] : NULL;
-        if (first.collider) first.hit = part->hits[slot];
+        const Collider *before = first.collider = owner_of_slot(answers, slot);
+        if (before) first.hit = part->hits[slot];
         world_ask_trees(job->world, &filter, &segment, part->ground, job->uses_groups, &first);
-        if (first.collider) offer_hit(answers, slot, &first.hit, first.collider);
+        if (first.collider != before) keep_hit(answers, slot, &first.hit, first.collider);
     }
 }
 
 static void answer_slots(void *context, size_t begin, size_t end, Tally *tally) {
     const WorldBatch *job = context;
-    PartAnswers answers;
-    answers.part = batch_part(job->batch, &job->query, begin, end);
+    PartAnswers answers = {job->world, batch_part(job->batch, &job->query, begin, end),
+                           job->batch->owners + begin, false};
     const BatchTarget *target = job->targets, *last = target + job->target_count;
     Tally work = {0};
     if (target < last && target->takes_parts && target->group)
-        ask_first(target++, &answers, &work);
+        ask_first(target++->group, &answers, &work);
     else
         memset(answers.part.found, 0, answers.part.count * sizeof *answers.part.found);
-    for (; target < last; target++) ask_later(job->world, target, &answers, &work);
+    for (; target < last; target++) ask_later(target, &answers, &work);
     if (job->collider_count > FEW_COLLIDERS) ask_trees(job, &answers, &work);
-
-    uint32_t slots[BATCH_PART_LIMIT + 1];
-    for (size_t i = 0, count = list_found(&answers.part, slots); i < count; i++) {
-        job->batch->owners[begin + slots[i]] = answers.owners[slots[i]]->id;
-        if (job->query.ground) answers.part.hits[slots[i]].fraction = 0;
-    }
+    for (size_t slot = 0; slot < answers.part.count && answers.has_fractions; slot++)
+        answers.part.hits[slot].fraction = 0;
     work.queries = end - begin;
     tally_add(tally, work);
 }

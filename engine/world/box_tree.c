@@ -41,7 +41,8 @@ static Cover entry_cover(const BoxEntry *entry) {
     if (!entry || box_is_empty(entry->box)) return (Cover){.box = box_empty()};
     Vec3 padding = vec3_splat(0x1p-22 * box_magnitude(entry->box) + 0x1p-100);
     Cover cover = {.box = box_padded(entry->box, padding)};
-    cover.layers[entry->grouped ? BOX_GROUPED : entry->moving] = entry->layers;
+    cover.layers[entry->moving] = entry->layers & ~entry->grouped;
+    cover.layers[BOX_GROUPED] = entry->grouped;
     return cover;
 }
 
@@ -233,7 +234,7 @@ void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box) {
 }
 
 /* While some entries wait, the rebuild that is due takes it up. */
-void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, bool grouped) {
+void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, Layers grouped) {
     entry->grouped = grouped;
     if (tree->waiting.count > 0) return;
     set_entry(tree, entry->node, (int)entry->lane, entry);

@@ -12,7 +12,7 @@ typedef struct {
     Box box;
     Layers layers;
     bool moving;
-    bool grouped; /* It stands still, and a BodyGroup answers for it too. */
+    Layers grouped; /* Those of its layers on which a BodyGroup answers for it. It stands still. */
     uint32_t node, lane;
 } BoxEntry;
 
@@ -39,7 +39,7 @@ void box_tree_remove(BoxTree *tree, BoxEntry *entry);
 void box_tree_move(BoxTree *tree, BoxEntry *entry, Box box);
 
 /* This never wears the tree, so it may be called during a walk. */
-void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, bool grouped);
+void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, Layers grouped);
 
 /* Rebuilds a worn tree. Call it before threads share the tree. */
 void box_tree_refresh(BoxTree *tree);

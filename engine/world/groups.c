@@ -10,6 +10,10 @@ enum { MERGED_TRIANGLE_LIMIT = 1 << 17 };
 /* So many triangles are copied, or indexed, in about the time of one slice. */
 enum { COPIES_PER_SLICE = 8192, BUILT_PER_SLICE = 1024 };
 
+/* Groups leave the layer of what is drawn to the tree. It is seldom asked about, and would split
+ * them. */
+#define GROUPED_LAYERS (~(Layers)LAYER_RENDER)
+
 static const Mesh *mesh_of(const Collider *body) {
     return index_mesh(body->shape->index);
 }
@@ -18,11 +22,11 @@ static size_t triangles_of(const Collider *body) {
     return mesh_of(body)->faces.count;
 }
 
-/* What is only drawn is seldom asked about. A script's index may itself ask the world, and so must
- * not run while the groups are being gone through. */
+/* A script's index may itself ask the world, so it must not run while the groups are gone through.
+ */
 static bool can_be_grouped(const Collider *body) {
     return body->alive && !body->moving && body->stance.present &&
-           body->entry.layers & ~(Layers)LAYER_RENDER && triangles_of(body) > 0 &&
+           body->entry.layers & GROUPED_LAYERS && triangles_of(body) > 0 &&
            index_allows_threads(body->shape->index);
 }
 
@@ -37,8 +41,8 @@ static bool is_same_pose(const Pose *a, const Pose *b) {
 static GroupKey key_of(const Collider *body) {
     bool can_share = index_strategy(body->shape->index) == &BVH_STRATEGY &&
                      triangles_of(body) <= MERGED_TRIANGLE_LIMIT;
-    return (GroupKey){body->pose, body->entry.layers, shape_slack(collider_shape(body)),
-                      can_share ? 0 : body->id};
+    return (GroupKey){body->pose, body->entry.layers & GROUPED_LAYERS,
+                      shape_slack(collider_shape(body)), can_share ? 0 : body->id};
 }
 
 static bool is_same_key(const GroupKey *a, const GroupKey *b) {
@@ -55,7 +59,7 @@ static bool belongs(const Collider *body, const GroupKey *key) {
 /* ---- Showing and hiding members ---- */
 
 static void set_shown(Collider *body, bool shown) {
-    if (shown == body->entry.grouped) return;
+    if (shown == (body->entry.grouped != 0)) return;
     Colliders *all = &body->world->colliders;
     BodyGroup *group = body->group;
     const GroupMember *member = &group->members[body->member];
@@ -65,7 +69,7 @@ static void set_shown(Collider *body, bool shown) {
     group->shown_triangles += step * member->count;
     group->shown_members += step;
     all->groups.shown_members += step;
-    box_tree_set_grouped(&all->trees[COLLIDER_BODY], &body->entry, shown);
+    box_tree_set_grouped(&all->trees[COLLIDER_BODY], &body->entry, shown ? group->key.layers : 0);
 }
 
 void groups_update(Collider *body) {

@@ -78,11 +78,15 @@ void groups_advance(World *world, size_t slices);
 
 void groups_free(BodyGroups *all);
 
-/* Takes the number of a triangle in the group, and makes it the number in the body it returns. */
-static inline Collider *group_owner(const BodyGroup *group, uint32_t *triangle) {
+/* Takes the number of a triangle in the group, and makes it the number in the member it returns. */
+static inline const GroupMember *group_member(const BodyGroup *group, uint32_t *triangle) {
     const GroupMember *member = &group->members[group->faces ? group->faces[*triangle].surface : 0];
     *triangle -= member->first;
-    return member->body;
+    return member;
+}
+
+static inline Collider *group_owner(const BodyGroup *group, uint32_t *triangle) {
+    return group_member(group, triangle)->body;
 }
 
 static inline bool group_is_on(const BodyGroup *group, Layers layers) {

@@ -46,8 +46,6 @@ typedef struct {
 QUERY_INLINE bool ask_shape(Question question, PosedShape posed, Tally *work, Hit *hit) {
     switch (question.kind) {
     case ASK_RAY:
-        if (posed.shape->index && is_at_origin(posed.pose))
-            return index_raycast(posed.shape->index, question.segment, work, hit);
         return shape_raycast(posed, question.segment, work, hit);
     case ASK_BLOCKED:
         return shape_blocks(posed, question.segment, work, hit);
@@ -102,7 +100,11 @@ QUERY_INLINE void ask_groups(World *world, const Filter *filter, Question questi
             continue;
         Tally work = {0};
         WorldHit spare, *hit = first->collider ? &spare : first;
-        if (ask_shape(question, group_shape(group), &work, &hit->hit)) {
+        bool is_plain_ray =
+            question.kind == ASK_RAY && group->key.slack == 0; /* It is at the origin. */
+        if (is_plain_ray
+                ? index_raycast(group->stance.shape->index, question.segment, &work, &hit->hit)
+                : ask_shape(question, group_shape(group), &work, &hit->hit)) {
             hit->collider = group_owner(group, &hit->hit.triangle);
             if (hit != first) keep_first(question, hit, first);
         }

@@ -11,6 +11,8 @@ local POSES = {
   { rotation_deg = { -90, 0, 0 } },
 }
 
+local LAYER_SETS = { { "ground" }, { "ground", "wall", "shot" }, { "render" } }
+
 ---Boxes on a lattice, so that many faces and edges of different bodies coincide.
 local function lattice_box(dice)
   local function whole(least, most) return math.floor(dice:random(least, most + 1)) end
@@ -45,7 +47,7 @@ function Twins:each(action)
 end
 
 function Twins:add()
-  local mesh, layers = lattice_box(self.dice), self.count % 4 == 3 and { "ground" } or nil
+  local mesh, layers = lattice_box(self.dice), LAYER_SETS[self.count % 6]
   self.count = self.count + 1
   self:each(function(world, side)
     local options = { name = "box " .. self.count, layers = layers }
@@ -108,6 +110,8 @@ function Twins:ask()
       local from, to = table.unpack(ends[i])
       answers[#answers + 1] = describe_hit(world:sweep(from, to, 0.5, options))
       answers[#answers + 1] = world:blocked(from, to, options)
+      answers[#answers + 1] =
+        describe_hit(world:raycast(from, to, { layer = { "render", i % 2 == 0 and "wall" or nil } }))
       world:fire("round", { position = from, velocity = (to - from) * 4, ignore = options.ignore })
     end
     world:step(3)

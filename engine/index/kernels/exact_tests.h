@@ -26,11 +26,13 @@ WIDE_INLINE size_t list_tests(TestList *list, size_t count, uint32_t slot, Wide 
     return count + (size_t)__builtin_popcount(lanes);
 }
 
-/* Those of the lanes whose triangles are not hidden. */
+/* Those of the lanes whose triangles are not hidden. The highest bit of a number is ignored. */
 WIDE_INLINE unsigned visible_lanes(const Index *index, const uint32_t triangles[LANES],
                                    unsigned lanes) {
     if (__builtin_expect(!index->hidden, true)) return lanes;
-    for (unsigned left = lanes; left; left &= left - 1)
+    WideInt numbers = (WideInt)wide_abs(wide_load(triangles));
+    unsigned outside = wide_bits((numbers - index->first_hidden) | (index->last_hidden - numbers));
+    for (unsigned left = lanes & ~outside; left; left &= left - 1)
         lanes ^= (unsigned)is_hidden(index->hidden, triangles[__builtin_ctz(left)] & INT32_MAX)
                  << __builtin_ctz(left);
     return lanes;
