@@ -247,6 +247,7 @@ static CaromPrediction *predict(CaromWorld *world, Rules *rules, const CaromShot
         return NULL;
     }
     held->own.wants_points = true;
+    groups_advance(&world->world, 0);
     if (!bullets_predict(&world->bullets, rules, shot, &held->own, error)) {
         carom_prediction_destroy(&held->shown);
         return NULL;

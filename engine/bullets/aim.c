@@ -138,9 +138,9 @@ static bool find_low(const Problem *problem, double last, Trial *low) {
     return false;
 }
 
-static bool find_high(const Problem *problem, Trial low, Trial *high) {
+static bool find_high(const Problem *problem, Trial low, double last, Trial *high) {
     if (vec3_is_zero(problem->after_decay.pull) || low.rate >= 0) return false;
-    for (Trial inside = low; inside.time < LONGEST_FLIGHT;) {
+    for (Trial inside = low; inside.time < last;) {
         Trial next = try_time(problem, 1.5 * inside.time, inside.direction);
         if (next.height > 0) {
             /* The low arc itself is not the answer that is wanted here. */
@@ -178,7 +178,10 @@ bool bullets_aim(Bullets *bullets, Rules *rules, Vec3 from, Vec3 target, Vec3 ta
     Trial low, high;
     if (problem.speed == 0 || !find_low(&problem, last, &low) || low.miss > near_enough)
         return false;
-    if (!find_high(&problem, low, &high) || high.miss > near_enough) high = low;
+    /* A rocket's front may never fall back. */
+    if (!find_high(&problem, low, values->thrust > 0 ? last : LONGEST_FLIGHT, &high) ||
+        high.miss > near_enough)
+        high = low;
     *aim = (CaromAim){vec3_out(low.direction), vec3_out(high.direction), low.time, high.time};
     return values->max_distance == CAROM_NONE || low.state.distance <= values->max_distance;
 }

@@ -31,7 +31,7 @@ static void view_begin(View *view, ContactSearch *search, Collider *collider) {
 }
 
 static bool sees_as_the_world(const View *view) {
-    return is_at_origin(&view->stance->pose) && vec3_is_zero(view->stance->movement.velocity);
+    return is_at_origin(&view->stance->pose) && is_still(&view->stance->movement);
 }
 
 static void view_localize(View *view) {
@@ -40,10 +40,11 @@ static void view_localize(View *view) {
         view->query.end = lesser(view->query.end, first->at.time * HIT_RANK_SLACK - view->delay);
     if (sees_as_the_world(view)) return;
     const Pose *pose = &view->stance->pose;
+    const Movement *movement = &view->stance->movement;
     Arc *arc = &view->query.arc;
     *arc = (Arc){point_to_local(pose, arc->origin),
-                 direction_to_local(pose, vec3_sub(arc->velocity, view->stance->movement.velocity)),
-                 direction_to_local(pose, arc->acceleration)};
+                 direction_to_local(pose, vec3_sub(arc->velocity, movement->velocity)),
+                 direction_to_local(pose, vec3_sub(arc->acceleration, movement->acceleration))};
 }
 
 static bool beats(const Contact *first, const Collider *collider, double time) {
@@ -63,8 +64,8 @@ static void offer(const View *view, ArcContact at, bool is_fuse) {
 static void offer_local(const View *view, ArcContact at, bool is_fuse) {
     if (!sees_as_the_world(view)) {
         const Stance *stance = view->stance;
-        at.point = vec3_add_scaled(point_to_world(&stance->pose, at.point),
-                                   stance->movement.velocity, at.time);
+        at.point = vec3_add(point_to_world(&stance->pose, at.point),
+                            movement_shift(&stance->movement, at.time));
         at.normal = direction_to_world(&stance->pose, at.normal);
     }
     offer(view, at, is_fuse);

@@ -50,7 +50,10 @@ const Stance *step_sight_changing(const StepContext *step, const Collider *colli
         room->shape = collider->shape;
         if (step->is_rehearsal) room->movement = (Movement){0};
     } else if (collider->moving) {
-        room->pose = pose_after(&room->pose, &room->movement, time - step->begin);
+        Movement *movement = &room->movement;
+        room->pose = pose_after(&room->pose, movement, time - step->begin);
+        movement->velocity =
+            vec3_add_scaled(movement->velocity, movement->acceleration, time - step->begin);
     }
     return room;
 }

@@ -154,7 +154,9 @@ static bool event_on_arc(const StepContext *step, Bullet *bullet, const Path *pa
     if (!is_resting && bullet->motion != MOTION_STUCK) search_tick(&search, arc, span);
 
     double contact = search.first.collider ? search.first.at.time : INFINITY;
-    double crossing = bullet->due <= step->tick ? next_crossing(step, &search.query) : INFINITY;
+    /* One that is stuck to a mover is launched on every tick, and finds its volumes then. */
+    bool may_cross = bullet->due <= step->tick && bullet->motion != MOTION_STUCK;
+    double crossing = may_cross ? next_crossing(step, &search.query) : INFINITY;
     if (contact == INFINITY && crossing == INFINITY && !meets_deadline) return false;
     event->contact = crossing < contact ? (Contact){0} : search.first;
     event->kind = crossing < contact    ? EVENT_REVIEW

@@ -37,7 +37,7 @@ Vec3 forces_acceleration(const Forces *forces, Vec3 velocity, double time) {
 }
 
 /* The Dormand-Prince method, of fifth order. Each row weighs the slopes of the stages before it.
- * The last gives the result, and ERROR_WEIGHTS its difference from one of fourth order. */
+ * The last gives the result. */
 enum { STAGES = 7 };
 
 static const double STAGE_WEIGHTS[STAGES][STAGES] = {
@@ -49,9 +49,6 @@ static const double STAGE_WEIGHTS[STAGES][STAGES] = {
     {9017.0 / 3168, -355.0 / 33, 46732.0 / 5247, 49.0 / 176, -5103.0 / 18656},
     {35.0 / 384, 0, 500.0 / 1113, 125.0 / 192, -2187.0 / 6784, 11.0 / 84},
 };
-
-static const double ERROR_WEIGHTS[STAGES] = {
-    71.0 / 57600, 0, -71.0 / 16695, 71.0 / 1920, -17253.0 / 339200, 22.0 / 525, -1.0 / 40};
 
 static inline Vec3 weighted_sum(const Vec3 *terms, const double *weights, int count) {
     Vec3 sum = vec3_scale(terms[0], weights[0]);
@@ -70,36 +67,75 @@ static void fit_polynomial(Path *path, Vec3 shift, Vec3 gain, Vec3 first, Vec3 l
     bend[1] = weighted_sum(left, (const double[]){10, -4, 0.5}, 3);
     bend[2] = weighted_sum(left, (const double[]){-15, 7, -1}, 3);
     bend[3] = weighted_sum(left, (const double[]){6, -3, 0.5}, 3);
-    /* The third derivative is a quadratic, which stays within its three control points. */
+}
+
+/* The third derivative is a quadratic, which stays within its three control points. */
+static double twist_of(const Vec3 bend[4]) {
     Vec3 middle = weighted_sum(&bend[1], (const double[]){1, 2}, 2);
     Vec3 end = weighted_sum(&bend[1], (const double[]){1, 4, 10}, 3);
-    path->twist = sqrt(
+    return sqrt(
         greater(greater(vec3_dot(bend[1], bend[1]), vec3_dot(middle, middle)), vec3_dot(end, end)));
 }
 
 /* An arc that starts as a stride does and ends where it does strays by this times its twist. */
 #define STRAY_PER_TWIST (4.0 / 27)
 
-/* Fills in the path for the stride's start and end. Returns the likely error of its velocity. */
+/* What the forces have added to the position, and to the velocity, by that share of the stride. */
+static inline Vec3 bend_at(const Path *path, double share) {
+    Vec3 sum = path->bend[3];
+    for (int i = 2; i >= 0; i--) sum = vec3_add_scaled(path->bend[i], sum, share);
+    return vec3_scale(sum, share * share);
+}
+
+static inline Vec3 gain_at(const Path *path, double share) {
+    Vec3 sum = vec3_scale(path->bend[3], 5);
+    for (int i = 2; i >= 0; i--)
+        sum = vec3_add_scaled(vec3_scale(path->bend[i], i + 2), sum, share);
+    return vec3_scale(sum, share / (path->stride.end - path->stride.start));
+}
+
+/* Gauss's three-point rule, for an integral and for the integral of that. */
+static const double PLACES[] = {0.1127016653792583, 0.5, 0.8872983346207417};
+static const double WEIGHTS[] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
+static const double TWICE_WEIGHTS[] = {5.0 / 18 * 0.8872983346207417, 4.0 / 18,
+                                       5.0 / 18 * 0.1127016653792583};
+
+/* The accelerations along the polynomial, at Gauss's places in that share of the stride. Adding
+ * them up gives a better result than the polynomial itself holds. */
+static inline void sample_slopes(const Path *path, double share, Vec3 slopes[3]) {
+    for (int i = 0; i < 3; i++)
+        slopes[i] =
+            accelerate(&path->forces, path->throttle,
+                       vec3_add(path->stride.arc.velocity, gain_at(path, share * PLACES[i])));
+}
+
+/* Fills in the path for the stride's start and end: by Dormand and Prince first, and then once more
+ * along what they give. Returns how far their velocity was off, which far exceeds what is left. */
 static double integrate(Path *path) {
     Flight *stride = &path->stride;
-    Throttle throttle = path->throttle;
-    double duration = stride->end - stride->start;
-    Vec3 slopes[STAGES], gains[STAGES] = {{{0}}};
-    slopes[0] = accelerate(&path->forces, throttle, stride->arc.velocity);
+    double duration = stride->end - stride->start, square = duration * duration;
+    Vec3 slopes[STAGES], gains[STAGES];
+    gains[0] = vec3_splat(0);
+    slopes[0] = accelerate(&path->forces, path->throttle, stride->arc.velocity);
 #pragma GCC unroll 7
     for (int stage = 1; stage < STAGES; stage++) {
         gains[stage] = vec3_scale(weighted_sum(slopes, STAGE_WEIGHTS[stage], stage), duration);
         slopes[stage] =
-            accelerate(&path->forces, throttle, vec3_add(stride->arc.velocity, gains[stage]));
+            accelerate(&path->forces, path->throttle, vec3_add(stride->arc.velocity, gains[stage]));
     }
-    Vec3 mean_gain = weighted_sum(gains, STAGE_WEIGHTS[STAGES - 1], STAGES - 1);
-    stride->arc.acceleration = vec3_scale(mean_gain, 2 / duration);
-    path->end_velocity = vec3_add(stride->arc.velocity, gains[STAGES - 1]);
-    fit_polynomial(path, vec3_scale(mean_gain, duration), vec3_scale(gains[STAGES - 1], duration),
-                   vec3_scale(slopes[0], duration * duration),
-                   vec3_scale(slopes[STAGES - 1], duration * duration));
-    return vec3_magnitude(weighted_sum(slopes, ERROR_WEIGHTS, STAGES)) * duration;
+    Vec3 first = vec3_scale(slopes[0], square), last = vec3_scale(slopes[STAGES - 1], square);
+    fit_polynomial(path,
+                   vec3_scale(weighted_sum(gains, STAGE_WEIGHTS[STAGES - 1], STAGES - 1), duration),
+                   vec3_scale(gains[STAGES - 1], duration), first, last);
+
+    sample_slopes(path, 1, slopes);
+    Vec3 gain = vec3_scale(weighted_sum(slopes, WEIGHTS, 3), duration);
+    Vec3 half_mean = weighted_sum(slopes, TWICE_WEIGHTS, 3);
+    fit_polynomial(path, vec3_scale(half_mean, square), vec3_scale(gain, duration), first, last);
+    path->twist = twist_of(path->bend);
+    path->end_velocity = vec3_add(stride->arc.velocity, gain);
+    stride->arc.acceleration = vec3_scale(half_mean, 2);
+    return vec3_magnitude(vec3_sub(gain, gains[STAGES - 1]));
 }
 
 /* How fast things change at the start of a stride. */
@@ -116,7 +152,7 @@ static double polynomial_error(const Scales *scales, double duration) {
     double change = lesser(loss + turn / 2, 1);
     double of_drag = loss * air_speed * duration * change * change * change * change / 384;
     double veer = lesser(scales->pull * duration / scales->speed, 1);
-    return of_drag + scales->thrust * duration * duration * veer * turn * turn * turn / 200;
+    return of_drag + scales->thrust * duration * duration * veer * turn * turn * turn / 100;
 }
 
 static double first_guess(const Forces *forces, Throttle throttle, Vec3 velocity) {
@@ -125,6 +161,9 @@ static double first_guess(const Forces *forces, Throttle throttle, Vec3 velocity
                      .pull = vec3_length(forces->pull),
                      .thrust = throttle == THRUST_OFF ? 0 : forces->thrust};
     scales.drag = drag_at(forces, scales.air_speed);
+    if (throttle != THRUST_FULL)
+        scales.thrust =
+            lesser(scales.thrust, scales.pull + scales.drag * scales.air_speed * scales.air_speed);
     /* A table's corners are no part of any estimate, so its strides are kept short. */
     double most_loss = forces->curve ? 0.06 : 0.14;
     double duration = lesser(most_loss / (scales.drag * scales.air_speed), LONGEST_STRIDE);
@@ -193,34 +232,6 @@ void path_begin(Path *path, const Flight *flight, const Forces *forces) {
     work_out_stride(path);
 }
 
-/* What the forces have added to the position, and to the velocity, by that share of the stride. */
-static inline Vec3 bend_at(const Path *path, double share) {
-    Vec3 sum = path->bend[3];
-    for (int i = 2; i >= 0; i--) sum = vec3_add_scaled(path->bend[i], sum, share);
-    return vec3_scale(sum, share * share);
-}
-
-static inline Vec3 gain_at(const Path *path, double share) {
-    Vec3 sum = vec3_scale(path->bend[3], 5);
-    for (int i = 2; i >= 0; i--)
-        sum = vec3_add_scaled(vec3_scale(path->bend[i], i + 2), sum, share);
-    return vec3_scale(sum, share / (path->stride.end - path->stride.start));
-}
-
-/* Gauss's three-point rule. */
-static const double PLACES[] = {0.1127016653792583, 0.5, 0.8872983346207417};
-static const double WEIGHTS[] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
-
-/* Adding up the forces along the polynomial gives a better velocity than its own slope does. */
-static Vec3 velocity_after(const Path *path, double elapsed) {
-    Vec3 first = path->stride.arc.velocity, slopes[3];
-    double share = elapsed / (path->stride.end - path->stride.start);
-    for (int i = 0; i < 3; i++)
-        slopes[i] = accelerate(&path->forces, path->throttle,
-                               vec3_add(first, gain_at(path, share * PLACES[i])));
-    return vec3_add_scaled(first, weighted_sum(slopes, WEIGHTS, 3), elapsed);
-}
-
 /* Gauss's rule fails where the velocity turns sharply, as at the top of a throw.
  * There it is applied only to the difference from the stride's arc, whose length is known. */
 static double length_until(const Path *path, double elapsed) {
@@ -279,7 +290,11 @@ FlightState path_state(const Path *path, const Flight *arc, double elapsed) {
     FlightState state = {arc_position(&arc->arc, elapsed), arc_velocity(&arc->arc, elapsed),
                          arc->distance + arc_length(&arc->arc, elapsed), arc->start + elapsed};
     if (!flight_is_integrated(stride)) return state;
-    state.velocity = velocity_after(path, arc->start - stride->start + elapsed);
+    double within = arc->start - stride->start + elapsed;
+    Vec3 slopes[3];
+    sample_slopes(path, within / (stride->end - stride->start), slopes);
+    state.velocity =
+        vec3_add_scaled(stride->arc.velocity, weighted_sum(slopes, WEIGHTS, 3), within);
     return state;
 }
 

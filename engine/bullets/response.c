@@ -65,7 +65,7 @@ static Vec3 rebound_of(const Collision *c) {
     return vec3_add_scaled(along, normal, bounciness * c->speed_into);
 }
 
-/* How the bullet accelerates as a spinning surface sees it. */
+/* How the bullet accelerates as a spinning surface sees it, along whatever else it lies on. */
 static Vec3 apparent_pull(const Collision *c) {
     const Movement *movement = &c->surface.movement;
     const Flight *flight = &c->bullet->flight;
@@ -73,7 +73,11 @@ static Vec3 apparent_pull(const Collision *c) {
     bullet_forces(c->step, c->bullet, &forces);
     Vec3 pull = vec3_sub(forces_acceleration(&forces, flight->arc.velocity, flight->start),
                          acceleration_at(&c->surface.pose, movement, flight->arc.origin));
-    return vec3_add_scaled(pull, vec3_cross(movement_angular_velocity(movement), c->velocity), -2);
+    pull = vec3_add_scaled(pull, vec3_cross(movement_angular_velocity(movement), c->velocity), -2);
+    const Extras *extras = c->bullet->extras;
+    for (int i = 0; extras && i < extras->support_count; i++)
+        pull = vec3_reject(pull, extras->supports[i].normal);
+    return pull;
 }
 
 /* The rebound that keeps the bullet off a tilting surface for one hop. 0 for any other surface. */

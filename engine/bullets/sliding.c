@@ -328,7 +328,7 @@ static bool ride_along(const StepContext *step, Bullet *bullet, FlightState *sta
     const Stance *stance = step_sight(step, carrier, state->time, &room);
     state->position = point_to_world(&stance->pose, extras->anchor);
     state->velocity = velocity_at(&stance->pose, &stance->movement, state->position);
-    *forces = (Forces){0};
+    *forces = (Forces){.pull = stance->movement.acceleration};
     double left = step->end - state->time;
     if (!is_spinning(&stance->movement) || left < 1e-6) return true;
     Pose last = pose_after(&stance->pose, &stance->movement, left);

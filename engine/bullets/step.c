@@ -139,8 +139,8 @@ static int threads_for(const StepContext *step) {
     size_t worth = all->pool.living / BULLETS_PER_THREAD;
     if (all->threads == 1 || worth < 2 || step->observer) return 1;
     Colliders *colliders = &step->world->colliders;
+    colliders_refresh(step->world);
     for (int kind = 0; kind < COLLIDER_KINDS; kind++) {
-        box_tree_refresh(&colliders->trees[kind]);
         for (size_t i = 0; i < colliders->living[kind].count; i++) {
             const Index *index = colliders->living[kind].items[i]->shape->index;
             if (index && !index_allows_threads(index)) return 1;

@@ -2,7 +2,8 @@
 local carom = require "carom"
 local native = require "carom.native"
 
-local MAPS = { "engine/fuzz/obj/floor.obj", "engine/fuzz/map/room.map", "engine/fuzz/mqo/wall.mqo" }
+local MAPS = { "engine/fuzz/obj/floor.obj", "engine/fuzz/map/room.map", "engine/fuzz/mqo/wall.mqo",
+  "engine/fuzz/x/text.x", "engine/fuzz/x/compressed.x", "engine/fuzz/gltf/features.gltf" }
 
 local function yard()
   local world = carom.world()
@@ -46,6 +47,22 @@ function jobs.firing()
   world:fire({ bounciness = 0.1, friction = 0.5, radius = 0.1 }, { position = { 0, 0.2, 0 }, velocity = { 1, 0, 0 } })
   world:step(40)
   return ("%s %d %d"):format(world:hash(), ended, #world:predict("round", shot).points)
+end
+
+function jobs.saving()
+  local world, damage = yard(), 0
+  world:volume({ min = { -1, 0, -1 }, max = { 0.5, 2, 1 } }, { drag = 0.1, on_exit = function() end })
+  world:actor { position = { 2, 0, 0 }, parts = { head = { center = { 0, 1, 0 }, radius = 0.3 } },
+    on_hit = function(_, _, hit) damage = damage + hit.damage end }
+  world:define("shell", { speed = 30, ballistic_coefficient = 0.1, penetration = 0.2, damage = 5, lifetime = 0.2,
+    falloff = { { 1, 1 }, { 9, 0 } }, blast_radius = 3, blast_damage = 9 })
+  world:fire("shell", { position = { 0, 1, 0 }, direction = { 1, 0, 0 }, rules = { speed = 31 } })
+  world:step(2)
+  local saved <close> = world:snapshot()
+  world:step(6)
+  world:restore(saved)
+  world:step(12)
+  return ("%s %g"):format(world:hash(), damage)
 end
 
 function jobs.walking()

@@ -104,7 +104,8 @@ static void fail_each_allocation(void) {
 }
 
 int main(void) {
-    static const char *const JOBS[] = {"loading", "indexing", "firing", "walking", "checking"};
+    static const char *const JOBS[] = {"loading", "indexing", "firing",
+                                       "saving",  "walking",  "checking"};
     L = luaL_newstate();
     luaL_openlibs(L);
     preload_carom(L);

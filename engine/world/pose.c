@@ -13,7 +13,7 @@ Rotation pose_rotation(const Pose *pose) {
 
 Pose pose_after(const Pose *pose, const Movement *movement, double seconds) {
     Pose after = *pose;
-    after.position = vec3_add_scaled(pose->position, movement->velocity, seconds);
+    after.position = vec3_add(pose->position, movement_shift(movement, seconds));
     if (!is_spinning(movement) || seconds == 0) return after;
     Rotation before = pose_rotation(pose);
     after.turned = true;
@@ -40,7 +40,7 @@ Vec3 velocity_at(const Pose *pose, const Movement *movement, Vec3 point) {
 }
 
 Vec3 acceleration_at(const Pose *pose, const Movement *movement, Vec3 point) {
-    if (!is_spinning(movement)) return vec3_splat(0);
+    if (!is_spinning(movement)) return movement->acceleration;
     return vec3_cross(movement_angular_velocity(movement), turning_velocity(pose, movement, point));
 }
 
@@ -62,5 +62,6 @@ Box box_swept(Box box, const Pose *pose, const Movement *movement, double second
         Vec3 pivot = point_to_world(pose, movement->pivot);
         box = box_padded(box, reach_of_turn(box, pivot, movement, seconds));
     }
-    return box_union(box, box_shifted(box, vec3_scale(movement->velocity, seconds)));
+    Vec3 sag = vec3_scale(vec3_abs(movement->acceleration), seconds * seconds / 8);
+    return box_padded(box_union(box, box_shifted(box, movement_shift(movement, seconds))), sag);
 }

@@ -10,9 +10,10 @@ typedef struct {
     bool turned; /* Without it, `rotation` means nothing. */
 } Pose;
 
-/* A steady movement: the pivot goes in a straight line, and the thing turns about it. */
+/* The pivot follows an arc, and the thing turns steadily about it. Only an actor in the air
+ * accelerates, and only a body spins. */
 typedef struct {
-    Vec3 velocity;
+    Vec3 velocity, acceleration;
     Vec3 spin;  /* Along the axis, in degrees a second. */
     Vec3 pivot; /* In the thing's own coordinates. */
 } Movement;
@@ -21,6 +22,12 @@ Pose pose_from_degrees(Vec3 position, Vec3 rotation_deg);
 Rotation pose_rotation(const Pose *pose);
 
 Pose pose_after(const Pose *pose, const Movement *movement, double seconds);
+
+/* How far the pivot has come by then. */
+static inline Vec3 movement_shift(const Movement *movement, double seconds) {
+    return vec3_scale(vec3_add_scaled(movement->velocity, movement->acceleration, seconds / 2),
+                      seconds);
+}
 
 /* The spin in radians a second. */
 Vec3 movement_angular_velocity(const Movement *movement);
@@ -37,7 +44,8 @@ static inline bool is_spinning(const Movement *movement) {
 }
 
 static inline bool is_still(const Movement *movement) {
-    return vec3_is_zero(movement->velocity) && !is_spinning(movement);
+    return vec3_is_zero(movement->velocity) && vec3_is_zero(movement->acceleration) &&
+           !is_spinning(movement);
 }
 
 static inline bool is_at_origin(const Pose *pose) {

@@ -3,10 +3,16 @@
 local carom = require "carom"
 local vec3 = carom.vec3
 
-local UP, EYE, CHEST = vec3(0, 1, 0), vec3(0, 1.6, 0), vec3(0, 1.1, 0)
+local UP, EYE = vec3(0, 1, 0), vec3(0, 1.6, 0)
 local WEAPONS = { "shotgun", "rifle", "rocket" }
-local HEALTH, BLAST_SECONDS = 100, 0.3
+local HEALTH = 100
 local DOOR_SHUT, DOOR_OPEN = vec3(0, 2.5, -17.6), vec3(-6, 2.5, -17.6)
+
+---@type table<string, carom.Part>
+local GUARD = {
+  head = { center = { 0, 1.62, 0 }, radius = 0.18, damage_scale = 3 },
+  body = { from = { 0, 0.35, 0 }, to = { 0, 1.1, 0 }, radius = 0.35 },
+}
 
 local ROUTES = {
   { { -4, 0, 8 }, { 4, 0, 8 }, { 4, 0, -4 }, { -4, 0, -4 } },
@@ -26,7 +32,6 @@ end
 ---@param damage number
 local function hurt(world, actor, damage)
   local data = actor.data
-  if not (actor.alive and data.health) then return end
   data.health = data.health - damage
   if data.health <= 0 then
     actor:remove()
@@ -43,9 +48,10 @@ local function add_guard(world, route)
     position = route[1],
     layers = { "shot", "wall" },
     data = { health = HEALTH, route = route, goal = 2, respawn = function() add_guard(world, route) end },
-    on_hit = function(guard, bullet)
-      guard:push(level(bullet.velocity):normalized() * bullet.data.knock)
-      hurt(world, guard, bullet.data.damage)
+    parts = GUARD,
+    on_hit = function(guard, bullet, hit)
+      if not hit.blast then guard:push(level(hit.velocity):normalized() * bullet.data.knock) end
+      hurt(world, guard, hit.damage)
     end,
   }
 end
@@ -58,21 +64,6 @@ local function patrol(guard)
   -- Whatever is in the way is passed on the right.
   local aside = guard.blocked_by and way:cross(UP) or vec3()
   guard:move((way + aside):normalized() * 2.5)
-end
-
----Splash reaches the actors that no wall shelters, and weakens with distance.
----@param rocket carom.Bullet
-local function explode(rocket)
-  local world, center, radius = rocket.world, rocket.position, rocket.world.tweaks.splash_radius
-  world.data.blast = { center = center, time = world.time }
-  for _, found in ipairs(world:overlap_sphere(center, radius)) do
-    local chest = found.actor and found.actor.position + CHEST
-    if chest and not world:blocked(center, chest, { actors = false }) then
-      local strength = math.max(1 - center:distance(chest) / radius, 0)
-      found.actor:push((chest - center):normalized() * 12 * strength)
-      hurt(world, found.actor, 120 * strength)
-    end
-  end
 end
 
 ---The door slides open for anyone near it.
@@ -171,8 +162,6 @@ local function draw_overlay(world, draw, input)
       draw:label(head, health .. "%", health < HEALTH and "orange" or "white")
     end
   end
-  local age = data.blast and (world.time - data.blast.time) / BLAST_SECONDS
-  if age and age < 1 then draw:sphere(data.blast.center, world.tweaks.splash_radius * age, "orange") end
   draw:text(12, 12, ("%s    guards down: %d"):format(world.tweaks.weapon, data.score), "white")
   draw:text(12, 36, "W A S D, Space: move    Click: fire    1 2 3: weapon    C: camera", "white")
   if data.player.blocked_by then draw:text(12, 60, "blocked: " .. data.player.blocked_by.reason, "orange") end
@@ -185,12 +174,14 @@ return {
   projectiles = {
     shotgun = {
       speed = 120, pellets = 9, spread_deg = 4, max_distance = 60, color = "yellow",
-      data = { damage = 9, knock = 0.6, reload = 0.6 },
+      damage = 9, falloff = { { 10, 1 }, { 40, 0.3 } }, data = { knock = 0.6, reload = 0.6 },
     },
-    rifle = { speed = 400, penetration = 1, color = "cyan", data = { damage = 55, knock = 2, reload = 0.35 } },
+    rifle = {
+      speed = 400, penetration = 1, damage = 55, damage_kept = 0.5, color = "cyan", data = { knock = 2, reload = 0.35 },
+    },
     rocket = {
-      speed = 25, radius = 0.1, gravity_scale = 0, lifetime = 4, color = "orange", on_end = explode,
-      data = { damage = 30, knock = 3, reload = 0.8 },
+      speed = 25, radius = 0.1, gravity_scale = 0, lifetime = 4, color = "orange",
+      damage = 120, blast_radius = 4, blast_damage = 120, blast_push = 12, data = { knock = 0, reload = 0.8 },
     },
   },
   tweaks = {
@@ -198,7 +189,6 @@ return {
     third_person = { false },
     walk_speed = { 6, min = 1, max = 20, step = 0.5 },
     jump_speed = { 5, min = 1, max = 12, step = 0.5 },
-    splash_radius = { 4, min = 1, max = 10, step = 0.5 },
   },
   setup = setup,
   tick = tick,

@@ -31,7 +31,9 @@ describe("the shooter", function()
     local world = play("tick 0", 'down "2"', 'down "mouse_left"')
     local near, far = post_guard(world, 1, { 0, 0, 12 }), post_guard(world, 2, { 0, 0, 8 })
     world:step(10)
-    assert.are.same({ 45, 45 }, { near.data.health, far.data.health })
+    -- Both are hit in the head, which triples the damage, and going through the first costs its radius.
+    assert.are.equal(100 - 3 * 55, near.data.health)
+    assert.near(100 - 3 * 55 * 0.5 ^ 0.18, far.data.health, 1e-9)
   end)
 
   it("has a shotgun that downs a guard, who comes back", function()

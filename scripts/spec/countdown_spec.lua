@@ -1,3 +1,4 @@
+local Chaos = require "support.chaos"
 local carom = require "carom"
 local range = require "support.range"
 
@@ -79,149 +80,13 @@ describe("the countdown", function()
   end)
 end)
 
--- A little world of chance. Everything that it draws comes from the world's own generator, hooks included, so two
--- runs that differ at all go on to differ everywhere.
-local Chaos = {}
-Chaos.__index = Chaos
-
-function Chaos:number(low, high)
-  return self.world:random(low, high)
-end
-
-function Chaos:chance(share)
-  return self:number(0, 1) < share
-end
-
-function Chaos:pick(list)
-  return list[math.floor(self:number(0, #list)) + 1]
-end
-
-function Chaos:vector(size)
-  local x = self:number(-size, size)
-  local y = self:number(-size, size)
-  return carom.vec3(x, y, self:number(-size, size))
-end
-
-function Chaos:add_body()
-  local half = self:vector(2) + { 2.01, 2.01, 2.01 }
-  local options = { position = self:vector(10), material = self:pick { "wood", "rubber", "glue" } }
-  options.rotation_deg = self:chance(0.5) and self:vector(180) or nil
-  self.things[#self.things + 1] = self.world:add(carom.mesh.box { min = -half, max = half }, options)
-end
-
-function Chaos:edit()
-  local thing, roll = self:pick(self.things), self:number(0, 1)
-  if roll < 0.2 then
-    self:add_body()
-  elseif roll < 0.3 then
-    self.things[#self.things + 1] = self.world:actor { position = self:vector(8), radius = 0.9, kinematic = true }
-  elseif roll < 0.45 then
-    thing:remove()
-  elseif roll < 0.6 then
-    thing:place(self:vector(10))
-  elseif roll < 0.85 then
-    thing:move(self:chance(0.6) and { 0, 0, 0 } or self:vector(12))
-  else
-    self:define(self:pick { "a", "b", "c", "d" })
-  end
-end
-
-function Chaos:meddle(bullet)
-  local roll = self:number(0, 1)
-  local other = roll < 0.06 and self:pick(self.world:bullets()) or bullet
-  if roll < 0.02 then
-    other:destroy()
-  elseif roll < 0.09 then
-    other.velocity = self:vector(30)
-  elseif roll < 0.1 then
-    bullet.position = self:vector(10)
-  elseif roll < 0.14 then
-    self:edit()
-  elseif roll < 0.17 and self.world:stats().bullets < 40 then
-    self:fire(bullet.position)
-  end
-end
-
-function Chaos:hook(name)
-  return function(bullet, detail)
-    local where = type(detail) == "table" and ("%a %s"):format(detail.time, detail.triangle) or tostring(detail)
-    self.log[#self.log + 1] = ("%d %s #%d %s %a %a %a"):format(
-      self.world.tick,
-      name,
-      bullet.id,
-      where,
-      bullet.position:unpack()
-    )
-    self.seen[name] = true
-    if name ~= "on_tick" or self:chance(0.1) then
-      self:meddle(bullet)
-    end
-    return name == "on_hit" and self:chance(0.2) and self:pick { "stop", "bounce", "pierce", "stick", "ignore" } or nil
-  end
-end
-
-local RULE_RANGES = {
-  { "radius", 0.5, 0, 0.5 },
-  { "gravity_scale", 0.7, -0.2, 3 },
-  { "drag", 0.4, 0, 0.1 },
-  { "decay_distance", 0.3, 0, 10 },
-  { "max_distance", 0.2, 5, 60 },
-  { "bounciness", 0.7, 0, 1 },
-  { "friction", 0.5, 0, 0.8 },
-  { "ricochet_deg", 0.3, 10, 80 },
-  { "penetration", 0.4, 0, 8 },
-  { "homing", 0.3, 0, 60 },
-  { "spread_deg", 0.3, 0, 20 },
-}
-
-function Chaos:define(name)
-  local rules =
-    { detection = self.detection, gravity_scale = 0, speed = self:number(2, 90), lifetime = self:number(1, 4) }
-  for _, rule in ipairs(RULE_RANGES) do
-    if self:chance(rule[2]) then
-      rules[rule[1]] = self:number(rule[3], rule[4])
-    end
-  end
-  for _, hook in ipairs { "on_spawn", "on_decay", "on_hit", "on_bounce", "on_pierce", "on_rest", "on_end" } do
-    rules[hook] = self:hook(hook)
-  end
-  rules.on_tick = self:chance(0.15) and self:hook "on_tick" or nil
-  self.world:define(name, rules)
-end
-
-function Chaos:fire(position)
-  local shot = { position = position, direction = self:vector(1), target = self:pick(self.things) }
-  shot.owner = self:pick(self.world:actors())
-  shot.eye = self:chance(0.2) and position + self:vector(1) or nil
-  self.world:fire(self:pick { "a", "b", "c", "d" }, shot)
-end
-
 local function run_chaos(seed, index, detection, seen)
-  local world = carom.world { seed = seed, index = index, tick_rate = seed % 3 == 0 and 32 or 60 }
-  local chaos = setmetatable({ world = world, detection = detection, things = {}, log = {}, seen = seen }, Chaos)
-  world:material("rubber", { bounciness = 0.9, hardness = 3 })
-  world:material("glue", { sticky = seed % 2 == 0 })
-  world:add(
-    carom.mesh.terrain { cells = 6, size = 60, height = seed % 4 * 3, seed = seed },
-    { position = { 0, -10, 0 } }
-  )
-  for _ = 1, 3 + seed % 3 * 4 do
-    chaos:add_body()
-  end
-  for _, name in ipairs { "a", "b", "c", "d" } do
-    chaos:define(name)
-  end
+  local chaos = Chaos.new(seed, { index = index, detection = detection, seen = seen, hooks = seed % 4 ~= 0 })
   for tick = 1, 200 do
-    if chaos:chance(0.25) then
-      chaos:fire(chaos:vector(10))
-    end
-    if chaos:chance(0.05) then
-      chaos:edit()
-    end
-    world:step()
-    chaos.log[#chaos.log + 1] = tick % 10 == 0 and world:hash() or nil
+    chaos:tick()
+    chaos.log[#chaos.log + 1] = tick % 10 == 0 and chaos.world:hash() or nil
   end
-  return chaos.log, world:stats().queries
+  return chaos.log, chaos.world:stats().queries
 end
 
 describe("random maps, rules, edits and hooks", function()
@@ -246,6 +111,7 @@ describe("random maps, rules, edits and hooks", function()
       end
     end
     assert.is_true(seen.on_decay and seen.on_bounce and seen.on_pierce and seen.on_rest and seen.on_tick)
+    assert.is_true(seen.on_exit and seen.on_enter and seen.blast and seen.proximity and seen.part)
     assert.is_true(counted_down < ticked * 0.7)
   end)
 end)

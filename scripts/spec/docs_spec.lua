@@ -33,6 +33,7 @@ describe("the example", function()
       it(path .. " runs and draws", function()
         local folder <close> = stand_in_root()
         assert_runs(folder, path, table.unpack(HEADLESS))
+        if path:find "rollback" then return end -- A plain script, which checks itself and draws nothing.
         assert.matches("^\x89PNG", folder:read "shot.png")
       end)
     end
