@@ -251,10 +251,12 @@ describe("a jump pad", function()
 end)
 
 describe("a liquid", function()
-  it("is a volume", function()
+  it("lets an actor swim up", function()
     local pool = entity({ classname = "func_group" }, box({ -5, 0, -5 }, { 5, 8, 5 }, "*water"))
     local world, _, player = play("Quake", pool)
-    assert.is_true(world:volumes()[1]:contains(player.position + { 0, 7, 0 }))
+    player:move { 0, 5, 0 }
+    run(world, 4)
+    assert.is_true(player.position.y > 5)
   end)
 end)
 
