@@ -11,7 +11,7 @@ local function seek(session, tick)
   while session.catch_up do
     session:work(10)
   end
-  assert(session.run.world.tick == tick, session.problem)
+  assert(session.run.tick == tick, session.problem)
 end
 
 -- All that a script can reach, as text, worked out apart from the code that saves it.
@@ -54,10 +54,10 @@ local function play(driver, ticks, act)
   local session, states = driver.session, {}
   local checkpoints = session.pasts[session.run].checkpoints
   for _ = 1, ticks do
-    if act then act(driver:world().tick) end
-    if driver:world().tick % 7 == 6 then checkpoints.spent = checkpoints.due + 1e-9 end
+    if act then act(session.run.tick) end
+    if session.run.tick % 7 == 6 then checkpoints.spent = checkpoints.spent + checkpoints.gap end
     driver.viewer:tick()
-    states[driver:world().tick] = describe_state(session.run)
+    states[session.run.tick] = describe_state(session.run)
   end
   return states
 end
@@ -85,6 +85,19 @@ describe("an image of a script's state", function()
       assert.is_nil(getmetatable(list))
       assert.are.same(first, { advance() })
     end
+  end)
+
+  it("holds of a weak table what is held otherwise too, and nothing more", function()
+    local held, chained = {}, { 1 }
+    local weak = setmetatable({ [held] = chained, [chained] = { 2 }, [{}] = "garbage" }, { __mode = "k" })
+    local image = heap.save({ weak, held }, {})
+    weak[chained][1], weak[held] = 3, nil
+    heap.restore(image)
+    local entries = 0
+    for _ in pairs(weak) do
+      entries = entries + 1
+    end
+    assert.are.same({ 2, 2 }, { entries, weak[weak[held]][1] })
   end)
 
   it("is refused for a waiting coroutine or an open file, but not for those that have ended", function()
@@ -127,6 +140,78 @@ describe("rewinding", function()
       end)
     end
   end
+
+  -- Each is a statement of `tick` whose effect must be undone, and the setup that it needs.
+  for what, case in pairs {
+    ["a hook's upvalue, a global and the dice"] = { [[
+      COUNT = (COUNT or 0) + math.random(9)
+      world:fire("ball", { position = { 0, 0, -19.9 }, direction = { 0, 0, -1 }, rules = { on_hit = hook } })]],
+      "local hits = 0; hook = function(bullet) hits = hits + 1; bullet.world.data.hits = hits end",
+    },
+    ["actors that come and go, and tables that are made on first use"] = { [[
+      if world.tick % 5 == 0 then HELD[#HELD + 1] = world:actor { position = { world.tick, 0, 0 } } end
+      local old = HELD[#HELD - 2]
+      if old then old.data.n = (old.data.n or 0) + 1; old:remove() end
+      if world.tick > 20 then wall.properties.n = (wall.properties.n or 0) + 1 end
+      COUNT = wall.properties.n]],
+      "HELD, wall = {}, map.bodies[1]",
+    },
+    ["a second world and a batch"] = { [[
+      other:step()
+      other:fire({}, { position = { 0, 0, 0 }, direction = { 0, 1, 0 } })
+      if world.tick % 9 == 0 then batch:set(1, { world.tick, 0, 0 }, { 0, 0, -30 }) end
+      world:raycast_batch(batch)
+      HELD = { other:hash(), batch:hit(1) and batch:hit(1).distance }]],
+      "other, batch = carom.world(), carom.batch(1)",
+    },
+    ["a script that restores its own world"] = {
+      "COUNT = (COUNT or 0) + 1; if COUNT % 10 == 0 then world:restore(saved) end", "saved = world:snapshot()",
+    },
+    ["a script that waits"] = {
+      "", "world:start(function(wait) for n = 1, 20 do COUNT = n; wait() end end)",
+    },
+  } do
+    it("undoes " .. what, function()
+      local setup = "setup = function(world, map) " .. case[2] .. " end, tick ="
+      local driver = open((range.edited("--TICK", case[1]):gsub("tick =", setup, 1)))
+      local states, run = play(driver, 40), driver.session.run
+      assert_rewinds(driver, states, { 41, 40, 35, 42, 30 })
+      assert.are.equal(run, driver.session.run)
+      assert_rewinds(driver, states, { 12, 5, 42 })
+    end)
+  end
+
+  it("forgets the checkpoints that a change in the past has outdated", function()
+    local driver = open()
+    driver.session:edit { "set", "rate", 20 }
+    play(driver, 40)
+    seek(driver.session, 10)
+    driver.session:edit { "set", "ball.drag", 0.5 }
+    seek(driver.session, 42)
+    seek(driver.session, 41)
+    local hash = driver:world():hash()
+    driver:reload()
+    assert.are.equal(hash, driver:world():hash())
+  end)
+
+  it("goes back from a tick that failed", function()
+    local driver = open(range.edited("--TICK", "COUNT = world.tick; assert(COUNT < 30)"))
+    local states = play(driver, 28)
+    driver:ticks(5)
+    assert.is_true(driver.session.halted)
+    assert_rewinds(driver, states, { 30, 29 })
+    assert.is_nil(driver.session.problem)
+  end)
+
+  it("keeps within its budget, with checkpoints near the present", function()
+    local driver = open()
+    local checkpoints = driver.session.pasts[driver.session.run].checkpoints
+    checkpoints.budget = 16 * checkpoints.kept[1].bytes
+    local states = play(driver, 700)
+    assert.is_true(checkpoints.bytes <= checkpoints.budget and #checkpoints.kept > 8)
+    assert.is_true(checkpoints:before(690).tick >= 670)
+    assert_rewinds(driver, states, { 701, 300, 3, 650 })
+  end)
 
   it("plays the latest shots after a save late in a long run, from where they were fired", function()
     local source = range.edited("tick = function(world, input)", [[

@@ -12,7 +12,7 @@
 #include "lua/support/object.h"
 
 /* The stack while saving. */
-enum { ROOT = 1, SEEN, QUEUE, IMAGE, WORLDS, CURRENT };
+enum { ROOT = 1, SEEN, QUEUE, WEAK, IMAGE, WORLDS, CURRENT };
 
 /* A slot of a list that grows by doubling, and a share of what only the image may keep alive. */
 enum { BYTES_IN_A_SLOT = 48, LONG_STRING = 40 };
@@ -29,16 +29,22 @@ static bool is_inert(lua_State *L) {
     return type && !type->user_values && !type->changing_memory;
 }
 
-/* Queues the value on top of the stack, unless it has been met or holds nothing. */
+/* Whether the value on top of the stack holds anything, and has not been met. */
+static bool is_new(lua_State *L) {
+    int type = lua_type(L, -1);
+    if (type < LUA_TTABLE || (type == LUA_TUSERDATA && is_inert(L))) return false;
+    lua_pushvalue(L, -1);
+    type = lua_rawget(L, SEEN);
+    lua_pop(L, 1);
+    return type == LUA_TNIL;
+}
+
+/* Queues the value on top of the stack, if it is new. */
 static void meet(Saving *saving) {
     lua_State *L = saving->L;
     int type = lua_type(L, -1);
     if (type == LUA_TSTRING && lua_rawlen(L, -1) > LONG_STRING) saving->bytes += lua_rawlen(L, -1);
-    if (type < LUA_TTABLE || (type == LUA_TUSERDATA && is_inert(L))) return;
-    lua_pushvalue(L, -1);
-    bool is_new = lua_rawget(L, SEEN) == LUA_TNIL;
-    lua_pop(L, 1);
-    if (!is_new) return;
+    if (!is_new(L)) return;
     lua_pushvalue(L, -1);
     lua_pushboolean(L, true);
     lua_rawset(L, SEEN);
@@ -77,25 +83,59 @@ static bool is_bookkeeping(lua_State *L) {
     return marked;
 }
 
+/* The table's __mode, which its metatable keeps alive, or "". */
+static const char *weakness_of(lua_State *L) {
+    bool is_weak = luaL_getmetafield(L, CURRENT, "__mode") == LUA_TSTRING;
+    const char *mode = is_weak ? lua_tostring(L, -1) : "";
+    lua_settop(L, CURRENT);
+    return mode;
+}
+
+/* Like lua_next, but it passes over the entries that only a weak reference holds. An image that
+ * held those would keep them alive for the next image, and so for ever. */
+static bool next_entry(lua_State *L, const char *mode) {
+    for (; lua_next(L, CURRENT); lua_pop(L, 1)) {
+        if (!*mode) return true;
+        lua_pushvalue(L, -2);
+        bool is_garbage = strchr(mode, 'k') && is_new(L);
+        lua_pop(L, 1);
+        if (!is_garbage && !(strchr(mode, 'v') && is_new(L))) return true;
+    }
+    return false;
+}
+
+static void meet_entries(Saving *saving) {
+    lua_State *L = saving->L;
+    const char *mode = weakness_of(L);
+    if (lua_getmetatable(L, CURRENT)) meet(saving);
+    for (lua_pushnil(L); next_entry(L, mode);) {
+        meet(saving);
+        lua_pop(L, 1);
+        meet(saving);
+    }
+}
+
 static void save_table(Saving *saving) {
     lua_State *L = saving->L;
     if (is_bookkeeping(L)) {
-        for (lua_pushnil(L); lua_next(L, CURRENT);) {
-            meet(saving);
-            lua_pop(L, 1);
-            meet(saving);
-        }
+        meet_entries(saving);
         return;
     }
+    const char *mode = weakness_of(L);
     keep_copy(saving, CURRENT);
     if (!lua_getmetatable(L, CURRENT)) lua_pushboolean(L, false);
     keep(saving);
     lua_Integer count = open_count(saving);
-    for (lua_pushnil(L); lua_next(L, CURRENT);) {
+    for (lua_pushnil(L); next_entry(L, mode);) {
         keep_copy(saving, -2);
         keep(saving);
     }
     close_count(saving, count);
+}
+
+static void append_current(lua_State *L, int list) {
+    lua_pushvalue(L, CURRENT);
+    lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
 }
 
 static void save_function(Saving *saving) {
@@ -105,14 +145,16 @@ static void save_function(Saving *saving) {
     close_count(saving, count);
 }
 
-/* The userdata's own block, then any that it owns. Returns how many there are. */
+/* The userdata's own block, then any that it owns. Returns how many there are: none for an object
+ * that never changes, or whose world restores it. */
 static int blocks_of(lua_State *L, int index, Block blocks[1 + OBJECT_BLOCK_LIMIT]) {
     const ObjectType *type = object_type(L, index);
+    if (type && !type->changing_memory) return 0;
     blocks[0] = (Block){lua_touserdata(L, index), lua_rawlen(L, index)};
     return 1 + (type ? type->changing_memory((ObjectHeader *)blocks[0].start + 1, blocks + 1) : 0);
 }
 
-static void save_bytes(Saving *saving) {
+static void save_memory(Saving *saving) {
     lua_State *L = saving->L;
     Block blocks[1 + OBJECT_BLOCK_LIMIT];
     keep_copy(saving, CURRENT);
@@ -135,18 +177,8 @@ static bool save_userdata(Saving *saving) {
     const luaL_Stream *stream = luaL_testudata(L, CURRENT, LUA_FILEHANDLE);
     if (stream) return !stream->closef;
     if (!type && lua_getmetatable(L, CURRENT)) return false;
-    if (!type || type->changing_memory) {
-        save_bytes(saving);
-        return true;
-    }
-    for (int number = 1; lua_getiuservalue(L, CURRENT, number) != LUA_TNONE; number++) {
-        meet(saving);
-        lua_pop(L, 1);
-    }
-    if (!strcmp(type->name, "world")) {
-        lua_pushvalue(L, CURRENT);
-        lua_rawseti(L, WORLDS, (lua_Integer)lua_rawlen(L, WORLDS) + 1);
-    }
+    save_memory(saving);
+    if (type && !strcmp(type->name, "world")) append_current(L, WORLDS);
     return true;
 }
 
@@ -159,7 +191,10 @@ static bool has_ended(lua_State *thread) {
 static bool save_current(Saving *saving) {
     switch (lua_type(saving->L, CURRENT)) {
     case LUA_TTABLE:
-        save_table(saving);
+        if (*weakness_of(saving->L))
+            append_current(saving->L, WEAK);
+        else
+            save_table(saving);
         return true;
     case LUA_TFUNCTION:
         save_function(saving);
@@ -168,6 +203,15 @@ static bool save_current(Saving *saving) {
         return save_userdata(saving);
     default:
         return has_ended(lua_tothread(saving->L, CURRENT));
+    }
+}
+
+static void for_each_weak_table(Saving *saving, void (*action)(Saving *saving)) {
+    lua_State *L = saving->L;
+    for (lua_Integer number = 1; number <= (lua_Integer)lua_rawlen(L, WEAK); number++) {
+        lua_settop(L, WORLDS);
+        lua_rawgeti(L, WEAK, number);
+        action(saving);
     }
 }
 
@@ -182,7 +226,9 @@ static int save(lua_State *L) {
         lua_settop(L, WORLDS);
         lua_rawgeti(L, QUEUE, saving.queued--);
         if (!save_current(&saving)) return 0;
+        if (saving.queued == 0) for_each_weak_table(&saving, meet_entries);
     }
+    for_each_weak_table(&saving, save_table);
     lua_settop(L, WORLDS);
     lua_pushinteger(L, saving.slots);
     lua_setfield(L, IMAGE, "slots");

@@ -75,7 +75,7 @@ end
 local function run_headless(session, ticks, size)
   local run = session.run
   if run.journal.length == 0 and size ~= DEFAULT_SIZE then run.journal:add(0, { "size", size[1], size[2] }) end
-  while run.world.tick < ticks and not (session.halted or session.differs_at or system.is_interrupted()) do
+  while run.tick < ticks and not (session.halted or session.differs_at or system.is_interrupted()) do
     session:step()
   end
 end
@@ -84,7 +84,7 @@ end
 local function print_summary(session)
   local world = session.run.world
   local stats = world:stats()
-  print("ticks: " .. world.tick)
+  print("ticks: " .. session.run.tick)
   for _, name in ipairs(Meter.COUNTERS) do
     print(("%s: %d"):format(name, stats[name]))
   end
@@ -115,7 +115,7 @@ end
 local function write_recording(session, options)
   local run = session.run
   if session:in_the_past() and not options.replay then keep_take(session, run, options.record) end
-  run.journal:rewrite_after(run.world.tick + (session.halted and 1 or 0))
+  run.journal:rewrite_after(run.tick + (session.halted and 1 or 0))
   return files.write(options.record, recording.encode(run.journal))
 end
 

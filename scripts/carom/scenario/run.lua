@@ -32,6 +32,7 @@ local vec3 = native.new_vec3
 ---@field input carom.InputState
 ---@field camera carom.Camera a copy of the world's, as it was when last checked
 ---@field camera_moves integer how often the script has moved the camera
+---@field tick integer how many it has run, which the journal goes by. The world's goes back if the script restores it.
 ---@field applied_tick integer
 ---@field applied_count integer of that tick's events
 local Run = {}
@@ -138,7 +139,7 @@ end
 function Run:attach(world)
   self.world, self.input, self.camera_moves, self.applied_tick = world, Input.new(), 0, -1
   world.camera = camera.check(self.path .. ": camera", copy(self.scenario.camera))
-  self.camera = camera.copy(world.camera)
+  self.camera, self.tick = camera.copy(world.camera), world.tick
 end
 
 ---@param prepare? fun(world: carom.World) called before anything is in the world
@@ -150,7 +151,7 @@ function Run:start(prepare)
   self:apply_settings()
   if scenario.map then
     local path = files.join(files.folder_of(self.path), scenario.map)
-    self.map = self.world:load(path, { scale = journal.scale, up = journal.up })
+    self.map = self.world:load(path, { scale = journal.scale, up = journal.up, entities = self.is_map })
     if self.is_map then map_tour.adopt_player(self.controls, self.map) end
   end
   if scenario.setup then scenario.setup(self.world, self.map) end
@@ -162,6 +163,7 @@ function Run:start(prepare)
   if not placed then self:frame_world() end
   self:notice_camera()
   self.written_pose = placed and not self.is_map and self.camera or nil
+  self.tick = self.world.tick
   worlds.state(self.world).before_step = function() self:before_step() end
 end
 
@@ -249,7 +251,7 @@ local EFFECTS = {
 ---Applies what the journal holds for the present tick and has not been applied.
 ---@return string? answer of the last event
 function Run:apply_events()
-  local tick, answer = self.world.tick, nil
+  local tick, answer = self.tick, nil
   if self.applied_tick ~= tick then self.applied_tick, self.applied_count = tick, 0 end
   local events = self.journal.events[tick]
   while events and self.applied_tick == tick and events[self.applied_count + 1] do
@@ -264,16 +266,20 @@ end
 function Run:before_step()
   self:notice_camera()
   self:apply_events()
-  if not self.scenario.tick then return end
-  self.input:look_through(self.world.camera)
-  self.scenario.tick(self.world, self.input)
-  self.controls:hold_wind()
-  self.input:forget_presses()
+  if self.scenario.tick then
+    self.input:look_through(self.world.camera)
+    self.scenario.tick(self.world, self.input)
+    self.controls:hold_wind()
+    self.input:forget_presses()
+  end
+  self.tick = self.tick + 1
 end
 
 ---One tick. The events of the next are left for `apply_events`, so that the hash can be taken first.
 function Run:step()
+  local tick = self.tick
   self.world:step()
+  self.tick = math.max(self.tick, tick + 1) -- A run around a world has no `before_step` to count it.
   self:notice_camera()
 end
 

@@ -72,8 +72,8 @@ end
 ---Call it after each tick, before the events that follow are applied.
 function Bookmarks:note_tick()
   local world, kept = self.run.world, self.kept
-  if world.tick % math.ceil(SECONDS_APART * world.tick_rate) ~= 0 then return end
-  while kept[1] and kept[#kept].tick >= world.tick do
+  if self.run.tick % math.ceil(SECONDS_APART * world.tick_rate) ~= 0 then return end
+  while kept[1] and kept[#kept].tick >= self.run.tick do
     kept[#kept] = nil
   end
   local newest, last, before_last = trails.recent(world, 1)[1], kept[#kept], kept[#kept - 1]
@@ -81,7 +81,7 @@ function Bookmarks:note_tick()
   -- The one before a shot's own stays too, so that whoever fires has settled in place by then.
   if before_last and not (before_last.leads_to_shot or last.leads_to_shot) then table.remove(kept, #kept - 1) end
   if #kept == MOST_KEPT then table.remove(kept, 1) end
-  kept[#kept + 1] = { tick = world.tick, events = Bookmarks.present_of(self.run), newest_shot = newest }
+  kept[#kept + 1] = { tick = self.run.tick, events = Bookmarks.present_of(self.run), newest_shot = newest }
 end
 
 ---@return carom.Bookmark? first from which the latest shots can be played
@@ -90,15 +90,15 @@ function Bookmarks:span()
   local world, first, latest = self.run.world, nil, nil
   local newest = trails.recent(world, 1)[1]
   for _, bookmark in ipairs(self.kept) do
-    if bookmark.tick <= world.tick then
+    if bookmark.tick <= self.run.tick then
       first, latest = bookmark, bookmark.newest_shot ~= newest and bookmark or latest
     end
   end
-  if not latest then return first, world.tick end
+  if not latest then return first, self.run.tick end
   for place = #self.kept, 1, -1 do
     if self.kept[place].tick >= latest.tick - SECONDS_REPLAYED * world.tick_rate then first = self.kept[place] end
   end
-  return first, math.min(world.tick, latest.tick + math.ceil(SECONDS_OF_FLIGHT * world.tick_rate))
+  return first, math.min(self.run.tick, latest.tick + math.ceil(SECONDS_OF_FLIGHT * world.tick_rate))
 end
 
 ---A journal of the latest shots alone.

@@ -1,7 +1,6 @@
 -- Moments of a run that it can be put back to: a snapshot of each of its worlds, and an image of its script's tables
 -- and upvalues. Any other tick is reached by running on from the checkpoint before it.
 local native = require "carom.native"
-local system = require "carom.system"
 
 ---`save` never goes past a key of `fence`, which it uses up. It returns nothing if it meets what cannot be saved: a
 ---coroutine that has not ended, an open file or another library's object.
@@ -12,9 +11,9 @@ local heap = native.heap
 
 ---@class carom.Checkpoint
 ---@field tick integer it was taken before that tick's events
----@field spent number seconds that the ticks up to it took
+---@field spent number seconds of the processor's time that the ticks up to it took
 ---@field image table
----@field snapshots table<carom.World, any>
+---@field snapshots table<carom.World, carom.Snapshot>
 ---@field bytes integer
 
 ---@class carom.Checkpoints
@@ -25,18 +24,22 @@ local heap = native.heap
 ---@field spent number seconds that the ticks up to the present one took
 ---@field due number when `spent` reaches this, another is taken
 ---@field gap number seconds of ticks between one and the next
+---@field takings number[] seconds that the latest three took
 local Checkpoints = {}
 Checkpoints.__index = Checkpoints
 
-local BUDGET_BYTES, MOST_KEPT = 192 << 20, 2048
+local BUDGET_BYTES, MOST_KEPT = 192 << 20, 512
 
 ---Going back costs at most one gap. It is widened where taking checkpoints would otherwise slow a run by over a third.
 local LEAST_GAP_SECONDS, GAPS_IN_A_TAKING = 0.008, 3
+
+local RUN_UP_TICKS, RUN_UP_SECONDS = 600, 0.1
 
 ---@param run carom.Run
 ---@return carom.Checkpoints
 function Checkpoints.new(run)
   local self = { run = run, kept = {}, bytes = 0, budget = BUDGET_BYTES, spent = 0, due = 0, gap = LEAST_GAP_SECONDS }
+  self.takings = { 0, 0, 0 }
   return setmetatable(self, Checkpoints)
 end
 
@@ -94,10 +97,9 @@ end
 function Checkpoints:take()
   local image, worlds, bytes = heap.save(self.run, fence_for(self.run))
   if not image then return nil end
-  local checkpoint = { tick = self.run.world.tick, spent = self.spent, image = image, snapshots = {}, bytes = bytes }
+  local checkpoint = { tick = self.run.tick, spent = self.spent, image = image, snapshots = {}, bytes = bytes }
   for _, world in ipairs(worlds) do
-    local taken, snapshot = pcall(world.snapshot, world)
-    if not taken then return nil end
+    local snapshot = world:snapshot()
     checkpoint.snapshots[world], checkpoint.bytes = snapshot, checkpoint.bytes + snapshot.bytes
   end
   return checkpoint
@@ -118,22 +120,33 @@ end
 function Checkpoints:note_tick(seconds)
   self.spent = self.spent + seconds
   if self.spent < self.due then return end
-  local tick, started = self.run.world.tick, system.clock()
+  local tick, started = self.run.tick, os.clock()
   local latest = self.kept[self:place_of(tick)]
   if latest and (latest.tick == tick or self.spent - latest.spent < self.gap) then
     self.due = latest.spent + self.gap
     return
   end
   local checkpoint = self:take()
-  self.gap = math.max(LEAST_GAP_SECONDS, GAPS_IN_A_TAKING * (system.clock() - started))
+  -- The least of three, since a taking that meets the garbage collector says nothing about the next.
+  self.takings = { os.clock() - started, self.takings[1], self.takings[2] }
+  self.gap = math.max(LEAST_GAP_SECONDS, GAPS_IN_A_TAKING * math.min(table.unpack(self.takings)))
   self.due = self.spent + self.gap
   if checkpoint then self:keep(checkpoint) end
 end
 
+---The latest at or before a tick. A snapshot holds no trails, so from far away it is a somewhat earlier one, and the
+---shots in between are fired again.
 ---@param tick integer
----@return carom.Checkpoint? latest at or before it
-function Checkpoints:before(tick)
-  return self.kept[self:place_of(tick)]
+---@param is_far boolean
+---@return carom.Checkpoint?
+function Checkpoints:before(tick, is_far)
+  local kept, place = self.kept, self:place_of(tick)
+  local latest = kept[place]
+  while is_far and place > 1 and kept[place].tick > tick - RUN_UP_TICKS
+    and latest.spent - kept[place - 1].spent < RUN_UP_SECONDS do
+    place = place - 1
+  end
+  return kept[place]
 end
 
 ---The image goes last, since it also knows what a snapshot does not: the timers' own variables, for one.

@@ -44,7 +44,7 @@ end
 local function step_back(viewer)
   local session = viewer.session
   viewer.paused = true
-  session:seek((session.catch_up and session.catch_up.target or session.run.world.tick) - 1)
+  session:seek((session.catch_up and session.catch_up.target or session.run.tick) - 1)
 end
 
 ---@param viewer carom.Viewer

@@ -89,12 +89,12 @@ end
 
 ---Follows `setup` and each tick.
 ---@param run carom.Run
----@param started number when the tick began
+---@param started number when the tick began, by `os.clock`
 function Session:note_tick(run, started)
   local past = self.pasts[run]
   if past then
     past.bookmarks:note_tick()
-    past.checkpoints:note_tick(system.clock() - started)
+    past.checkpoints:note_tick(os.clock() - started)
   end
   run:apply_events()
 end
@@ -105,7 +105,7 @@ function Session:start(run)
   run:start(self.keeps_trails and trails.record or nil)
   self.setup_seconds = system.clock() - started
   if self.patience then self.pasts[run] = { checkpoints = Checkpoints.new(run), bookmarks = Bookmarks.new(run) } end
-  self:note_tick(run, system.clock())
+  self:note_tick(run, os.clock())
 end
 
 ---Sets up the first run, and raises its errors.
@@ -146,7 +146,7 @@ end
 
 ---@param run carom.Run
 function Session:check_hash(run)
-  local journal, tick = run.journal, run.world.tick
+  local journal, tick = run.journal, run.tick
   journal.length = math.max(journal.length, tick)
   if not (journal.hashes[tick] or self.keeps_hashes) then return end
   local hash = run.world:hash()
@@ -167,7 +167,7 @@ end
 function Session:step()
   if self.halted then return end
   local finished, problem = self:call(self.patience, function()
-    local started = system.clock()
+    local started = os.clock()
     self.run:apply_events()
     self.meter:step(self.run)
     self:check_hash(self.run)
@@ -180,7 +180,7 @@ end
 ---Whether the journal holds more than has been run.
 ---@return boolean
 function Session:in_the_past()
-  return self.run.world.tick < self.run.journal.length
+  return self.run.tick < self.run.journal.length
 end
 
 ---Makes something happen now. In the past, what was to follow still does, except later changes of the same value.
@@ -191,7 +191,7 @@ function Session:edit(event)
     self:work(CATCH_UP_SECONDS)
   end
   local run, control = self.run, Journal.control_of(event)
-  local journal, tick = run.journal, run.world.tick
+  local journal, tick = run.journal, run.tick
   local finished, answer = self:call(self.patience, function()
     run:apply_events()
     journal:add(tick, event)
@@ -231,9 +231,9 @@ end
 ---@param tick integer
 function Session:jump_towards(tick)
   local run, past = self.run, self.pasts[self.run]
-  local checkpoint = past and past.checkpoints:before(tick)
-  local can_run_on = run.world.tick <= tick and not self.halted
-  if not checkpoint or can_run_on and checkpoint.tick < run.world.tick + TICKS_WORTH_A_JUMP then return end
+  local checkpoint = past and past.checkpoints:before(tick, math.abs(tick - run.tick) > TICKS_WORTH_A_JUMP)
+  local can_run_on = run.tick <= tick and not self.halted
+  if not checkpoint or can_run_on and checkpoint.tick < run.tick + TICKS_WORTH_A_JUMP then return end
   local finished, problem = self:call(self.patience, function()
     past.checkpoints:restore(checkpoint)
     run:apply_events()
@@ -248,12 +248,12 @@ end
 function Session:seek(tick)
   tick = math.max(0, math.min(tick, self.run.journal.length))
   local pending = self.catch_up
-  if pending and pending.run ~= self.run and pending.run.world.tick <= tick then
+  if pending and pending.run ~= self.run and pending.run.tick <= tick then
     pending.target = math.min(tick, pending.run.journal.length)
     return
   end
   self:jump_towards(tick)
-  local lies_ahead = self.run.world.tick <= tick and not self.halted
+  local lies_ahead = self.run.tick <= tick and not self.halted
   local run = lies_ahead and self.run or self:can_rerun() and self:launch(self.run.journal)
   if run then self.catch_up = { run = run, target = tick, seconds_left = math.huge } end
 end
@@ -283,7 +283,7 @@ end
 
 ---The same input again, under the values now in force.
 function Session:replay_with_present_values()
-  self:run_again(with_present_values(self.run, self.run.journal), self.run.world.tick, "the same shots, run again")
+  self:run_again(with_present_values(self.run, self.run.journal), self.run.tick, "the same shots, run again")
 end
 
 ---From tick 0, with no recorded input.
@@ -336,7 +336,7 @@ end
 function Session:reload()
   local old = self.run
   local journal = old.is_map and self:journal_for_changed_map() or old.journal:filtered(function() return true end)
-  local target = old.is_map and 0 or old.world.tick
+  local target = old.is_map and 0 or old.tick
   local new = self:run_again(journal, target, "reloaded")
   local pruned = new and without_superseded(old, new)
   if pruned then self:run_again(pruned, target, "reloaded; the values that this save changed replace their tweaks") end
@@ -386,8 +386,8 @@ function Session:work(seconds)
   local run = catch_up.run
   seconds = math.min(seconds, catch_up.seconds_left)
   local finished, problem = self:call(self.patience and self.patience + seconds, function()
-    while run.world.tick < catch_up.target and system.clock() < started + seconds do
-      local tick_started = system.clock()
+    while run.tick < catch_up.target and system.clock() < started + seconds do
+      local tick_started = os.clock()
       run:step()
       self:check_hash(run)
       self:note_tick(run, tick_started)
@@ -397,7 +397,7 @@ function Session:work(seconds)
   if not finished then
     self.halted = self.halted or run == self.run
     self:fail(problem)
-  elseif run.world.tick >= catch_up.target then
+  elseif run.tick >= catch_up.target then
     self:arrive(catch_up)
   elseif catch_up.seconds_left <= 0 then
     self:give_up(catch_up)
