@@ -165,6 +165,19 @@ describe("carom sweep", function()
     assert.matches("\n +1 +1 +1 +4\n$", folder:carom("sweep", "s.lua", "--seeds", "4", "--jobs", "1").out)
   end)
 
+  it("plots the example's times to kill, which up close are those of a steady hand", function()
+    local folder <close> = shell.folder()
+    local flags = "--vary distance=4,50 --seeds 2 --ticks 300 --csv out.csv --plot out.svg"
+    local result = folder:carom("sweep", shell.root .. "/scripts/examples/time_to_kill.lua", words_of(flags))
+    assert.are.equal(0, result.status, result.err)
+    local near, far = table.unpack(rows_of(folder:read "out.csv"))
+    -- Four rounds of 28 at 0.1 s apart, and two of 85 at 1.2 s, each of which flies 3.77 m to the chest.
+    assert.near(0.3 + 3.77 / 880, near["time_to_kill.rifle.mean"], 1e-4)
+    assert.near(1.2 + 3.77 / 853, near["time_to_kill.sniper.mean"], 1e-4)
+    assert.is_true(far["time_to_kill.shotgun.min"] > near["time_to_kill.shotgun.max"])
+    assert.matches(">time_to_kill<.*>rifle<.*>shotgun<.*>sniper<", folder:read "out.svg")
+  end)
+
   it("keeps names as text", function()
     local source = [[return { tweaks = { ["@w"] = "" }, setup = function(world) world:measure('=1,"<b>\27', -1) end }]]
     local result = run("sweep", source, "--vary @w=+x,-2 --ticks 0 --csv out.csv --plot out.svg")
