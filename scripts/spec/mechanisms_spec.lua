@@ -79,7 +79,7 @@ describe("a route", function()
     local floors = slab(-6, 6, 0) .. slab(6, 10, -0.5) .. slab(10, 20, 6)
     local world, player = corridor(floors, lift, button("a", -5))
     assert.is_false(followed(world, player, { 18, 6, 0 }).one_way)
-    world, player = corridor(floors, lift)
+    world, player = corridor(floors, lift, button("a", -30))
     assert.is_nil(followed(world, player, { 18, 6, 0 }))
   end)
 
