@@ -141,6 +141,16 @@ describe("carom sweep", function()
     assert.matches(line, run("run", source, "--set a=3 --seed 4 --headless").out, 1, true)
   end)
 
+  it("ends a run whose scenario keeps restoring its world", function()
+    local source = [[local start, steps = nil, 0
+      return { setup = function(world) start = world:snapshot() end, tick = function(world)
+        if world.tick == 3 then world:restore(start) end
+        steps = steps + 1
+        world:measure("steps", steps)
+      end }]]
+    assert.are.equal(10, rows_of(run("sweep", source, "--ticks 10 --csv out.csv").csv)[1]["steps.max"])
+  end)
+
   it("reports a run that fails, exits or hangs with its values, and loses no other", function()
     local source = formula [[world:measure("a", a)
       if a == 2 then error "boom" elseif a == 3 then os.exit(0) end

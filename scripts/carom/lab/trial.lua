@@ -158,7 +158,7 @@ function trial.run(path, launch, ticks, each_tick)
   local result, run = { notes = {} }, nil
   local finished, problem = xpcall(function()
     run = trial.start(path, launch, result)
-    while run.world.tick < ticks do
+    while run.tick < ticks do
       if each_tick then each_tick() end
       run.world:step()
     end
