@@ -36,7 +36,7 @@ static Vec3 compass_way(int number) {
 }
 
 /* Of the movers that are held away, those that made a difference: the path comes where one is, or
- * where it would have been. False if there are too many to note. */
+ * where it would have been. False if there is none, since the move is then known already. */
 static bool find_gates(const Scout *scout, Gates *gates) {
     const Rehearsal *rehearsal = scout->rehearsal;
     Box path = rehearsal->path, body = box_padded(path, vec3_splat(-0.01));
@@ -53,11 +53,26 @@ static bool find_gates(const Scout *scout, Gates *gates) {
     return gates->count > 0 || rehearsal->state.mover_count == 0;
 }
 
+/* A lift that a flight calls back would be gone from where the flight expects it. */
+static bool recalls_a_mover(const Rehearsal *rehearsal) {
+    const NavLevel *level = rehearsal->level;
+    for (int i = 0; i < rehearsal->state.mover_count; i++) {
+        const NavMover *mover = &level->movers.items[rehearsal->state.movers[i].mover];
+        for (size_t k = 0; k < mover->triggers.count; k++) {
+            const NavTrigger *trigger = &mover->triggers.items[k];
+            if (trigger->recalls &&
+                box_touches(rehearsal->path, level->zones.items[trigger->zone].shape.bounds))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* With no attempt, it was a walk. */
 static void record(Scout *scout, const Attempt *attempt) {
     Findings *findings = scout->findings;
     Move move = {.from = scout->from, .kind = attempt ? LINK_LEGS : LINK_WALK};
-    if (!find_gates(scout, &move.gates)) return;
+    if (!find_gates(scout, &move.gates) || (attempt && recalls_a_mover(scout->rehearsal))) return;
     move.end = foothold_of(scout->rehearsal);
     bool is_whole = true;
     if (attempt) {

@@ -7,12 +7,15 @@
 #define SHORTCUT_ALLOWANCE 0.01
 
 /* In seconds: what a single step may take beyond its estimate, since doors can be slow. */
-#define STEP_ALLOWANCE 10
+#define STEP_ALLOWANCE 5
 
 /* In metres: how far a trace may stray from the walker. */
 #define TRACE_PRECISION 0.04
 
-enum { BAN_LIMIT = 64, RUN_UP_STEPS = 4 };
+/* In cells: failures that are no further apart are taken to have one cause. */
+#define SAME_PLACE 12
+
+enum { BAN_LIMIT = 24, RUN_UP_STEPS = 4 };
 
 typedef struct {
     RouteLeg leg;
@@ -383,15 +386,33 @@ static const Origin *origin_at(const TimesRequest *request, uint32_t spot) {
 /* What has failed in play so far. */
 typedef struct {
     TriangleList links, arrivals;
-    NavTimes times; /* Without those links. */
+    bool *is_banned; /* For each link. */
+    NavTimes times;  /* Without those. */
 } Bans;
 
-static bool ban(const NavGraph *graph, TimesRequest request, Bans *bans, uint32_t link) {
-    if (!ARRAY_PUSH(&bans->links, link)) return false;
-    request.banned = bans->links.items;
-    request.banned_count = bans->links.count;
+static bool are_alike(const NavGraph *graph, const Link *a, const Link *b, double distance) {
+    const Spot *spots = graph->spots.items;
+    return vec3_distance(spots[a->from].hold.feet, spots[b->from].hold.feet) <= distance &&
+           vec3_distance(spots[a->to].hold.feet, spots[b->to].hold.feet) <= distance;
+}
+
+/* The links beside one that failed are apt to fail too, so each further failure in one place bans
+ * those in twice as wide a circle. */
+static bool ban(const NavGraph *graph, TimesRequest request, Bans *bans, uint32_t number) {
+    const Link *links = graph->links.items;
+    if (!bans->is_banned) bans->is_banned = calloc(graph->links.count, sizeof *bans->is_banned);
+    if (!bans->is_banned) return false;
+    double distance = graph->pitch / 2;
+    for (size_t i = 0; i < bans->links.count; i++)
+        if (are_alike(graph, &links[bans->links.items[i]], &links[number],
+                      SAME_PLACE * graph->pitch))
+            distance = lesser(2 * distance, SAME_PLACE * graph->pitch);
+    for (size_t i = 0; i < graph->links.count; i++)
+        bans->is_banned[i] |= links[i].kind == links[number].kind &&
+                              are_alike(graph, &links[i], &links[number], distance);
+    request.is_banned = bans->is_banned;
     times_free(&bans->times);
-    return times_find(graph, &request, &bans->times);
+    return ARRAY_PUSH(&bans->links, number) && times_find(graph, &request, &bans->times);
 }
 
 bool plan_route(const NavGraph *graph, const TimesRequest *request, const NavTimes *times,
@@ -422,6 +443,7 @@ bool plan_route(const NavGraph *graph, const TimesRequest *request, const NavTim
     }
     bool is_whole = !*failed;
     times_free(&bans.times);
+    free(bans.is_banned);
     ARRAY_FREE(&bans.links);
     ARRAY_FREE(&bans.arrivals);
     ARRAY_FREE(&planner->steps);

@@ -135,22 +135,17 @@ static double time_cutting_corner(const Search *search, const SpotVisit *visit, 
     return greater(search->times->visits.items[visit->parent].time + seconds, visit->time);
 }
 
-static bool is_banned(const TimesRequest *request, uint32_t link) {
-    for (size_t i = 0; i < request->banned_count; i++)
-        if (request->banned[i] == link) return true;
-    return false;
-}
-
 static void offer_links(Search *search, uint32_t number) {
     const NavGraph *graph = search->graph;
     const SpotVisit *visit = &search->times->visits.items[number];
+    const bool *is_banned = search->request->is_banned;
     const Link *link;
     for (uint32_t at = graph->spots.items[visit->spot].last_link; at != NO_INDEX;
          at = link->previous) {
         link = &graph->links.items[at];
         double time = link->gates.count > 0 ? time_past_gates(search, number, link) : visit->time;
         if (time == INFINITY) search->failed |= !ARRAY_PUSH(&search->refused, at);
-        if (time == INFINITY || is_banned(search->request, at)) continue;
+        if (time == INFINITY || (is_banned && is_banned[at])) continue;
         search->times->is_used[at] = true;
         if (search->settled[link->to]) continue;
         time += link->seconds;

@@ -34,8 +34,7 @@ typedef struct {
 typedef struct {
     const NavStart *starts;
     size_t start_count;
-    const uint32_t *banned; /* Links. */
-    size_t banned_count;
+    const bool *is_banned; /* For each link. May be NULL. */
 } TimesRequest;
 
 /* Fills zeroed times. False if memory runs out. Free them either way. */
