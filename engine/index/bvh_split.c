@@ -12,6 +12,10 @@ enum { BINS = 16, SAMPLES = 256 };
  * spare lane of a triangle's box holds its size. */
 enum { CUT_AXES = 4 };
 
+/* The halves of a cut by size overlap, so a ray cannot skip one for having hit the other. The
+ * heuristic does not see that cost. */
+#define SIZE_CUT_PENALTY 2
+
 static FloatBox bounds_of(const Splitter *splitter, TriangleSpan stretch) {
     FloatBox box = float_box_empty();
     for (uint32_t i = 0; i < stretch.count; i++)
@@ -104,6 +108,7 @@ static Cut cheapest_of(const Bins bins[], int count) {
         places += (bin - places) & (costs < least);
         least = float4_min(costs, least);
     }
+    least[3] *= SIZE_CUT_PENALTY;
     int best = 0;
     for (int axis = 1; axis < CUT_AXES; axis++) best = least[axis] < least[best] ? axis : best;
     return (Cut){least[best], best, places[best]};
