@@ -109,6 +109,10 @@ Mesh *index_mesh(const Index *index) {
     return index->mesh;
 }
 
+size_t index_references(const Index *index) {
+    return index->references;
+}
+
 size_t index_bytes(const Index *index) {
     return index->bytes;
 }

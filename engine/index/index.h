@@ -53,6 +53,7 @@ void index_release(Index *index);
 
 const Strategy *index_strategy(const Index *index);
 Mesh *index_mesh(const Index *index);
+size_t index_references(const Index *index);
 size_t index_bytes(const Index *index);
 double index_build_seconds(const Index *index);
 

@@ -37,12 +37,20 @@ static bool is_same_pose(const Pose *a, const Pose *b) {
              vec3_equal(a->rotation.z, b->rotation.z)));
 }
 
-/* A strategy other than the BVH was chosen in order to be seen at work, so it is not replaced. */
+/* Copies of a mesh that many bodies or worlds use would outgrow the memory that they take now. A
+ * strategy other than the BVH was chosen in order to be seen at work, so it is not replaced. */
+static bool can_be_merged(const Collider *body) {
+    enum { MOST_USERS = 16 };
+    const Index *index = body->shape->index;
+    const Mesh *mesh = mesh_of(body);
+    return index_strategy(index) == &BVH_STRATEGY && index_references(index) <= MOST_USERS &&
+           mesh->faces.count <= MERGED_TRIANGLE_LIMIT &&
+           mesh->vertices.count <= 16 * mesh->faces.count;
+}
+
 static GroupKey key_of(const Collider *body) {
-    bool can_share = index_strategy(body->shape->index) == &BVH_STRATEGY &&
-                     triangles_of(body) <= MERGED_TRIANGLE_LIMIT;
     return (GroupKey){body->pose, body->entry.layers & GROUPED_LAYERS,
-                      shape_slack(collider_shape(body)), can_share ? 0 : body->id};
+                      shape_slack(collider_shape(body)), can_be_merged(body) ? 0 : body->id};
 }
 
 static bool is_same_key(const GroupKey *a, const GroupKey *b) {

@@ -167,6 +167,16 @@ describe("bodies that are merged into one index", function()
     assert.are.equal(0, own_queries(1))
   end)
 
+  it("do not include a mesh that is added many times", function()
+    local world, mesh = carom.world(), carom.mesh.terrain { cells = 4, size = 50, height = 2 }
+    local first = world:add(mesh)
+    for _ = 1, 99 do
+      world:add(mesh)
+    end
+    assert.are.equal(first, world:raycast({ 1, 9, 0 }, { 1, -9, 1 }).body)
+    assert.are.equal(100, first.index:stats().queries)
+  end)
+
   it("are merged again over many ticks after they have all moved", function()
     local world, bodies, own_queries = sheets(10, 30)
     assert.are.equal(0, own_queries(1))
