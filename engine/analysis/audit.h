@@ -1,12 +1,11 @@
-/* Finding what is wrong with a map. docs/checking.md explains the method. */
+/* Finding what is wrong with a map's geometry. docs/checking.md explains the method. */
 #pragma once
 
 #include "world/query.h"
 
 typedef enum {
     FINDING_LEAK,
-    FINDING_SPAWN_IN_SOLID,
-    FINDING_SPAWN_WITHOUT_GROUND,
+    FINDING_INDIRECT_LEAK,
     FINDING_GROUND_FACES_DOWN,
     FINDING_GROUND_HOLE,
     FINDING_DEGENERATE,
@@ -21,24 +20,61 @@ typedef struct {
     Vec3 position;
     const Collider *body; /* The one to blame, or NULL. */
     uint32_t triangle;
-    uint32_t spawn; /* Which one, for the faults of spawns. */
-    Segment escape; /* A leak's: from within reach to beyond the bounds. */
+    Segment escape; /* A leak's: from inside the map to beyond its bounds. */
     uint32_t count; /* How many triangles a warning stands for. */
 } Finding;
 
 typedef ARRAY(Finding) Findings;
+typedef ARRAY(Vec3) PointList;
+
+typedef enum {
+    PLACE_SPAWN,    /* Inside the map by definition. */
+    PLACE_ON_ROUTE, /* A spot on the way from a spawn to a marker, so it is meant to be walked. */
+    PLACE_SPOT,     /* A player gets there, but perhaps by way of a hole. */
+    PLACE_ITEM,     /* Something that a player is meant to get to. */
+    PLACE_LANDMARK, /* Any other entity, such as a light. */
+} PlaceRole;
+
+/* What is known of where the map is played. */
+typedef struct {
+    Vec3 position; /* The feet, except for an item or a landmark. */
+    PlaceRole role;
+    uint32_t parent;  /* From 1: the earlier place that a player comes from. 0 if there is none. */
+    bool is_roofless; /* It belongs to an area that is mostly under the sky. */
+    bool is_beyond_opening; /* The audit works this out. Such a place is no part of the map. */
+} Place;
+
+typedef struct {
+    const CaromId *items;
+    size_t count;
+} BodySet;
 
 typedef struct {
     World *world;
-    const Vec3 *spawns; /* At the feet. */
-    size_t spawn_count;
+    Place *places;
+    size_t place_count;
+    double spacing;       /* Of the spots. */
+    double player_height; /* So much room is known to be free above a spot. */
     const Box *openings;
     size_t opening_count;
+    BodySet doors;    /* They open or break, so they seal nothing. */
+    BodySet declared; /* Their designer chose their layers. */
 
-    /* Told of each stage as it begins. It must return. May be NULL. */
-    void (*progress)(void *context, const char *stage);
+    /* Told how much of a stage is done, from 0 to 1. It must return. */
+    void (*progress)(void *context, const char *stage, double share);
     void *context;
 } AuditRequest;
 
-/* Appends to `findings`, in an order that depends on the map alone. */
-bool audit_world(const AuditRequest *request, Findings *findings, Error *error);
+/* The caller owns the lists, which start empty. Their order depends on the map alone. */
+typedef struct {
+    Findings *findings;
+    PointList *way_out; /* Of the indirect leak, of which there is at most one. */
+    PointList
+        *unsearched; /* Those of `audit_floors` that the search for leaks did not come near. */
+} AuditResult;
+
+bool audit_world(const AuditRequest *request, const AuditResult *result, Error *error);
+
+/* Spreads points evenly over the floors on the ground layer, buried ones included, and gives the
+ * area of them all. */
+bool audit_floors(World *world, PointList *points, double *area, Error *error);

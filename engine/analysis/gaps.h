@@ -1,25 +1,25 @@
-/* From rays that escape to the gaps that let them: where each is, and which rays share one. */
+/* Many rays leave through one gap. This sorts them by gap, so that each is reported once. */
 #pragma once
 
-#include "analysis/reach.h"
+#include "analysis/survey.h"
 
 typedef struct {
     Finding leak;
-    double radius; /* Another escape this close went through the same gap. */
-    size_t parent; /* An earlier one through the same gap, or itself. */
+    double radius;  /* Another escape this close went through the same gap. */
+    size_t gap;     /* The number of the first escape through the same gap. */
+    bool is_astray; /* It passed that gap well before its own position. */
 } Escape;
 
-typedef struct {
-    ARRAY(Escape) escapes;
-    Finding unframed; /* The first escape from under a roof that had no rim around it, if any. */
-    bool has_unframed;
-} Gaps;
+typedef ARRAY(Escape) Escapes;
 
-/* Takes a ray that starts within reach and hits nothing, and keeps it if it is a leak. `spacing`
- * is how far apart the rays through one gap may be. `place` is where the gap is, for a ray that
- * grazes a wall too closely for its frame to tell; otherwise NULL. */
-void gaps_consider(Survey *survey, Gaps *gaps, const Reach *reach, Vec3 from, Vec3 direction,
-                   double spacing, const Vec3 *place);
+/* Whether it is worth working out where this ray leaves: it does not pass close to an escape that
+ * is known, it goes through no opening, and it has more room than a file's rounding would give. */
+bool escape_is_new(Survey *survey, const Escapes *escapes, Segment escape);
 
-/* Adds a finding for each gap, and frees them. */
-void gaps_report(Survey *survey, Gaps *gaps);
+void escapes_add(Survey *survey, Escapes *escapes, Finding leak, double radius);
+
+/* Takes the gaps of two escapes for one. */
+void escapes_join(Escapes *escapes, size_t first, size_t second);
+
+/* Of the escapes through a gap, the nearest to their middle. */
+Finding escapes_central(const Escapes *escapes, size_t gap);

@@ -39,12 +39,6 @@ static double hole_width(Survey *survey, Vec3 knee, Vec3 outward) {
     return width;
 }
 
-static bool is_within_reach(Survey *survey, const Reaches *reaches, Vec3 point) {
-    for (size_t i = 0; i < reaches->count; i++)
-        if (reach_holds(survey, &reaches->items[i], point, 1)) return true;
-    return reaches->count == 0;
-}
-
 static bool has_drawn_floor(Survey *survey, Vec3 knee) {
     WorldHit hit;
     return survey_ground(survey, LAYER_RENDER, knee, &hit) && hit.hit.distance < 2 * KNEE &&
@@ -70,27 +64,27 @@ static bool is_reported(const Survey *survey, size_t first, Vec3 position, doubl
     return false;
 }
 
-static void inspect_rim(Survey *survey, const Reaches *reaches, const Rim *rim, size_t first) {
+static void inspect_rim(Survey *survey, const Searched *searched, const Rim *rim, size_t first) {
     Vec3 edge = vec3_lerp(rim->from, rim->to, 0.5);
     Vec3 outward = vec3_normalized(vec3(rim->outward.x, 0, rim->outward.z));
     if (rim->normal.y < 0.7 || !is_brink(survey, edge, outward)) return;
     Vec3 knee = vec3_add(edge, vec3(0, KNEE, 0));
-    if (!is_within_reach(survey, reaches, vec3_add_scaled(knee, outward, -OVERSTEP))) return;
+    if (!searched_holds(searched, vec3_add_scaled(knee, outward, -OVERSTEP))) return;
 
     double width = hole_width(survey, vec3_add_scaled(knee, outward, OVERSTEP), outward);
     if (isinf(width) && !has_drawn_floor(survey, vec3_add_scaled(knee, outward, KNEE))) return;
     if (is_reported(survey, first, edge, isinf(width) ? 16 : 1.5 * width)) return;
     Finding hole = {.kind = FINDING_GROUND_HOLE,
                     .position = edge,
-                    .body = rim->facet->body,
-                    .triangle = rim->facet->number};
+                    .body = rim->face->body,
+                    .triangle = rim->face->number};
     SURVEY_PUSH(survey, survey->findings, hole);
 }
 
-void find_ground_holes(Survey *survey, const Reaches *reaches) {
+void find_ground_holes(Survey *survey, const Searched *searched) {
     Rims rims = {0};
     rims_find(survey, LAYER_GROUND, 45, &rims);
     size_t first = survey->findings->count;
-    for (size_t i = 0; i < rims.count; i++) inspect_rim(survey, reaches, &rims.items[i], first);
+    for (size_t i = 0; i < rims.count; i++) inspect_rim(survey, searched, &rims.items[i], first);
     ARRAY_FREE(&rims);
 }

@@ -1,195 +1,279 @@
-/* Random rays find holes but miss cracks. A crack has a rim, though, so lines are also laid across
- * every rim of the map, a hair's breadth from it. */
 #include "analysis/leaks.h"
 
 #include "analysis/gaps.h"
-#include "analysis/rims.h"
-#include "base/order.h"
-#include "world/world.h"
 
-#define HAIR 1e-4
-#define TIGHT 0.05      /* A line that is stopped this soon may yet slide along what stopped it. */
-#define CUT_RANGE 0.005 /* Triangles this close to a rim divide it into stretches. */
+/* A patch with a greater chance of escape might be just outside the hole, and a ray from there
+ * would show nothing. */
+#define MOST_DOUBT 0.3
+#define LEAST_SHARE_INSIDE 0.7
 
-enum { SAMPLE_BUDGET = 120000, RANDOM_RAYS = 100000, FINE_MAP_TRIANGLES = 100000 };
+/* A little under a half, since the walls around a wide hole may be taken for outside. */
+#define SHARE_IN_MOUTH 0.42
+#define MOST_SHARE_IN_MOUTH 0.85
 
-typedef struct {
-    Survey *survey;
-    const Reaches *reaches;
-    Gaps gaps;
-    double spacing;  /* Of the samples along a rim. */
-    const Vec3 *lap; /* The sample, while it is tried at a graze. */
-} Hunt;
+#define PRECISION 0.02
+#define CRACK_CELL 0.25
 
-/* `point` is known to see out along `direction`, and `room` metres back. Looks back for somewhere
- * that the shot could be fired from. */
-static bool find_shooter(Survey *survey, const Reach *reach, Vec3 point, Vec3 direction,
-                         double room, Vec3 *shooter) {
-    static const double CLOSE[] = {1, 0.4, 2};
-    for (size_t i = 0; i < COUNT_OF(CLOSE); i++) {
-        *shooter = vec3_add_scaled(point, direction, -lesser(CLOSE[i], 0.8 * room));
-        if (reach_holds(survey, reach, *shooter, 1)) return true;
-        if (room < CLOSE[i] && i > 0) return false;
+enum { RAY_LIMIT = 3000, AIMED_EYES = 2000, BOUNCE_LIMIT = 64, NEARBY_EYES = 128 };
+
+/* Steps of this size go through a list in a scattered order. */
+#define LARGE_PRIME UINT64_C(2654435761)
+
+typedef ARRAY(Outbound) Outbounds;
+
+/* An eye comes before any patch, since a player really can shoot from there. */
+static double doubt_of(const Viewpoint *view) {
+    if (!view->is_inside) return INFINITY;
+    if (view_is_eye(view)) return view->escape_chance - 1;
+    return view->escape_chance;
+}
+
+/* A shot that needs a door to be open is the last choice. */
+static double door_penalty(const Survey *survey, Segment shot) {
+    Filter with_doors = {.layers = LAYER_SHOT, .skips_actors = true};
+    return survey->ignoring.ignored_count && world_blocked(survey->world, &with_doors, &shot) ? 2
+                                                                                              : 0;
+}
+
+static Segment shot_from(const Survey *survey, Vec3 from, Vec3 direction) {
+    return (Segment){.from = from, .to = survey_beyond(survey, from, direction)};
+}
+
+void leaks_consider(LeakSearch *search, const RimLine *line) {
+    const Interior *interior = search->interior;
+    Survey *survey = interior->survey;
+    if (!line->is_stopped || interior->views.count == 0) return;
+    Vec3 cell = vec3_divide(line->point, CRACK_CELL);
+    uint64_t key = hash_vec3(0, vec3(floor(cell.x), floor(cell.y), floor(cell.z)));
+    if (table_find(&search->cracks, key)) return;
+    Vec3 from = vec3_add_scaled(line->stop, line->direction, lesser(0.5, line->room / 2));
+    const Viewpoint *witness = interior_witness(interior, line->stop, line->normal, from);
+    if (!witness || witness->escape_chance > MOST_DOUBT ||
+        !escape_is_new(survey, &(Escapes){0}, shot_from(survey, from, line->direction)))
+        return;
+    uint32_t *seen = table_number(&search->cracks, key);
+    survey->out_of_memory |= !seen;
+    if (seen) *seen = 1;
+    SURVEY_PUSH(survey, &search->through_cracks,
+                (Outbound){from, line->direction, doubt_of(witness), line->spacing, 0, false});
+}
+
+/* The point of the segment from which as much is seen of the inside as of the outside. */
+static Finding locate(const Interior *interior, Segment escape, double *clearance) {
+    Vec3 inner = escape.from, outer = escape.to;
+    while (vec3_distance(inner, outer) > PRECISION) {
+        Vec3 middle = vec3_lerp(inner, outer, 0.5);
+        if (interior_look_around(interior, middle).inside_share > SHARE_IN_MOUTH)
+            inner = middle;
+        else
+            outer = middle;
     }
-    double step = greater(1, room / 64);
-    for (int i = 3; i * step < room; i++) {
-        *shooter = vec3_add_scaled(point, direction, -i * step);
-        if (reach_holds(survey, reach, *shooter, 0)) return true;
+    WorldHit rim = interior_look_around(interior, outer).nearest;
+    *clearance = rim.collider ? rim.hit.distance : 0;
+    return (Finding){.kind = FINDING_LEAK,
+                     .position = outer,
+                     .body = rim.collider,
+                     .triangle = rim.hit.triangle,
+                     .escape = escape};
+}
+
+static int compare_doubts(const void *left, const void *right) {
+    const Outbound *a = left, *b = right;
+    if (a->doubt != b->doubt) return a->doubt < b->doubt ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* Adds an even choice of at most RAY_LIMIT. */
+static void choose_rays(Survey *survey, const Outbound *rays, size_t count, Outbounds *chosen) {
+    for (size_t i = 0; i < count; i += count / RAY_LIMIT + 1) {
+        Outbound ray = rays[i];
+        ray.order = (uint32_t)chosen->count;
+        ray.doubt += door_penalty(survey, shot_from(survey, ray.from, ray.direction));
+        SURVEY_PUSH(survey, chosen, ray);
+    }
+}
+
+static Outbounds escaping_rays(const LeakSearch *search) {
+    const Interior *interior = search->interior;
+    Outbounds random = {0}, chosen = {0};
+    for (size_t i = 0; i < interior->views.count; i++) {
+        const Viewpoint *view = &interior->views.items[i];
+        for (int ray = 0; ray < VIEW_RAYS && doubt_of(view) <= MOST_DOUBT; ray++)
+            if (view->targets[ray] == RAY_ESCAPED)
+                SURVEY_PUSH(interior->survey, &random,
+                            (Outbound){view->position, interior_ray(interior, i, ray),
+                                       doubt_of(view), interior->patch_size, 0, view_is_eye(view)});
+    }
+    choose_rays(interior->survey, random.items, random.count, &chosen);
+    choose_rays(interior->survey, search->through_cracks.items, search->through_cracks.count,
+                &chosen);
+    if (chosen.count > 1) qsort(chosen.items, chosen.count, sizeof *chosen.items, compare_doubts);
+    ARRAY_FREE(&random);
+    return chosen;
+}
+
+/* Two points lie in the mouth of one hole if the line between them stays in that mouth. */
+static bool share_a_mouth(const Interior *interior, Vec3 a, Vec3 b) {
+    if (survey_blocked(interior->survey, LAYER_SHOT, a, b)) return false;
+    for (int step = 1; step < 4; step++) {
+        double share = interior_look_around(interior, vec3_lerp(a, b, step / 4.0)).inside_share;
+        if (share < 1 - MOST_SHARE_IN_MOUTH || share > MOST_SHARE_IN_MOUTH) return false;
+    }
+    return true;
+}
+
+/* A ray may leave through a known hole and seem to be inside for a while yet, in a cavity of the
+ * outside. Returns the number of an escape through that hole, or the number of escapes. */
+static size_t hole_passed(const Interior *interior, const Escapes *escapes, const Finding *leak,
+                          Vec3 *passing) {
+    size_t nearest = escapes->count;
+    double least = INFINITY;
+    for (size_t i = 0; i < escapes->count; i++) {
+        Vec3 known = escapes->items[i].leak.position;
+        Vec3 point = edge_closest_point(leak->escape.from, leak->position, known);
+        if (vec3_distance(point, known) >= least) continue;
+        least = vec3_distance(point, known);
+        nearest = i;
+        *passing = point;
+    }
+    if (nearest == escapes->count) return nearest;
+    const Escape *known = &escapes->items[nearest];
+    bool is_passed =
+        least <= known->radius
+            ? interior_look_around(interior, *passing).inside_share < MOST_SHARE_IN_MOUTH
+            : share_a_mouth(interior, known->leak.position, *passing);
+    return is_passed ? nearest : escapes->count;
+}
+
+static void add_escape(const Interior *interior, Escapes *escapes, Segment shot, double spacing) {
+    double clearance;
+    Finding leak = locate(interior, shot, &clearance);
+    Vec3 passing = leak.position;
+    size_t added = escapes->count, known = hole_passed(interior, escapes, &leak, &passing);
+    escapes_add(interior->survey, escapes, leak, 2 * spacing + 1.5 * clearance);
+    if (added == escapes->count || known == added) return;
+    escapes->items[added].is_astray = vec3_distance(passing, leak.position) > spacing;
+    escapes_join(escapes, known, added);
+}
+
+/* Replaces the leak's segment with a shot that a player could fire through the same point. */
+static void aim_from_an_eye(const Interior *interior, Finding *leak) {
+    Survey *survey = interior->survey;
+    double best = door_penalty(survey, leak->escape);
+    for (size_t i = 0; i < interior->eye_count; i += interior->eye_count / AIMED_EYES + 1) {
+        const Viewpoint *view = &interior->views.items[i];
+        if (doubt_of(view) >= best) continue;
+        Vec3 direction = vec3_normalized(vec3_sub(leak->position, view->position));
+        if (vec3_is_zero(direction) || !survey_escapes(survey, view->position, direction)) continue;
+        Segment shot = shot_from(survey, view->position, direction);
+        double doubt = doubt_of(view) + door_penalty(survey, shot);
+        if (doubt >= best || !escape_is_new(survey, &(Escapes){0}, shot)) continue;
+        best = doubt;
+        leak->escape = shot;
+    }
+}
+
+static bool is_seen_by_a_player(const Interior *interior, Vec3 point) {
+    int tried = 0;
+    for (size_t i = 0; i < interior->eye_count && tried < NEARBY_EYES; i++) {
+        const Viewpoint *eye = &interior->views.items[i * LARGE_PRIME % interior->eye_count];
+        if (!eye->is_inside || vec3_distance(eye->position, point) > 40 * interior->patch_size)
+            continue;
+        if (!survey_blocked(interior->survey, LAYER_SHOT, eye->position, point)) return true;
+        tried++;
     }
     return false;
 }
 
-/* Under the sky, only a rim at which the line leaves the ground is of interest. */
-static void follow_escape(Hunt *hunt, Vec3 point, Vec3 direction, double room) {
-    for (size_t i = 0; i < hunt->reaches->count; i++) {
-        const Reach *reach = &hunt->reaches->items[i];
-        Vec3 ahead = vec3_add_scaled(point, direction, 3), shooter;
-        Vec3 behind = vec3_add_scaled(point, direction, -lesser(1, 0.8 * room));
-        if (reach->is_roofless &&
-            (reach_ground_below(reach, ahead) || !reach_ground_below(reach, behind)))
-            continue;
-        if (find_shooter(hunt->survey, reach, point, direction, room, &shooter))
-            gaps_consider(hunt->survey, &hunt->gaps, reach, shooter, direction, hunt->spacing,
-                          hunt->lap);
-    }
+/* A patch may reach round a corner to the outside, and a cavity of the outside may pass for inside.
+ * So once shots have got out, a patch's own label is not enough. */
+static bool starts_inside(const Interior *interior, const Outbound *ray) {
+    if (ray->is_from_eye) return true;
+    return interior_look_around(interior, ray->from).inside_share >= LEAST_SHARE_INSIDE &&
+           (!interior->has_outside || is_seen_by_a_player(interior, ray->from));
 }
 
-/* Tries the line both ways. Returns whether its shorter half was stopped, and by what. */
-static bool try_line(Hunt *hunt, Vec3 point, Vec3 direction, Hit *stop) {
-    Vec3 ways[] = {direction, vec3_negate(direction)};
-    WorldHit hits[2];
-    bool is_stopped[2];
-    for (int i = 0; i < 2; i++) {
-        Vec3 end = survey_beyond(hunt->survey, point, ways[i]);
-        is_stopped[i] = survey_raycast(hunt->survey, LAYER_SHOT, point, end, &hits[i]);
-        if (!is_stopped[i]) hits[i].hit.distance = vec3_distance(point, end);
+static size_t report_straight_leaks(const LeakSearch *search) {
+    const Interior *interior = search->interior;
+    Survey *survey = interior->survey;
+    Outbounds rays = escaping_rays(search);
+    Escapes escapes = {0};
+    for (size_t i = 0; i < rays.count; i++) {
+        Segment shot = shot_from(survey, rays.items[i].from, rays.items[i].direction);
+        if (escape_is_new(survey, &escapes, shot) && starts_inside(interior, &rays.items[i]))
+            add_escape(interior, &escapes, shot, rays.items[i].spacing);
     }
-    for (int i = 0; i < 2; i++)
-        if (!is_stopped[i] && hits[1 - i].hit.distance > TIGHT)
-            follow_escape(hunt, point, ways[i], hits[1 - i].hit.distance);
-    int nearer = hits[1].hit.distance < hits[0].hit.distance;
-    *stop = hits[nearer].hit;
-    return is_stopped[nearer];
+    size_t count = 0;
+    for (size_t gap = 0; gap < escapes.count; gap++) {
+        if (escapes.items[gap].gap != gap) continue;
+        Finding leak = escapes_central(&escapes, gap);
+        aim_from_an_eye(interior, &leak);
+        SURVEY_PUSH(survey, survey->findings, leak);
+        count++;
+    }
+    ARRAY_FREE(&escapes);
+    ARRAY_FREE(&rays);
+    return count;
 }
 
-/* In a slot or under a slanted wall the way through is parallel to some other surface: the one that
- * stops the first try. */
-static void try_sliding_line(Hunt *hunt, Vec3 point, Vec3 direction, double slide_within) {
-    Hit stop;
-    for (int slides = 0; try_line(hunt, point, direction, &stop) && slides < 2; slides++) {
-        if (stop.distance > slide_within || fabs(vec3_dot(direction, stop.normal)) > 0.95) return;
-        direction = vec3_normalized(vec3_reject(direction, stop.normal));
-    }
+/* Where one of a viewpoint's rays ends. */
+static Vec3 end_of_ray(const Interior *interior, size_t view, int ray) {
+    Segment shot = shot_from(interior->survey, interior->views.items[view].position,
+                             interior_ray(interior, view, ray));
+    WorldHit first;
+    if (!survey_raycast(interior->survey, LAYER_SHOT, shot.from, shot.to, &first)) return shot.to;
+    return vec3_lerp(shot.from, first.hit.point, 0.99);
 }
 
-/* Where a face overlaps another a little way off, the way between them is at a graze. */
-static void probe_lap(Hunt *hunt, Vec3 point, Vec3 outward, Vec3 off_face) {
-    static const double GRAZES[] = {0.004, 0.03, 0.2};
-    Vec3 inside = vec3_add_scaled(point, outward, -HAIR);
-    if (!survey_blocked(hunt->survey, LAYER_SHOT, inside,
-                        vec3_add_scaled(inside, off_face, 2 * TIGHT)))
-        return;
-    hunt->lap = &point;
-    for (size_t i = 0; i < COUNT_OF(GRAZES); i++)
-        try_sliding_line(hunt, point,
-                         vec3_normalized(vec3_add_scaled(outward, off_face, -GRAZES[i])), 0);
-    hunt->lap = NULL;
+static double chance_beyond(const Interior *interior, uint32_t target) {
+    if (target >= RAY_IGNORED) return target == RAY_ESCAPED ? 2 : 0;
+    return interior->views.items[target].is_inside ? 0
+                                                   : interior->views.items[target].escape_chance;
 }
 
-/* Lines across the rim: along its face on both sides, and three that pass its lip. */
-static void probe_rim_at(Hunt *hunt, const Rim *rim, Vec3 point) {
-    for (int side = -1; side <= 1; side += 2) {
-        Vec3 off_face = vec3_scale(rim->normal, side),
-             beside = vec3_add_scaled(point, off_face, HAIR);
-        try_sliding_line(hunt, beside, rim->outward, 1);
-        probe_lap(hunt, beside, rim->outward, off_face);
-    }
-    for (int lean = -1; lean <= 1; lean++) {
-        Vec3 direction = vec3_normalized(vec3_add_scaled(rim->normal, rim->outward, lean));
-        Vec3 off = vec3_normalized(vec3_add_scaled(rim->outward, rim->normal, -lean));
-        try_sliding_line(hunt, vec3_add_scaled(point, off, HAIR), direction, TIGHT);
-    }
+/* The ray that ends furthest towards the void. */
+static int most_outward_ray(const Interior *interior, size_t view) {
+    const uint32_t *targets = interior->views.items[view].targets;
+    int best = 0;
+    for (int ray = 1; ray < VIEW_RAYS; ray++)
+        if (chance_beyond(interior, targets[ray]) > chance_beyond(interior, targets[best]))
+            best = ray;
+    return best;
 }
 
-/* Distances along a rim, in hairs. */
-typedef ARRAY(uint64_t) Cuts;
-
-/* Cuts the rim where it passes through the triangle, or passes one of its sides. */
-static void cut_by_triangle(Survey *survey, const Rim *rim, const Triangle *triangle, Cuts *cuts) {
-    Vec3 normal = triangle_normal(triangle), along = vec3_sub(rim->to, rim->from);
-    Vec3 corners[] = {triangle->a, triangle->b, triangle->c, triangle->a};
-    for (int i = 0; i < 4; i++) {
-        Vec3 across = i < 3 ? vec3_cross(vec3_sub(corners[i + 1], corners[i]), normal) : normal;
-        double share = vec3_dot(vec3_sub(corners[i], rim->from), across) / vec3_dot(along, across);
-        if (!(share > 0 && share < 1)) continue;
-        Vec3 point = vec3_lerp(rim->from, rim->to, share);
-        if (vec3_distance(point, triangle_closest_point(triangle, point)) <= CUT_RANGE)
-            SURVEY_PUSH(survey, cuts, (uint64_t)(share * vec3_length(along) / HAIR));
-    }
-}
-
-/* Overlapping solids may bury all of a rim but a millimetre, which is then a stretch of its own. */
-static void cut_rim(Survey *survey, const Rim *rim, Cuts *cuts) {
-    Vec3 half = vec3_scale(vec3_sub(rim->to, rim->from), 0.5);
-    Capsule sleeve = {vec3_add(rim->from, half), half, CUT_RANGE};
-    Filter filter = {.layers = LAYER_SHOT, .skips_actors = true};
-    OverlapList near = {0};
-    survey->out_of_memory |= !world_overlap_capsule(survey->world, &filter, &sleeve, &near);
-    for (size_t i = 0; i < near.count; i++) {
-        Triangle triangle = body_triangle(near.items[i].collider, near.items[i].triangle);
-        cut_by_triangle(survey, rim, &triangle, cuts);
-    }
-    ARRAY_FREE(&near);
-    SURVEY_PUSH(survey, cuts, (uint64_t)(2 * vec3_length(half) / HAIR));
-    if (cuts->count > 1) qsort(cuts->items, cuts->count, sizeof *cuts->items, compare_uint64);
-}
-
-static void probe_rim(Hunt *hunt, const Rim *rim) {
-    Cuts cuts = {0};
-    cut_rim(hunt->survey, rim, &cuts);
-    Vec3 along = vec3_normalized(vec3_sub(rim->to, rim->from));
-    double start = 0;
-    for (size_t i = 0; i < cuts.count; i++) {
-        double length = (double)cuts.items[i] * HAIR - start;
-        int samples = length < 3 * HAIR ? 0 : (int)ceil(length / hunt->spacing);
-        for (int sample = 0; sample < samples; sample++) {
-            double distance = start + length * (sample + 0.5) / samples;
-            probe_rim_at(hunt, rim, vec3_add_scaled(rim->from, along, distance));
+/* The hole is where the chance of escape rises most along one ray. */
+static void report_indirect_leak(const Interior *interior, PointList *way_out) {
+    Survey *survey = interior->survey;
+    const Viewpoint *views = interior->views.items;
+    size_t view = 0;
+    double steepest = 0;
+    for (size_t i = 0; i < interior->views.count; i++) {
+        uint32_t target = views[i].targets[most_outward_ray(interior, i)];
+        if (!views[i].is_inside || target >= RAY_IGNORED) continue;
+        double rise = chance_beyond(interior, target) - views[i].escape_chance;
+        if (rise > steepest) {
+            steepest = rise;
+            view = i;
         }
-        start += length;
     }
-    ARRAY_FREE(&cuts);
-}
-
-static void probe_rims(Hunt *hunt) {
-    Survey *survey = hunt->survey;
-    Rims rims = {0};
-    rims_find(survey, LAYER_SHOT, survey->facets.count < FINE_MAP_TRIANGLES ? 5 : 40, &rims);
-    double length = 0;
-    for (size_t i = 0; i < rims.count; i++)
-        length += vec3_distance(rims.items[i].from, rims.items[i].to);
-    hunt->spacing = greater(0.5, length / SAMPLE_BUDGET);
-    for (size_t i = 0; i < rims.count && !survey->out_of_memory; i++)
-        probe_rim(hunt, &rims.items[i]);
-    ARRAY_FREE(&rims);
-}
-
-static void spray(Hunt *hunt, const Reach *reach) {
-    Random random = random_seeded(1);
-    size_t stations = reach->stations.count, rays = (size_t)lesser(RANDOM_RAYS, 16.0 * stations);
-    for (size_t i = 0; i < rays; i++) {
-        Vec3 from = reach->stations.items[i * stations / rays].position;
-        Vec3 direction = random_direction(&random);
-        Vec3 end = survey_beyond(hunt->survey, from, direction);
-        if (!survey_blocked(hunt->survey, LAYER_SHOT, from, end))
-            gaps_consider(hunt->survey, &hunt->gaps, reach, from, direction, 0, NULL);
+    if (steepest == 0) return;
+    Segment first = {.from = views[view].position,
+                     .to = end_of_ray(interior, view, most_outward_ray(interior, view))};
+    for (int bounce = 0; bounce < BOUNCE_LIMIT && view < RAY_IGNORED; bounce++) {
+        int ray = most_outward_ray(interior, view);
+        SURVEY_PUSH(survey, way_out, views[view].position);
+        SURVEY_PUSH(survey, way_out, end_of_ray(interior, view, ray));
+        view = views[view].targets[ray];
     }
+    double clearance;
+    Finding leak = locate(interior, first, &clearance);
+    leak.kind = FINDING_INDIRECT_LEAK;
+    SURVEY_PUSH(survey, survey->findings, leak);
 }
 
-void find_leaks(Survey *survey, const Reaches *reaches) {
-    if (reaches->count == 0) return;
-    Hunt hunt = {.survey = survey, .reaches = reaches};
-    probe_rims(&hunt);
-    for (size_t i = 0; i < reaches->count; i++) spray(&hunt, &reaches->items[i]);
-    gaps_report(survey, &hunt.gaps);
+void leaks_report(LeakSearch *search, PointList *way_out) {
+    if (!search->interior->survey->out_of_memory && report_straight_leaks(search) == 0)
+        report_indirect_leak(search->interior, way_out);
+    ARRAY_FREE(&search->through_cracks);
+    table_free(&search->cracks);
 }

@@ -5,8 +5,13 @@
 
 typedef struct {
     Vec3 from, to;
-    Vec3 normal, outward; /* Unit. `outward` lies in the facet's plane and points off it. */
-    const Facet *facet;
+    Vec3 normal, outward; /* Unit. `outward` lies in the triangle's plane and points off it. */
+    const WorldTriangle *face;
+
+    /* Where two triangles meet in a wedge, as on a box, both have a rim. The first of them holds
+     * the other's `outward` here. It is zero for any other rim. */
+    Vec3 other_outward;
+    bool is_second_of_wedge;
 } Rim;
 
 typedef ARRAY(Rim) Rims;

@@ -1,10 +1,10 @@
 /* The warnings: surfaces that are probably not what their author meant. */
 #pragma once
 
-#include "analysis/reach.h"
+#include "analysis/searched.h"
 
-/* Each object gets one finding of a kind, which counts its triangles and stands at the largest. */
+/* Triangles of one object that touch and have the same fault make one finding. */
 void find_odd_surfaces(Survey *survey);
 
-/* Where there are reaches, only a hole that one of them leads to counts. */
-void find_ground_holes(Survey *survey, const Reaches *reaches);
+/* Only a hole in the part of the map that was searched counts. */
+void find_ground_holes(Survey *survey, const Searched *searched);

@@ -1,5 +1,6 @@
 #include "analysis/survey.h"
 
+#include "base/parallel.h"
 #include "math/elementary.h"
 #include "world/body.h"
 #include "world/world.h"
@@ -21,17 +22,45 @@ Survey survey_of(World *world) {
 }
 
 void survey_gather(Survey *survey) {
+    survey->threads = parallel_cores();
     const ColliderList *bodies = &survey->world->colliders.living[COLLIDER_BODY];
     for (size_t i = 0; i < bodies->count; i++) {
         const Collider *body = bodies->items[i];
+        if (!index_allows_threads(body->shape->index)) survey->threads = 1;
         size_t count = index_mesh(body->shape->index)->faces.count;
         for (uint32_t number = 0; number < count; number++)
-            SURVEY_PUSH(survey, &survey->facets,
-                        (Facet){body_triangle(body, number), body, number});
+            SURVEY_PUSH(survey, &survey->triangles,
+                        (WorldTriangle){body_triangle(body, number), body, number});
     }
 }
 
-static Filter bodies_on(const Survey *survey, Layers layers) {
+typedef struct {
+    const Survey *survey;
+    SurveyTask *task;
+    void *context;
+    atomic_bool out_of_memory;
+} SharedTask;
+
+static void do_share(void *context, size_t begin, size_t end, int worker) {
+    (void)worker;
+    SharedTask *shared = context;
+    Survey own = *shared->survey;
+    Tally uncounted = {0};
+    own.ignoring.own_tally = &uncounted;
+    for (size_t first = begin; first < end; first += SURVEY_GRAIN)
+        shared->task(&own, shared->context, first,
+                     end - first < SURVEY_GRAIN ? end : first + SURVEY_GRAIN);
+    if (own.out_of_memory) shared->out_of_memory = true;
+}
+
+void survey_in_parallel(Survey *survey, size_t count, SurveyTask *task, void *context) {
+    box_tree_refresh(&survey->world->colliders.trees[COLLIDER_BODY]);
+    SharedTask shared = {survey, task, context, false};
+    parallel_for(count, SURVEY_GRAIN, survey->threads, do_share, &shared);
+    survey->out_of_memory |= shared.out_of_memory;
+}
+
+Filter survey_filter(const Survey *survey, Layers layers) {
     Filter filter = survey->ignoring;
     filter.layers = layers;
     filter.skips_actors = true;
@@ -39,24 +68,24 @@ static Filter bodies_on(const Survey *survey, Layers layers) {
 }
 
 bool survey_raycast(Survey *survey, Layers layers, Vec3 from, Vec3 to, WorldHit *hit) {
-    Filter filter = bodies_on(survey, layers);
+    Filter filter = survey_filter(survey, layers);
     return world_raycast(survey->world, &filter, &(Segment){.from = from, .to = to}, hit);
 }
 
 bool survey_blocked(Survey *survey, Layers layers, Vec3 from, Vec3 to) {
-    Filter filter = bodies_on(survey, layers);
+    Filter filter = survey_filter(survey, layers);
     return world_blocked(survey->world, &filter, &(Segment){.from = from, .to = to});
 }
 
 bool survey_ball_blocked(Survey *survey, Layers layers, Vec3 from, Vec3 to, double radius) {
-    Filter filter = bodies_on(survey, layers);
+    Filter filter = survey_filter(survey, layers);
     Sweep sweep = {.shape = {.center = from, .radius = radius}, .to = to};
     WorldHit hit;
     return world_sweep(survey->world, &filter, &sweep, &hit);
 }
 
 bool survey_touches(Survey *survey, Layers layers, Vec3 center, double radius) {
-    Filter filter = bodies_on(survey, layers);
+    Filter filter = survey_filter(survey, layers);
     Capsule ball = {.center = center, .radius = radius};
     OverlapList found = {0};
     survey->out_of_memory |= !world_overlap_capsule(survey->world, &filter, &ball, &found);
@@ -66,8 +95,16 @@ bool survey_touches(Survey *survey, Layers layers, Vec3 center, double radius) {
 }
 
 bool survey_ground(Survey *survey, Layers layers, Vec3 point, WorldHit *hit) {
-    Filter filter = bodies_on(survey, layers);
+    Filter filter = survey_filter(survey, layers);
     return world_ground(survey->world, &filter, point, false, hit);
+}
+
+bool survey_escapes(Survey *survey, Vec3 from, Vec3 direction) {
+    return !survey_blocked(survey, LAYER_SHOT, from, survey_beyond(survey, from, direction));
+}
+
+void survey_progress(const Survey *survey, const char *stage, size_t done, size_t total) {
+    survey->request->progress(survey->request->context, stage, (double)done / (double)total);
 }
 
 bool survey_crosses_opening(const Survey *survey, Vec3 from, Vec3 to) {
@@ -91,7 +128,7 @@ Vec3 survey_beyond(const Survey *survey, Vec3 from, Vec3 direction) {
 /* Whether the ray comes to leave more solids than it has entered. Crossings at one place are
  * counted together, since abutting faces come in either order. */
 static bool leaves_a_solid(Survey *survey, Layers layers, Segment ray, WorldHit *inner) {
-    Filter filter = bodies_on(survey, layers);
+    Filter filter = survey_filter(survey, layers);
     WorldHitList hits = {0};
     survey->out_of_memory |= !world_raycast_all(survey->world, &filter, &ray, &hits);
     int balance = 0;

@@ -22,6 +22,10 @@ local function kinds_in(scene)
   return kinds
 end
 
+local function leaks_in(scene)
+  return #of_kind("leak", rooms.audit(scene))
+end
+
 local function with(scene, additions)
   for key, value in pairs(additions) do
     scene[math.type(key) and #scene + 1 or key] = value
@@ -132,7 +136,7 @@ describe("the search for leaks", function()
 
   it("reports a large hole once, unless it is an opening", function()
     for _, hole in ipairs { { axis = 1, sign = 1, -1, -1, 1, 1 }, { axis = 2, sign = 1, -1.5, 2, 1.5, 4.5 } } do
-      assert.are.same({ "leak" }, kinds_in(hall { hole }))
+      assert.are.equal(1, leaks_in(hall { hole }))
       local opening = { min = { 1.9, -1.1, -1.6 }, max = { 5.4, 1.9, 1.6 } }
       assert.are.same({}, kinds_in(hall({ hole }, { openings = { opening } })))
     end
@@ -150,7 +154,7 @@ describe("the search for leaks", function()
 
   it("finds a window and a breach in a roofless yard", function()
     assert.are.same({ "leak" }, kinds_in(hall({ { axis = 1, sign = 1, 0.2, 0, 0.8, 0.6 } }, {}, true)))
-    assert.are.same({ "leak" }, kinds_in(hall({ { axis = 1, sign = 1, -1.5, -1, 1.8, 1 } }, {}, true)))
+    assert.are.same({ "leak", "way_out" }, kinds_in(hall({ { axis = 1, sign = 1, -1.5, -1, 1.8, 1 } }, {}, true)))
   end)
 
   it("passes the sky over walls of any height, with a tower inside them", function()
@@ -189,7 +193,7 @@ describe("the other checks", function()
 
   it("warn of ground that faces down, but not of ceilings", function()
     assert.are.same({ "ground_faces_down" }, kinds_in { quad(0, 0, 4, 4, 0), quad(4, 4, 8, 0, 0) })
-    assert.are.same({}, kinds_in { quad(0, 0, 4, 4, 0), quad(0, 4, 4, 0, 3) })
+    assert.are.same({}, of_kind("ground_faces_down", rooms.audit { quad(0, 0, 4, 4, 0), quad(0, 4, 4, 0, 3) }))
   end)
 
   it("warn once of a hole in the ground layer", function()
@@ -205,6 +209,15 @@ describe("the other checks", function()
     local floor = quad(0, 0, 4, 4, 0)
     assert.are.same({ "doubled" }, kinds_in { floor, floor })
     assert.are.same({}, kinds_in { { mesh = floor, layers = { "ground" } }, { mesh = floor, layers = { "render" } } })
+  end)
+
+  it("list each place of an object that has the fault", function()
+    local both = carom.mesh.new {
+      vertices = { { 0, 1, 0 }, { 0, 1, 1 }, { 1, 1, 1 }, { 1, 1, 0 }, { 3, 1, 3 }, { 3, 1, 4 }, { 4, 1, 3 } },
+      faces = { { 1, 2, 3, 4 }, { 1, 2, 3, 4 }, { 5, 6, 7 }, { 5, 6, 7 } },
+    }
+    local found = of_kind("doubled", rooms.audit { quad(0, 0, 4, 4, 0), both })
+    assert.are.same({ 2, 2, 1 }, { #found, found[1].triangles, found[2].triangles })
   end)
 
   it("warn where what is drawn and what blocks disagree", function()
@@ -243,7 +256,7 @@ describe("carom check", function()
 
   it("writes JSON", function()
     local out = check(0.001, "--json").out
-    assert.matches('^{\n  "errors": 1,\n  "findings": %[\n    {\n      "from": %[.*"kind": "leak".*"version": 1', out)
+    assert.matches('\n  "errors": 1,\n  "findings": %[\n    {\n.*"from": %[.*"kind": "leak".*"version": 1', out)
   end)
 
   it("refuses what is no map", function()

@@ -99,18 +99,20 @@ end
 
 -- The scene is a list of meshes or parts, with `spawn`, `openings` and `rotation_deg`. Returns findings and the world.
 function rooms.audit(scene)
-  local map = description.new("scene", {})
+  local map, source = description.new("scene"), { file = "scene", moves = {} }
   for number, item in ipairs(scene) do
     local part = type(item) == "table" and item or { mesh = item }
-    map.parts[number] = { mesh = part.mesh, name = part.name, layers = part.layers, file = "scene" }
+    map.parts[number] = { mesh = part.mesh, name = part.name, layers = part.layers, file = "scene", source = source }
     map.parts[number].rotation_deg = scene.rotation_deg
   end
   if scene.spawn then
     map.markers[1] = { name = "spawn", kind = "spawn", position = carom.vec3(scene.spawn), properties = {} }
+    map.markers[1].source = source
   end
   map.openings = scene.openings or {}
   local world = carom.world()
-  return audit.run(world, map), world
+  local result = audit.run(world, map)
+  return result.findings, world, result
 end
 
 return rooms
