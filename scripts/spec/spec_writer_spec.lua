@@ -38,11 +38,13 @@ describe("the spec of a shot", function()
     assert.matches('assert.are.equal("wall", shot.hits[1].object)', write(driver), 1, true)
     assert.is_true(passes_with("range.lua", range.edited("lifetime = 60", "lifetime = 60, color = 'blue'")))
     assert.is_false(passes_with("weapon.lua", range.weapon(10.1)))
-    for _, rule in ipairs { "drag = 0.001", "radius = 0.1", "spread_deg = 1", "bounciness = 0.6", "lifetime = 3.1" } do
+    for _, rule in ipairs { "drag = 0.001", "radius = 0.1", "spread_deg = 1", "bounciness = 0.6", "lifetime = 3.1",
+      "thrust = 0.01", "damage = 1" } do
       assert.is_false(passes_with("range.lua", range.edited("lifetime = 60", "lifetime = 60, " .. rule)), rule)
     end
     assert.is_false(passes_with("range.lua", range.edited("{ 1, -1, 0 }", "{ 1, -2, 0 }")))
     assert.is_false(passes_with("range.tweaks.lua", 'return { version = 1, values = { ["ball.speed"] = 11 } }'))
+    assert.is_false(passes_with("range.lua", range.edited("--TICK", "world:material('steel', { bounciness = 0.1 })")))
     assert.is_false(passes_with("range.obj", (range.MAP:gsub("steel", "wood"))))
   end)
 

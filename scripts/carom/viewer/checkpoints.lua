@@ -28,7 +28,7 @@ local heap = native.heap
 local Checkpoints = {}
 Checkpoints.__index = Checkpoints
 
-local BUDGET_BYTES, MOST_KEPT = 192 << 20, 512
+local BUDGET_BYTES, MOST_KEPT = 192 << 20, 128
 
 ---Going back costs at most one gap. It is widened where taking checkpoints would otherwise slow a run by over a third.
 local LEAST_GAP_SECONDS, GAPS_IN_A_TAKING = 0.008, 3
