@@ -144,6 +144,19 @@ static void finish_band(const Frame *frame, size_t band) {
     memcpy(canvas->nearness + first, scenery->flat.nearness + first, count * sizeof(float));
 }
 
+/* A line shows where any neighbouring pixel is farther. If the margin were left as sky, hidden
+ * lines would show all along the picture's edges. */
+static void extend_edges(Canvas *canvas) {
+    size_t row_bytes = (size_t)canvas->width * sizeof(float);
+    float *last_row = canvas->nearness + canvas_offset(canvas, 0, canvas->height - 1);
+    memcpy(canvas->nearness - canvas->stride, canvas->nearness, row_bytes);
+    memcpy(last_row + canvas->stride, last_row, row_bytes);
+    for (float *row = canvas->nearness; row <= last_row; row += canvas->stride) {
+        row[-1] = row[0];
+        row[canvas->width] = row[canvas->width - 1];
+    }
+}
+
 static bool draw_frame(Scenery *scenery, View view, SceneryStyle style, Canvas *canvas,
                        Error *error) {
     if (!match_size(scenery, canvas, error)) return false;
@@ -166,6 +179,7 @@ static bool draw_frame(Scenery *scenery, View view, SceneryStyle style, Canvas *
         spread(&frame, BAND_COUNT, rasterise_band);
     }
     spread(&frame, BAND_COUNT, finish_band);
+    extend_edges(canvas);
     scenery->samples += rough;
     return true;
 }

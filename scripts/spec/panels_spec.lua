@@ -307,6 +307,42 @@ describe("the panels", function()
   end)
 end)
 
+describe("the player of a map", function()
+  it("has the game's size, and so climbs steps of 16 units", function()
+    local function brush(x, height)
+      local form = "{\n( X 0 0 ) ( X 1 0 ) ( X 0 1 ) a 0 0 0 1 1\n( 900 0 0 ) ( 900 0 1 ) ( 900 1 0 ) a 0 0 0 1 1\n"
+        .. "( 0 -99 0 ) ( 0 -99 1 ) ( 1 -99 0 ) a 0 0 0 1 1\n( 0 99 0 ) ( 1 99 0 ) ( 0 99 1 ) a 0 0 0 1 1\n"
+        .. "( 0 0 -9 ) ( 1 0 -9 ) ( 0 1 -9 ) a 0 0 0 1 1\n( 0 0 H ) ( 0 1 H ) ( 1 0 H ) a 0 0 0 1 1\n}\n"
+      return (form:gsub("[XH]", { X = x, H = height }))
+    end
+    local stairs = '{\n"classname" "worldspawn"\n' .. brush(-99, 0) .. brush(64, 16) .. brush(96, 32) .. "}\n"
+      .. '{\n"classname" "info_player_start"\n"origin" "0 0 24"\n}\n'
+    local folder <close> = shell.folder { ["stairs.map"] = stairs }
+    local driver = Driver.open(folder:path "stairs.map")
+    driver:send("down", "w")
+    driver:ticks(60)
+    assert.near(1, driver:world():actors()[1].position.y, 0.01)
+  end)
+
+  it("looks where a teleporter turns them, and keeps their weapon over a reload", function()
+    local folder <close> = shell.folder { ["gate.map.lua"] = [[return {
+      meshes = { { box = { min = { -30, -1, -30 }, max = { 30, 0, 30 } } } },
+      regions = { gate = { min = { -1, 0, -3 }, max = { 1, 2, -2 },
+        properties = { classname = "trigger_teleport", target = "exit" } } },
+      markers = { spawn = { position = { 0, 0, 0 } }, exit = { position = { 20, 0, 9 }, yaw_deg = 90 } } }]] }
+    local driver = Driver.open(folder:path "gate.map.lua")
+    driver:key "2"
+    driver:send("down", "w")
+    driver:ticks(60)
+    local camera = driver.viewer:camera()
+    assert.near(carom.direction(90, 0), camera.target - camera.position, 1e-6)
+    assert.is_true(camera.position.x < 19 and camera.position.z > 8.5)
+    driver:reload()
+    driver:frames(2)
+    assert.are.same({ "grenade", "grenade" }, { driver:world().tweaks.weapon, driver.viewer.weapon.kind })
+  end)
+end)
+
 describe("the scene", function()
   it("shows an actor's parts where it faces, and a pool's surface", function()
     local Scene = require "carom.viewer.scene"

@@ -76,7 +76,7 @@ end
 ---@param world carom.World
 function tour.fly(world)
   if world.data.player then world.data.player:remove() end
-  world.data.player, world.camera.mode = nil, "fly"
+  world.data.player, world.data.yaw_deg, world.camera.mode = nil, nil, "fly"
 end
 
 ---@param world carom.World
@@ -128,20 +128,32 @@ local function axis(input, less, more)
   return (input:down(more) and 1 or 0) - (input:down(less) and 1 or 0)
 end
 
+---A teleporter or a turning deck turns the player, and the view goes along.
+---@param world carom.World
+---@param player carom.Actor
+local function turn_with_player(world, player)
+  local turn = player.yaw_deg - (world.data.yaw_deg or player.yaw_deg)
+  if turn == 0 then return end
+  local view = world.camera
+  view.target = view.position + native.import.rotate(view.target - view.position, vec3(0, turn, 0))
+end
+
 ---@param world carom.World
 ---@param input carom.Input
 local function walk(world, input)
   refit_player(world)
   local player = world.data.player
+  turn_with_player(world, player)
   local forward, right = camera.axes(world.camera)
   local ahead = player.swimming and forward or vec3(right.z, 0, -right.x)
   local heading = right * axis(input, "a", "d") + ahead * axis(input, "s", "w")
   if player.swimming then heading = heading + vec3(0, axis(input, "c", "space"), 0) end
   player:turn(native.import.yaw_from_right(right))
+  world.data.yaw_deg = player.yaw_deg
   player:move(heading:normalized() * player.speed * (input:down("left shift") and 2 or 1))
   if input:down("space") and player.grounded then player:jump(player.jump_speed) end
   if player.position.y < world.data.abyss then player:place(world.data.home) end
-  world.camera.position = eye_of(player)
+  world.camera.position, world.camera.target = eye_of(player), eye_of(player) + forward
 end
 
 ---The muzzle is off to one side, so that the trail is not seen end on, and points at what the cursor is over.
