@@ -154,6 +154,7 @@ function Scene:draw_overlays(draw, world, map, ghosts)
   canvas.set_pen(draw, width)
   for _, actor in ipairs(shown.actors and world:actors() or {}) do
     draw_actor(draw, actor, self.eye)
+    if self.focus then draw:point(actor.position + vec3(0, actor.height, 0), "blue") end
   end
   if shown.cells then draw_cells(draw, world) end
   canvas.set_pen(draw, width * 0.8)
