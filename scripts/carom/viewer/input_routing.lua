@@ -46,6 +46,18 @@ local function over_panel(viewer)
   return not viewer.captured and viewer:is_over_panel()
 end
 
+---@param viewer carom.Viewer
+---@return boolean taken
+local function click_heat_map(viewer)
+  return viewer:with_heat_map(function(heat)
+    local point, _, found = viewer:point_at(viewer.mouse)
+    if not found or holds(viewer, "ctrl") then return false end
+    if not holds(viewer, "shift") then return heat:play(point) end
+    heat.origin = point
+    return true
+  end)
+end
+
 ---A click is the script's while it runs and has a use for one. Otherwise it picks a shot.
 ---@param viewer carom.Viewer
 local function click(viewer)
@@ -59,6 +71,8 @@ local function click(viewer)
   elseif viewer.ruler then
     local point, _, found = viewer:point_at(viewer.mouse)
     if found or viewer.plan then viewer.ruler:click(point) end
+  elseif click_heat_map(viewer) then
+    return
   elseif viewer.plan or not viewer:is_playing() or holds(viewer, "ctrl") then
     viewer:pick_shot()
   elseif run.camera.mode == "look" then

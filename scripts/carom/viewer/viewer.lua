@@ -5,6 +5,7 @@ local CameraControl = require "carom.viewer.camera_control"
 local Controls = require "carom.scenario.controls"
 local Explanation = require "carom.viewer.explanation"
 local Feed = require "carom.viewer.feed"
+local HeatMap = require "carom.viewer.heat_map"
 local PanelLayout = require "carom.ui.panel_layout"
 local PlanView = require "carom.viewer.plan_view"
 local Scene = require "carom.viewer.scene"
@@ -64,12 +65,13 @@ end
 ---@field preview_until number
 ---@field tour? carom.Tour
 ---@field plan? carom.PlanView
+---@field heat_map? carom.HeatMap
 ---@field ruler? carom.Ruler
 ---@field pointed? carom.Vec3 the surface under the cursor, or under the crosshair
 local Viewer = {}
 Viewer.__index = Viewer
 
-local PREVIEW_SECONDS, NOTICES_KEPT, NAMED_PLAN_SPAN = 5, 4, 30
+local PREVIEW_SECONDS, NOTICES_KEPT, NAMED_PLAN_SPAN, HEAT_PATIENCE = 5, 4, 30, 10
 
 ---@param session carom.Session
 ---@param width integer
@@ -142,6 +144,24 @@ function Viewer:toggle_plan()
   local feet = run.camera.mode == "look" and run.world:ground(run.camera.position)
   feet = feet and feet.point or run.map and (map_tour.find_spawn(run.map.markers) or {}).position
   self.plan = not self.plan and PlanView.new(run.world, feet) or nil
+end
+
+---@param mode string
+function Viewer:toggle_heat_map(mode)
+  local heat = self.heat_map or HeatMap.new(mode, HeatMap.usual_origin(self.session.run, (self:point_at())))
+  self.heat_map = not (self.heat_map and heat.mode == mode) and heat or nil
+  heat.mode = mode
+end
+
+---A heat map may meet a script's strategy, or a level too large for it, and so fail.
+---@param action fun(heat: carom.HeatMap): any
+---@return any result
+function Viewer:with_heat_map(action)
+  if not self.heat_map then return nil end
+  local finished, result = self.session:call(HEAT_PATIENCE, function() return action(self.heat_map) end)
+  if finished then return result end
+  self.heat_map = nil
+  self:say(result, "bad")
 end
 
 ---What is shown at a pixel, or else a point as far away as the camera's target.
@@ -291,6 +311,9 @@ function Viewer:update(seconds)
   if self:is_playing() and not session.catch_up then self:run_due_ticks(seconds) end
   session:update()
   self:follow_cursor()
+  self:with_heat_map(function(heat)
+    heat:update(session.run, self.weapon:among(session.run.controls:kinds()), seconds)
+  end)
   if self.last_tick and (session.run.world.tick >= self.last_tick or session.halted) then self.closing = true end
 end
 
@@ -335,8 +358,9 @@ function Viewer:draw_aids()
   if self.now > self.preview_until and not self.ui.held then self.preview = nil end
   local finished, problem = session:call(session.patience, function()
     if self.explanation then self.explanation:update(run.world, self.paused) end
+    if self.heat_map then self.heat_map:draw_tiles(self.draw, self.scene.cut) end
     self.scene:draw_overlays(self.draw, run.world, run.map, session.ghosts)
-    for _, name in ipairs { "explanation", "preview", "tour", "ruler" } do
+    for _, name in ipairs { "explanation", "preview", "tour", "heat_map", "ruler" } do
       if self[name] then self[name]:draw(self.draw) end
     end
   end)

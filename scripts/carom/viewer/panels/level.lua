@@ -1,8 +1,11 @@
--- The panel of a level designer's tools: the plan and its cut, the coordinates under the cursor, and the ruler.
+-- The panel of a level designer's tools: the plan and its cut, the coordinates under the cursor, the ruler, and the
+-- heat maps.
+local HeatMap = require "carom.viewer.heat_map"
 local Ruler = require "carom.viewer.ruler"
 local control_row = require "carom.viewer.control_row"
 local maps = require "carom.maps"
 local rect = require "carom.ui.rect"
+local text = require "carom.text"
 local theme = require "carom.ui.theme"
 
 ---@param point? carom.Vec3
@@ -45,6 +48,44 @@ local function ruler_rows(ui, map, ruler)
   ui:reading(ui:row(theme.line), "level, rise", ("%.2f m, %+.2f m"):format(level, rise))
 end
 
+---What each heat map's values mean, and how one is written.
+local SCALES = {
+  reach = { "seconds to get there", "%.1f s" },
+  exposure = { "share of the level that sees it", "%.0f%%", 100 },
+  threat = { "most damage by the %s", "%.0f" },
+}
+
+---@param ui carom.Ui
+---@param heat carom.HeatMap
+---@param picture carom.HeatPicture
+---@param pointed? carom.Vec3
+local function heat_key(ui, heat, picture, pointed)
+  local scale, number = SCALES[picture.mode], pointed and heat:spot_at(pointed)
+  local function written(value) return value and scale[2]:format(value * (scale[3] or 1)) or "none" end
+  local here = number and written(picture.values[number]) or "-"
+  ui:reading(ui:row(theme.line), scale[1]:format(text.line(picture.kind or "")), here)
+  local least, rest = rect.split(ui:row(theme.line), 14)
+  local bar, most = rect.split(rest, rest.width - 50)
+  ui.surface:text(least, "0", { color = theme.dim })
+  ui.surface:text(most, written(picture.most), { color = theme.dim, align = 1 })
+  for band = 1, HeatMap.BANDS do
+    local width = bar.width / HeatMap.BANDS
+    ui.surface:fill(rect.new(bar.x + (band - 1) * width, bar.y + 4, width + 1, 9), HeatMap.color_of(band), 0)
+  end
+end
+
+---@param ui carom.Ui
+---@param viewer carom.Viewer
+local function heat_rows(ui, viewer)
+  local heat = viewer.heat_map
+  local clicked = ui:buttons("heat", HeatMap.MODES, heat and heat.mode)
+  if clicked then viewer:toggle_heat_map(clicked) end
+  if not heat then return end
+  if heat.picture then heat_key(ui, heat, heat.picture, viewer.pointed) end
+  local style = { color = heat.status and theme.changed or theme.dim }
+  ui:paragraph(heat.status or "Click: play a spot. Shift+click: start there.", style)
+end
+
 ---@param ui carom.Ui
 ---@param viewer carom.Viewer
 local function build(ui, viewer)
@@ -62,6 +103,7 @@ local function build(ui, viewer)
     ui:reading(ui:row(theme.line), "in the editor", coordinates(point, coarse and 1 or 2))
   end
   if viewer.ruler then ruler_rows(ui, map, viewer.ruler) end
+  heat_rows(ui, viewer)
 end
 
 ---@type carom.PanelKind
