@@ -307,6 +307,63 @@ describe("the panels", function()
   end)
 end)
 
+describe("a heat map", function()
+  -- A floor with a wall across it at x = 2, and a ledge 1 m high at its far end.
+  local YARD = [[return { markers = { spawn = { position = { 0, 0, 0 } } }, meshes = {
+    { box = { min = { -4, -1, -4 }, max = { 4, 0, 4 } } },
+    { box = { min = { 2, 0, -20 }, max = { 2.2, 3, %s } } },
+    { box = { min = { -4, 0, -4 }, max = { -2, 1, 4 } } } } }]]
+
+  local function settle(driver)
+    repeat
+      driver:ticks(1)
+    until not driver.viewer.heat_map.work
+    return driver.viewer.heat_map
+  end
+
+  local function value_at(heat, point)
+    local number = heat:spot_at(carom.vec3(point))
+    return number and heat.picture.values[number]
+  end
+
+  local function open(folder, mode)
+    local driver = Driver.open(folder:path "yard.map.lua")
+    driver:key "m"
+    driver:frames()
+    driver:click(driver:place("heat:" .. mode))
+    return driver, settle(driver)
+  end
+
+  it("of reach follows a slider and a reload, and plays the route to a clicked spot", function()
+    local folder <close> = shell.folder { ["yard.map.lua"] = YARD:format(20) }
+    local driver, heat = open(folder, "reach")
+    assert.near(3 / 5, value_at(heat, { 0, 0, 3 }), 0.06)
+    assert.is_not_nil(value_at(heat, { -3.5, 1, 0 }))
+    driver:type_value("jump_speed", "2")
+    assert.is_nil(value_at(settle(driver), { -3.5, 1, 0 }))
+
+    driver:click(canvas.project(driver.viewer.draw, { 0, 0, 3 }))
+    driver:ticks(16)
+    assert.near(carom.vec3(0, 0, 5 * heat.playback.clock), heat.playback:position(), 0.2)
+    assert.is_true(heat.playback.clock > 0.1)
+    assert.are.equal(1, #driver:world():actors())
+
+    assert.is_nil(value_at(heat, { 3.5, 0, 0 }))
+    folder:write("yard.map.lua", YARD:format(1))
+    driver:reload()
+    assert.is_not_nil(value_at(settle(driver), { 3.5, 0, 0 }))
+  end)
+
+  it("of exposure is lower behind a wall, and starts where Shift and a click say", function()
+    local folder <close> = shell.folder { ["yard.map.lua"] = YARD:format(2.5) }
+    local driver, heat = open(folder, "exposure")
+    assert.is_true(value_at(heat, { 3, 0, -3 }) < 0.3 and value_at(heat, { 0, 0, -3 }) > 0.6)
+    driver:send("down", "left shift")
+    driver:click(canvas.project(driver.viewer.draw, { 3, 0, -3 }))
+    assert.near(carom.vec3(3, 0, -3), settle(driver).picture.spots[1].position, 0.5)
+  end)
+end)
+
 describe("the player of a map", function()
   it("has the game's size, and so climbs steps of 16 units", function()
     local function brush(x, height)

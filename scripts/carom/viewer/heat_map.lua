@@ -45,7 +45,8 @@ HeatMap.__index = HeatMap
 HeatMap.MODES = { "reach", "exposure", package.preload["carom.threat"] and "threat" }
 HeatMap.BANDS = 16
 
-local SPACING, LIFT, SLICE_SECONDS, UNHURT_COLOR = 0.5, 0.06, 0.02, "#20252ea0"
+local SPACING, LIFT, SLICE_SECONDS, UNHURT_COLOR = 0.5, 0.12, 0.02, "#5b616b"
+local SPOTS_IN_A_SLICE, FINISHING = 10000, "colouring the spots"
 local ACTOR_OPTIONS = { "radius", "height", "step_height", "max_slope_deg", "speed", "jump_speed", "gravity_scale" }
 
 ---A map's player, or else a scenario's first actor that walks.
@@ -91,7 +92,7 @@ function HeatMap.color_of(band)
   return band == 0 and UNHURT_COLOR or plot.heat_color((band - 0.5) / HeatMap.BANDS)
 end
 
----Sorts the spots by colour.
+---Sorts the spots by colour, in slices.
 ---@param picture carom.HeatPicture
 local function make_bands(picture)
   picture.most, picture.bands = 0, { [0] = {} }
@@ -102,6 +103,7 @@ local function make_bands(picture)
     picture.bands[band] = {}
   end
   for number, spot in ipairs(picture.spots) do
+    if number % SPOTS_IN_A_SLICE == 0 then coroutine.yield(FINISHING) end
     local value = picture.values[number]
     local band = value and math.max(1, math.ceil(value / math.max(picture.most, 1e-9) * HeatMap.BANDS)) or 0
     table.insert(picture.bands[band], spot.position + vec3(0, LIFT, 0))
@@ -147,6 +149,7 @@ function HeatMap:work_out(player, kind)
     end
     self.reach, self.reach_job = self.reach_job:result(), nil
   end
+  coroutine.yield(FINISHING)
   local spots = self.reach:spots()
   local picture = { mode = self.mode, reach = self.reach, spots = spots, player = player, kind = kind, values = {} }
   if self.mode == "threat" then
@@ -228,7 +231,8 @@ end
 function HeatMap:draw_tiles(draw, cut)
   canvas.set_pen(draw, 1)
   for band = 0, self.picture and HeatMap.BANDS or -1 do
-    canvas.tiles(draw, self.picture.bands[band], 0.92 * SPACING, cut or 1e9, HeatMap.color_of(band))
+    -- Spots near walls are off the lattice, so tiles overlap a little to leave no gaps.
+    canvas.tiles(draw, self.picture.bands[band], 1.15 * SPACING, cut or 1e9, HeatMap.color_of(band))
   end
 end
 

@@ -43,7 +43,7 @@ function hud.timeline(ui, viewer, bar)
   if ui:button("help", place, "F1 Help", viewer.layout.named.Keys.open) then viewer:command("help") end
   if rest.width < 280 then return end
 
-  local tick = session.catch_up and session.catch_up.target or world.tick
+  local tick = session.catch_up and session.catch_up.target or session.run.tick
   local position = tick < length and ("%d / %d"):format(tick, length) or tostring(tick)
   rest, place = rect.split(rest, rest.width - 190)
   ui.surface:text(rect.inset(place, 8), ("tick %s    %.2f s"):format(position, tick / world.tick_rate), { align = 1 })

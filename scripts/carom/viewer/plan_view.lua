@@ -23,7 +23,7 @@ function PlanView.new(world, feet)
   self:frame(world)
   local head = feet and feet + vec3(0, HEAD_HEIGHT, 0)
   local indoors = head and world:raycast(head, head + vec3(0, 1e6, 0), { layer = "render", actors = false })
-  self:cut_at(indoors and head.y or self.highest)
+  self:cut_at(indoors and math.floor(10 * head.y + 0.5) / 10 or self.highest)
   return self
 end
 

@@ -266,11 +266,11 @@ function Viewer:tick()
   local session = self.session
   local run = session.run
   if session.halted then return end
-  local function add(event) run.journal:add(run.world.tick, event) end
+  local function add(event) run.journal:add(run.tick, event) end
   if session:in_the_past() and self.feed:takes_over(run) then
-    run.journal:rewrite_after(run.world.tick)
+    run.journal:rewrite_after(run.tick)
     self.pause_at = nil
-    self:notify(("you took over at tick %d, and what was recorded after it is gone"):format(run.world.tick))
+    self:notify(("you took over at tick %d, and what was recorded after it is gone"):format(run.tick))
   end
   if run.camera.mode ~= "fly" then self.camera_control.pose = nil end
   if not session:in_the_past() then
@@ -283,7 +283,7 @@ function Viewer:tick()
   session:step()
   self.weapon:follow(run, latest or 0, pressed, self:is_over_panel() and not self.captured)
   if run.camera_moves ~= moves then self.camera_control:follow() end
-  if run.world.tick == self.pause_at then self.paused, self.pause_at = true, nil end
+  if run.tick == self.pause_at then self.paused, self.pause_at = true, nil end
 end
 
 ---Ticks keep their own pace whatever the frames do, but a frame does not wait for ever on slow ones.
@@ -291,7 +291,7 @@ end
 function Viewer:run_due_ticks(seconds)
   local session, deadline = self.session, system.clock() + 0.05
   self.owed = self.owed + math.min(seconds, 0.25) * self.speed * session.run.world.tick_rate
-  while self.owed >= 1 and self:is_playing() and session.run.world.tick < (self.last_tick or math.huge) do
+  while self.owed >= 1 and self:is_playing() and session.run.tick < (self.last_tick or math.huge) do
     self:tick()
     self.owed = system.clock() < deadline and self.owed - 1 or 0.5
   end
@@ -314,7 +314,7 @@ function Viewer:update(seconds)
   self:with_heat_map(function(heat)
     heat:update(session.run, self.weapon:among(session.run.controls:kinds()), seconds)
   end)
-  if self.last_tick and (session.run.world.tick >= self.last_tick or session.halted) then self.closing = true end
+  if self.last_tick and (session.run.tick >= self.last_tick or session.halted) then self.closing = true end
 end
 
 ---@param target carom.Camera
