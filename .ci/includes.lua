@@ -1,9 +1,10 @@
 -- Checks that includes point one way, in the files of engine/ that are named on the command line.
 
----The folders that each folder may include, besides itself and the library's header.
+---The folders that each folder may include, besides itself, the library's header and os/.
 local BELOW = {
   include = "",
   examples = "",
+  os = "",
   base = "",
   math = "base",
   geometry = "base math",
@@ -29,11 +30,20 @@ local LUA_USERS = "lua lua/world main tests fuzz bench"
 
 ---The folders that may include each library, by a pattern for its headers.
 local LIBRARIES = {
-  ["^SDL"] = "platform",
+  ["^SDL"] = "platform tools",
   ["^lua"] = LUA_USERS,
   ["^lauxlib"] = LUA_USERS,
   ["^assimp/"] = "import",
+  ["^stb_"] = "import render",
+  ["^jansson"] = "import examples",
+  ["^zlib"] = "import",
+  ["^carom%.h$"] = "examples tests",
 }
+
+---Any other header belongs to the operating system, unless it is ISO C's or the compiler's.
+local PORTABLE = "assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic stdbool stddef stdint "
+  .. "stdio stdlib string time arm_neon emmintrin immintrin"
+local SYSTEM_USERS = "os tests fuzz bench"
 
 ---@param words string
 ---@param word string
@@ -49,14 +59,14 @@ end
 local function may_include(folder, delimiter, header)
   if delimiter == '"' then
     local target = header:match "^([^/]+)/"
-    if target == "include" then return true end
+    if target == "include" or target == "os" and folder ~= "lua/world" then return true end
     if folder == "lua/world" and header:find "^lua/analysis/" then return false end
     return not header:find "%.%./" and (target == folder or lists(BELOW[folder] or "", target or "?"))
   end
   for pattern, folders in pairs(LIBRARIES) do
     if header:find(pattern) then return lists(folders, folder) end
   end
-  return not BELOW[header:match "^([^/]+)/" or ""]
+  return lists(PORTABLE, header:match "^(.*)%.h$" or "?") or lists(SYSTEM_USERS, folder)
 end
 
 local sound = true

@@ -1,10 +1,4 @@
-#define _GNU_SOURCE /* NOLINT: sched_getaffinity needs this reserved name. */
 #include "base/parallel.h"
-
-#include <sched.h>
-#include <unistd.h>
-
-#include "base/clock.h"
 
 typedef struct Loop {
     size_t count, grain;
@@ -14,14 +8,9 @@ typedef struct Loop {
 } Loop;
 
 int parallel_cores(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    long cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
-#else
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#endif
+    int cores = machine_cores();
     if (cores < 1) return 1;
-    return cores < THREAD_LIMIT ? (int)cores : THREAD_LIMIT;
+    return cores < THREAD_LIMIT ? cores : THREAD_LIMIT;
 }
 
 static void work_on(Loop *loop, int worker) {
@@ -34,9 +23,9 @@ static void work_on(Loop *loop, int worker) {
 /* A short wait keeps the core awake, and a long one gives it up. */
 static void wait_a_moment(double since) {
     if (clock_seconds() - since < 2e-3)
-        sched_yield();
+        thread_yield();
     else
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        thread_nap();
 }
 
 static void do_chore(Team *team) {
@@ -55,7 +44,7 @@ static bool help_with_loop(Team *team, int worker) {
     return helps;
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     const Member *member = argument;
     Team *team = member->team;
     for (double idle_since = clock_seconds(); !team->is_dismissed;) {
@@ -65,15 +54,14 @@ static void *serve(void *argument) {
         else
             wait_a_moment(idle_since);
     }
-    return NULL;
 }
 
 void team_start(Team *team, int threads) {
     *team = (Team){.size = 1};
     for (; team->size < threads && team->size < THREAD_LIMIT; team->size++) {
         Member *member = &team->members[team->size];
-        *member = (Member){.team = team, .number = team->size};
-        if (pthread_create(&member->thread, NULL, serve, member)) break;
+        *member = (Member){.team = team, .number = team->size, .thread = {serve, member, 0}};
+        if (!thread_start(&member->thread)) break;
     }
 }
 
@@ -93,7 +81,7 @@ void team_give_chore(Team *team, Chore *chore, void *context) {
 void team_dismiss(Team *team) {
     team->is_dismissed = true;
     do_chore(team);
-    while (--team->size > 0) pthread_join(team->members[team->size].thread, NULL);
+    while (--team->size > 0) thread_join(&team->members[team->size].thread);
 }
 
 void parallel_for(size_t count, size_t grain, int threads, ParallelBody *body, void *context) {

@@ -1,10 +1,11 @@
 /* Spreading loops over the cores. No thread outlives the call, or the Team, that started it. */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+#include "os/machine.h"
 
 enum { THREAD_LIMIT = 64 };
 
@@ -26,7 +27,7 @@ typedef struct Team Team;
 typedef struct {
     Team *team;
     int number;
-    pthread_t thread;
+    Thread thread;
 } Member;
 
 typedef void Chore(void *context);

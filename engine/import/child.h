@@ -4,10 +4,11 @@
 
 #include "import/bytes.h"
 
+typedef bool ChildWork(void *context, Bytes *result, Error *error);
+
 typedef struct {
     const char *name; /* For messages: "Assimp". */
-    /* Runs in the child, on a copy of this process's memory. */
-    bool (*run)(void *context, Bytes *result, Error *error);
+    ChildWork *run;   /* Runs in the child, on a copy of this process's memory. */
     void *context;
 } ChildJob;
 
@@ -17,6 +18,10 @@ void child_allow(size_t bytes, unsigned seconds);
 
 /* Fills an empty `result`, which the caller frees in any case. */
 bool run_in_child(const ChildJob *job, Bytes *result, Error *error);
+
+/* The same for a job whose context is the Bytes of a file, and which needs no other memory. Windows
+ * cannot copy a whole process, so it runs only these. */
+bool run_on_file_in_child(const ChildJob *job, Bytes *result, Error *error);
 
 /* Runs a program that is found on the PATH, with no shell and no input, and fills an empty `output`
  * with what it prints, however it ends. `words` are its name and arguments, and then NULL. It is

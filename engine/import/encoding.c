@@ -1,7 +1,8 @@
 #include "import/encoding.h"
 
-#include <iconv.h>
 #include <jansson.h>
+
+#include "os/text.h"
 
 /* jansson makes no string of anything else. */
 static bool is_utf8(Slice text) {
@@ -11,7 +12,7 @@ static bool is_utf8(Slice text) {
     return is_valid;
 }
 
-/* Many Western words are valid Shift-JIS too, so iconv cannot tell the two apart. Most Japanese
+/* Many Western words are valid Shift-JIS too, so no converter can tell the two apart. Most Japanese
  * characters begin with a byte that is no letter in Windows-1252, and Western words seldom have
  * three accents in a row. */
 static const char *legacy_encoding(Slice text) {
@@ -24,20 +25,14 @@ static const char *legacy_encoding(Slice text) {
     return "CP1252";
 }
 
-/* Fills an empty `utf8`. A byte that cannot be converted becomes '?'. */
+/* Fills an empty `utf8`. */
 static bool convert(Slice text, const char *encoding, Bytes *utf8, Error *error) {
-    size_t room = 3 * text.length;
-    if (!ARRAY_RESERVE(utf8, room + 1)) return fail_memory(error);
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return bytes_append(utf8, text, error);
-    char *from = (char *)text.start, *to = utf8->items;
-    while (iconv(converter, &from, &text.length, &to, &room) == (size_t)-1 && room > 0) {
-        *to++ = '?';
-        room--, from++, text.length--;
-    }
-    iconv_close(converter);
-    *to = 0;
-    utf8->count = to - utf8->items;
+    size_t length = text.length;
+    if (!ARRAY_RESERVE(utf8, UTF8_GROWTH * length + 1)) return fail_memory(error);
+    if (!text_to_utf8(encoding, text.start, &length, utf8->items))
+        return bytes_append(utf8, text, error);
+    utf8->count = length;
+    utf8->items[length] = 0;
     return true;
 }
 

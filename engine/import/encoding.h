@@ -12,7 +12,7 @@ bool undo_byte_order_mark(Bytes *text, Error *error);
 bool convert_to_utf8(Bytes *text, Error *error);
 
 /* A new, printable string of the first NAME_LIMIT bytes, or NULL. A name that is not UTF-8 is in
- * `encoding`, as iconv calls it; if that is NULL its bytes tell Shift-JIS from Windows-1252. */
+ * `encoding`, such as "CP932"; if that is NULL its bytes tell Shift-JIS from Windows-1252. */
 char *decode_name(Slice name, const char *encoding, Error *error);
 
 /* Replaces control characters and broken UTF-8, which could steer a terminal or spoil a report. */
