@@ -1,4 +1,4 @@
--- Every example, and every block of Lua in the docs, runs without an error.
+-- Every example, and every block of Lua or C in the docs, runs without an error.
 local files = require "carom.files"
 local shell = require "support.shell"
 local system = require "carom.system"
@@ -62,3 +62,17 @@ for _, page in ipairs { "README.md", table.unpack(files_in("docs", "%.md$")) } d
     end)
   end)
 end
+
+describe("the C program of docs/embedding.md", function()
+  it("is the example that is built, and hits its wall after 50 m at 400 m/s", function()
+    local block = assert(files.read(files.join(shell.root, "docs/embedding.md"))):match "```c\n(.-)```"
+    local source = assert(files.read(files.join(shell.root, "engine/examples/first_shot.c")))
+    assert.are.equal(source:match "#include.*", block)
+
+    local example = files.join(files.folder_of(shell.program), "examples/first_shot")
+    if not system.stat(example) then pending "the C examples are not built" end
+    local folder <close> = shell.folder()
+    local result = folder:shell(system.command_line { example })
+    assert.are.same({ 0, "a hit at 0.125 s\n" }, { result.status, result.out }, result.err)
+  end)
+end)
