@@ -8,6 +8,7 @@
 #include "lua/host/window.h"
 #include "lua/module.h"
 #include "lua/support/recycler.h"
+#include "os/program.h"
 
 /* Takes argv, and returns the exit status. */
 static int run_command_line(lua_State *L) {
@@ -33,6 +34,7 @@ static int run_command_line(lua_State *L) {
 
 int main(int argc, char **argv) {
     (void)argc;
+    program_begin(argv);
     lua_State *L = luaL_newstate();
     if (!L) {
         fputs("carom: out of memory\n", stderr);
@@ -48,5 +50,6 @@ int main(int argc, char **argv) {
     int status = finished ? (int)lua_tointeger(L, -1) : 1;
     lua_close(L);
     recycler_empty(&recycler);
+    program_end(status);
     return status;
 }

@@ -119,7 +119,8 @@ static bool decode_in_child(void *context, Bytes *result, Error *error) {
 
 static bool decode_with_stb(Bytes *file, HeightImage *image, Error *error) {
     Bytes sent = {0};
-    bool done = run_in_child(&(ChildJob){"the image decoder", decode_in_child, file}, &sent, error);
+    ChildJob job = {"the image decoder", decode_in_child, file};
+    bool done = run_on_file_in_child(&job, &sent, error);
     if (done && sent.count >= sizeof *image)
         memcpy(image, sent.items + (sent.count -= sizeof *image), sizeof *image);
     image->values = (uint16_t *)(void *)sent.items;

@@ -1,10 +1,9 @@
 #include "import/mtl.h"
 
-#include <unistd.h>
-
 #include "base/table.h"
 #include "import/encoding.h"
 #include "import/scanner.h"
+#include "os/files.h"
 
 enum { LIBRARY_SIZE_LIMIT = 64 << 20, LIBRARIES_PER_STATEMENT = 16 };
 
@@ -45,7 +44,7 @@ static bool set_path(Palette *palette, const char *name, Error *error) {
 }
 
 static bool path_exists(const Palette *palette) {
-    return access(palette->path.items, F_OK) == 0;
+    return file_describe(palette->path.items, &(FileInfo){0});
 }
 
 /* Exporters write paths of the machine that they ran on, so the bare name is tried too. */
@@ -112,9 +111,7 @@ static bool follow_first_surfaces(Palette *palette, Error *error) {
 
 bool mtl_color_surfaces(Model *model, const char *obj_path, const Slice *libraries, size_t count,
                         Error *error) {
-    const char *slash = strrchr(obj_path, '/');
-    Palette palette = {.model = model,
-                       .folder = slice_between(obj_path, slash ? slash + 1 : obj_path)};
+    Palette palette = {.model = model, .folder = {obj_path, path_folder_length(obj_path)}};
     bool done = follow_first_surfaces(&palette, error);
     for (size_t i = 0; done && palette.firsts.count && i < count; i++)
         done = read_statement(&palette, libraries[i], error);

@@ -1,33 +1,26 @@
 #include "render/glyph.h"
 
-#include <fcntl.h>
 #include <stb_easy_font.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "os/files.h"
 
 enum { SMALLEST_FONT_FILE = 1024 };
 
 bool typeface_open(Typeface *typeface, const char *path) {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK);
-    if (descriptor < 0) return false;
-    struct stat status;
-    void *file = MAP_FAILED;
-    if (fstat(descriptor, &status) == 0 && status.st_size >= SMALLEST_FONT_FILE)
-        file = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    close(descriptor);
-    if (file == MAP_FAILED) return false;
+    size_t size;
+    void *file = file_map(path, &size);
+    if (!file) return false;
 
-    *typeface = (Typeface){.file = file, .file_size = (size_t)status.st_size};
-    int offset = stbtt_GetFontOffsetForIndex(file, 0);
+    *typeface = (Typeface){.file = file, .file_size = size};
+    int offset = size < SMALLEST_FONT_FILE ? -1 : stbtt_GetFontOffsetForIndex(file, 0);
     if (offset >= 0 && stbtt_InitFont(&typeface->info, file, offset)) return true;
     typeface_close(typeface);
     return false;
 }
 
 void typeface_close(Typeface *typeface) {
-    munmap(typeface->file, typeface->file_size);
+    file_unmap(typeface->file, typeface->file_size);
 }
 
 static bool allocate_coverage(Glyph *glyph) {

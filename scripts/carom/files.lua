@@ -5,25 +5,35 @@ local text = require "carom.text"
 
 local files = {}
 
+---Windows takes either slash, and a path there may begin with a drive.
+local SLASHES = system.is_windows and "/\\" or "/"
+
+---@param path string
+---@return string root "/", "C:/" or "C:", and "" for a relative path
+local function root_of(path)
+  return system.is_windows and path:match("^%a:[/\\]?") or path:match("^[" .. SLASHES .. "]?")
+end
+
 ---@param path string
 ---@return string folder "." for a bare name
 function files.folder_of(path)
-  local folder = path:match("^(.*)/")
-  return folder == "" and "/" or folder or "."
+  local folder = path:match("^(.*)[" .. SLASHES .. "]") or ""
+  if #folder <= #root_of(path) then folder = root_of(path) end
+  return folder == "" and "." or folder
 end
 
 ---@param path string
 ---@return string
 function files.name_of(path)
-  return path:match("[^/]*$")
+  return path:match("[^" .. SLASHES .. "]*$")
 end
 
 ---@param folder string
 ---@param path string returned as it is when absolute
 ---@return string
 function files.join(folder, path)
-  if folder == "." or path:find("^/") then return path end
-  return folder:gsub("/+$", "") .. "/" .. path
+  if folder == "." or root_of(path) ~= "" then return path end
+  return folder:gsub("[" .. SLASHES .. "]+$", "") .. "/" .. path
 end
 
 ---@type table<string, true>

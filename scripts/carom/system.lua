@@ -18,7 +18,7 @@
 ---@field is_terminal fun(file: file*): boolean
 ---@field has_failed fun(file: file*): boolean whether a write was ever lost, which `print` does not tell
 ---@field clock fun(): number seconds, which never run backwards
----@field set_alarm fun(seconds: integer) ends this process with SIGALRM that much later; 0 cancels
+---@field set_alarm fun(seconds: integer) ends this process that much later, with the status of SIGALRM; 0 cancels
 ---@field catch_interruptions fun() from now on Ctrl-C, a request to end, a closed terminal and a closed pipe only
 ---set `is_interrupted`. Ctrl-C again, three seconds later, ends the process at once.
 ---@field is_interrupted fun(): boolean
@@ -26,24 +26,69 @@
 ---@field without_mark fun(text: string): string?, string? with no byte order mark, and in UTF-8 if it had one
 ---@field cores fun(): integer that this process may use
 ---@field process_id fun(): integer
+---@field program_path fun(): string? of the running program, where the system tells it
+---@field font_folders fun(): string[]
+---@field is_windows boolean
+---@field start fun(program: string, ...: string): any, string? use `spawn`
 local system = require("carom.native").system
 
----A command line for a POSIX shell, in which each word stays one word whatever it holds.
+---@param word string
+---@return string
+local function quote(word)
+  if word:find(system.is_windows and "^[%w_./:+\\-]+$" or "^[%w_./:=,+-]+$") then return word end
+  if not system.is_windows then return "'" .. word:gsub("'", [['\'']]) .. "'" end
+  -- Backslashes are doubled before a quote. A percent sign is safe from cmd.exe only outside the quotes.
+  return '"' .. word:gsub('(\\*)"', '%1%1""'):gsub("\\+$", "%0%0"):gsub("(\\*)%%", '%1%1"^%%"') .. '"'
+end
+
+---A command line for a POSIX shell, or on Windows for cmd.exe, in which each word stays one word whatever it holds.
 ---@param words string[]
 ---@return string
 function system.command_line(words)
   local quoted = {}
   for number, word in ipairs(words) do
-    quoted[number] = word:find("^[%w_./:=,+-]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
+    quoted[number] = quote(word)
   end
   return table.concat(quoted, " ")
 end
 
----Starts a program with no input. Read its output and errors from the result; `close` tells how it ended.
+---@class carom.Process
+---@field package child any
+---@field package output string the latest piece that was read
+---@field package at integer where its next line starts
+local Process = {}
+Process.__index = Process
+
+---Iterates over the lines that are left, each with its end. They stop when the process does, even if something that it
+---started still holds the pipe.
+---@return fun(): string?
+function Process:lines()
+  return function()
+    local pieces = {}
+    while true do
+      local stop = self.output:find("\n", self.at, true)
+      pieces[#pieces + 1] = self.output:sub(self.at, stop)
+      local more = not stop and self.child:read()
+      if stop then self.at = stop + 1 else self.output, self.at = more or "", 1 end
+      if not more then break end
+    end
+    local line = table.concat(pieces)
+    return line ~= "" and line or nil
+  end
+end
+
+---Waits for the process to end.
+---@return integer status as a POSIX shell tells it, on Windows too: 128 and the number of a signal that ended it
+function Process:close()
+  return self.child:finish()
+end
+Process.__close = Process.close
+
+---Starts a program with no shell and no input. Its errors join its output.
 ---@param words string[] the program and its arguments
----@return file*
+---@return carom.Process
 function system.spawn(words)
-  return assert(io.popen("exec " .. system.command_line(words) .. " 2>&1 </dev/null"))
+  return setmetatable({ child = assert(system.start(table.unpack(words))), output = "", at = 1 }, Process)
 end
 
 return system

@@ -2,13 +2,12 @@
 -- crashes or exits takes nothing else with it. A worker's events travel in its ordinary output, and so what a script
 -- prints keeps its place among them.
 local files = require "carom.files"
-local system = require "carom.system"
 
 local workers = {}
 
 local MARK = "\1carom-event"
 local OUTPUT_LIMIT = 1 << 20
-local SIGNALLED, SIGINT, SIGALRM = 128, 2, 14
+local SIGNALLED, SIGALRM = 128, 14
 
 ---@param value string|number|boolean|table
 ---@return string source on one line, which reads back as exactly that value
@@ -49,14 +48,6 @@ function workers.add_flags(words, flag, values)
   end
 end
 
----An "exit" event follows the command, however it ends and whatever it leaves holding the pipe.
----@param words string[] the program and its arguments
----@return file* worker to be closed
-function workers.start(words)
-  local wrapped = { "sh", "-c", ([["$@"; echo "%s{kind='exit',status=$?}"]]):format(MARK), "sh" }
-  return system.spawn(table.move(words, 1, #words, #wrapped + 1, wrapped))
-end
-
 ---@param line string
 ---@return string printed what a script wrote on this line
 ---@return table? event
@@ -69,12 +60,12 @@ local function split_line(line)
 end
 
 ---Waits for the worker's next event. Its last is `{ kind = "exit", status = }`.
----@param worker file*
+---@param worker carom.Process
 ---@return table event
 ---@return string printed before it
 function workers.receive(worker)
   local lines, size = {}, 0
-  for line in worker:lines "L" do
+  for line in worker:lines() do
     local printed, event = split_line(line)
     if size < OUTPUT_LIMIT then lines[#lines + 1], size = printed, size + #printed end
     for _, path in ipairs(event and event.reads or {}) do
@@ -82,7 +73,7 @@ function workers.receive(worker)
     end
     if event then return event, table.concat(lines) end
   end
-  return { kind = "exit", status = SIGNALLED + SIGINT }, table.concat(lines)
+  return { kind = "exit", status = worker:close() }, table.concat(lines)
 end
 
 ---@param status integer of an "exit" event

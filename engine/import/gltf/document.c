@@ -2,6 +2,7 @@
 
 #include "import/encoding.h"
 #include "import/formats.h"
+#include "os/files.h"
 
 enum { TYPE_INT8 = 5120, TYPE_UINT8, TYPE_INT16, TYPE_UINT16, TYPE_UINT32 = 5125, TYPE_FLOAT32 };
 
@@ -90,8 +91,7 @@ static bool decode_data_uri(Slice uri, Bytes *bytes, Error *error) {
 }
 
 static bool read_beside(Gltf *gltf, Slice uri, bool is_escaped, Bytes *bytes) {
-    const char *slash = strrchr(gltf->path, '/');
-    Slice folder = slice_between(gltf->path, slash ? slash + 1 : gltf->path);
+    Slice folder = {gltf->path, path_folder_length(gltf->path)};
     Bytes path = {0};
     Error cause;
     bool done = bytes_append(&path, folder, &cause) && bytes_append(&path, uri, &cause);

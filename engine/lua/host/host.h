@@ -2,15 +2,14 @@
 #pragma once
 
 #include <lua.h>
-#include <stdbool.h>
 
 /* Gives every script the ordered `pairs`, and has the standard library tell files.lua of each file
  * that it reads. Only the program does this: a module leaves its host's globals alone. */
 void adapt_standard_library(lua_State *L);
 
-/* Adds to native.system, which is on top of the stack. */
+/* Both add to native.system, which is on top of the stack. */
 void add_interruptions(lua_State *L);
-bool is_interrupted(void);
+void add_processes(lua_State *L);
 
 /* Adds to the native table, which is on top of the stack. */
 void add_heap(lua_State *L);

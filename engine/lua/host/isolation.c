@@ -3,12 +3,13 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "lua/host/host.h"
 #include "lua/module.h"
 #include "lua/scripts.h"
 #include "lua/support/call.h"
 #include "lua/support/order.h"
+#include "os/machine.h"
+#include "os/program.h"
 
 enum { INSTRUCTIONS_BETWEEN_LOOKS = 2000 };
 
@@ -37,7 +38,7 @@ static Watch *watch_of(lua_State *L) {
  * more each time. */
 void watchdog_look(lua_State *L, lua_Debug *frame) {
     Watch *watch = watch_of(L);
-    if (isinf(watch->limit) && is_interrupted()) watch->limit = GRACE_SECONDS;
+    if (isinf(watch->limit) && program_is_interrupted()) watch->limit = GRACE_SECONDS;
     double now = clock_seconds();
     watch->spent += lesser(now - watch->last_look, LONGEST_GAP_SECONDS);
     watch->last_look = now;
@@ -59,7 +60,7 @@ void watchdog_look(lua_State *L, lua_Debug *frame) {
 static int set_watchdog(lua_State *L) {
     double limit = luaL_optnumber(L, 1, 0);
     *watch_of(L) = (Watch){limit > 1e6 ? INFINITY : limit, 0, clock_seconds()};
-    bool looks = limit > 0 && (limit <= 1e6 || is_interrupted());
+    bool looks = limit > 0 && (limit <= 1e6 || program_is_interrupted());
     lua_sethook(L, watchdog_look, looks ? LUA_MASKCOUNT : 0, INSTRUCTIONS_BETWEEN_LOOKS);
     return 0;
 }

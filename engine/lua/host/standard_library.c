@@ -5,6 +5,7 @@
 
 #include "lua/host/host.h"
 #include "lua/support/order.h"
+#include "os/files.h"
 
 #define ORIGINAL lua_upvalueindex(1)
 #define NOTE_READ lua_upvalueindex(2)
@@ -36,6 +37,14 @@ static int search_for_module(lua_State *L) {
     return 2;
 }
 
+/* Lua's own names a file in the root of the drive on Windows, where nobody may write. */
+static int temporary_name(lua_State *L) {
+    char path[PATH_LIMIT];
+    if (!file_create_temporary(path)) return luaL_error(L, "unable to generate a unique filename");
+    lua_pushstring(L, path);
+    return 1;
+}
+
 /* Of the table on top of the stack, below which lies files.note_read. */
 static void wrap_field(lua_State *L, const char *name, lua_CFunction wrapper) {
     lua_getfield(L, -1, name);
@@ -47,6 +56,9 @@ static void wrap_field(lua_State *L, const char *name, lua_CFunction wrapper) {
 void adapt_standard_library(lua_State *L) {
     int top = lua_gettop(L);
     lua_register(L, "pairs", ordered_pairs);
+    lua_getglobal(L, "os");
+    lua_pushcfunction(L, temporary_name);
+    lua_setfield(L, -2, "tmpname");
     lua_getglobal(L, "require");
     lua_pushliteral(L, "carom.files");
     lua_call(L, 1, 1);

@@ -1,37 +1,25 @@
 /* native.system: what Carom's scripts need of the operating system and Lua lacks. Failures are
  * returned as Lua's io library returns them. scripts/carom/system.lua describes each function. */
-#ifndef _XOPEN_SOURCE
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): for realpath. */
-#endif
-
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <lauxlib.h>
-#include <limits.h>
-#include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/parallel.h"
 #include "import/encoding.h"
 #include "lua/host/host.h"
 #include "lua/module.h"
 #include "lua/support/fields.h"
 #include "lua/support/scratch.h"
+#include "os/program.h"
 
 static int close_folder(lua_State *L) {
-    DIR **folder = lua_touserdata(L, 1);
-    if (*folder) closedir(*folder);
+    Listing **folder = lua_touserdata(L, 1);
+    if (*folder) listing_close(*folder);
     return 0;
 }
 
 /* A slot whose folder is closed however the calling function ends. */
-static DIR **push_folder_slot(lua_State *L) {
-    DIR **folder = lua_newuserdatauv(L, sizeof *folder, 0);
+static Listing **push_folder_slot(lua_State *L) {
+    Listing **folder = lua_newuserdatauv(L, sizeof *folder, 0);
     *folder = NULL;
     lua_newtable(L);
     lua_pushcfunction(L, close_folder);
@@ -43,14 +31,14 @@ static DIR **push_folder_slot(lua_State *L) {
 
 static int list(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    DIR **folder = push_folder_slot(L);
-    *folder = opendir(path);
+    Listing **folder = push_folder_slot(L);
+    *folder = listing_open(path);
     if (!*folder) return luaL_fileresult(L, false, path);
     lua_newtable(L);
     lua_Integer count = 0;
-    for (const struct dirent *entry; (entry = readdir(*folder));) {
-        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;
-        lua_pushstring(L, entry->d_name);
+    for (const char *name; (name = listing_next(*folder));) {
+        if (!strcmp(name, ".") || !strcmp(name, "..")) continue;
+        lua_pushstring(L, name);
         lua_rawseti(L, -2, ++count);
     }
     return 1;
@@ -64,55 +52,65 @@ static FILE *check_file(lua_State *L) {
 
 static int describe(lua_State *L) {
     const char *path = lua_isuserdata(L, 1) ? NULL : luaL_checkstring(L, 1);
-    struct stat info;
-    if (path ? stat(path, &info) : fstat(fileno(check_file(L)), &info))
+    static const char *const kinds[] = {
+        [FILE_IS_ORDINARY] = "file", [FILE_IS_FOLDER] = "folder", [FILE_IS_OTHER] = "other"};
+    FileInfo info;
+    if (path ? !file_describe(path, &info) : !stream_describe(check_file(L), &info))
         return luaL_fileresult(L, false, path);
     lua_newtable(L);
-    set_string(L, "kind",
-               S_ISDIR(info.st_mode)   ? "folder"
-               : S_ISREG(info.st_mode) ? "file"
-                                       : "other");
-    set_integer(L, "size", info.st_size);
-    set_number(L, "modified", (double)info.st_mtim.tv_sec + 1e-9 * (double)info.st_mtim.tv_nsec);
-    set_boolean(L, "writable", info.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH));
-    lua_pushfstring(L, "%I:%I", (lua_Integer)info.st_dev, (lua_Integer)info.st_ino);
+    set_string(L, "kind", kinds[info.kind]);
+    set_integer(L, "size", (lua_Integer)info.size);
+    set_number(L, "modified", info.modified);
+    set_boolean(L, "writable", info.is_writable);
+    lua_pushfstring(L, "%I:%I", (lua_Integer)info.device, (lua_Integer)info.number);
     lua_setfield(L, -2, "identity");
     return 1;
 }
 
 static int real_path(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    char resolved[PATH_MAX];
-    if (!realpath(path, resolved)) return luaL_fileresult(L, false, path);
+    char resolved[PATH_LIMIT];
+    if (!path_resolve(path, resolved)) return luaL_fileresult(L, false, path);
     lua_pushstring(L, resolved);
+    return 1;
+}
+
+static int find_program(lua_State *L) {
+    char path[PATH_LIMIT];
+    lua_pushstring(L, program_path(path) ? path : NULL);
+    return 1;
+}
+
+static int font_folders(lua_State *L) {
+    char path[PATH_LIMIT];
+    lua_newtable(L);
+    for (int number = 0; font_folder(number, path); number++) {
+        lua_pushstring(L, path);
+        lua_rawseti(L, -2, number + 1);
+    }
     return 1;
 }
 
 static int make_folder(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    return luaL_fileresult(L, !mkdir(path, 0777) || errno == EEXIST, path);
+    return luaL_fileresult(L, folder_make(path), path);
 }
 
 static int create_file(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    return luaL_fileresult(L, descriptor >= 0 && !close(descriptor), path);
+    return luaL_fileresult(L, file_create(path), path);
 }
 
 static int replace(lua_State *L) {
-    const char *draft = luaL_checkstring(L, 1), *path = luaL_checkstring(L, 2);
-    struct stat old;
-    /* A file system that has no permissions refuses this, and loses nothing by it. */
-    if (!stat(path, &old)) chmod(draft, old.st_mode & 0777);
-    return luaL_fileresult(L, !rename(draft, path), NULL);
+    return luaL_fileresult(L, file_replace(luaL_checkstring(L, 1), luaL_checkstring(L, 2)), NULL);
 }
 
 static int sync_file(lua_State *L) {
-    return luaL_fileresult(L, !fsync(fileno(check_file(L))), NULL);
+    return luaL_fileresult(L, stream_sync(check_file(L)), NULL);
 }
 
 static int is_terminal(lua_State *L) {
-    lua_pushboolean(L, isatty(fileno(check_file(L))));
+    lua_pushboolean(L, stream_is_terminal(check_file(L)));
     return 1;
 }
 
@@ -127,12 +125,12 @@ static int read_clock(lua_State *L) {
 }
 
 static int set_alarm(lua_State *L) {
-    alarm((unsigned)luaL_checkinteger(L, 1));
+    program_set_alarm((unsigned)luaL_checkinteger(L, 1));
     return 0;
 }
 
 static int process_id(lua_State *L) {
-    lua_pushinteger(L, getpid());
+    lua_pushinteger(L, program_id());
     return 1;
 }
 
@@ -162,6 +160,8 @@ void open_system(lua_State *L) {
         {"list", list},
         {"stat", describe},
         {"real_path", real_path},
+        {"program_path", find_program},
+        {"font_folders", font_folders},
         {"make_folder", make_folder},
         {"create_file", create_file},
         {"replace", replace},
@@ -176,6 +176,8 @@ void open_system(lua_State *L) {
         {NULL, NULL},
     };
     luaL_newlib(L, functions);
+    set_boolean(L, "is_windows", IS_WINDOWS);
     add_interruptions(L);
+    add_processes(L);
     lua_setfield(L, -2, "system");
 }

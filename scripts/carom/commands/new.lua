@@ -5,12 +5,12 @@ local json = require "carom.json"
 local starter = require "carom.starter"
 local system = require "carom.system"
 
----The folder of editor definitions that belongs to this binary, whether it was installed or built in a clone.
+---The folder of editor definitions that belongs to this binary, whether it was unpacked, installed or built in a clone.
 ---@param program string
 ---@return string?
 local function find_definitions(program)
-  local folder = files.folder_of(system.real_path "/proc/self/exe" or system.real_path(program) or program)
-  for _, way in ipairs { "../share/carom/scripts/types", "../scripts/types", "../../scripts/types" } do
+  local folder = files.folder_of(system.program_path() or system.real_path(program) or program)
+  for _, way in ipairs { "scripts/types", "../share/carom/scripts/types", "../scripts/types", "../../scripts/types" } do
     local found = system.real_path(files.join(folder, way))
     if found then return found end
   end

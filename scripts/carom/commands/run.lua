@@ -98,7 +98,7 @@ end
 ---@param record string the recording's path
 local function keep_take(session, run, record)
   if run.journal.length == 0 then return end
-  local stem, extension = record:match("^(.*[^/])(%.[^./]*)$")
+  local stem, extension = record:match("^(.*[^/\\])(%.[^./\\]*)$")
   local path = files.first_free(function(number)
     return ("%s.take%d%s"):format(stem or record, number, extension or "")
   end)

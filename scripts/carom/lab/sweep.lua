@@ -58,9 +58,9 @@ end
 ---@param invocation carom.Invocation
 ---@param grid carom.Grid
 ---@param first integer the run to start from
----@return file*
+---@return carom.Process
 local function start_worker(invocation, grid, first)
-  return workers.start(command_of(invocation, "sweep", function(words)
+  return system.spawn(command_of(invocation, "sweep", function(words)
     for _, varied in ipairs(grid.varied) do
       add_flags(words, "--vary", { varied.word })
     end

@@ -86,7 +86,7 @@ end
 ---@param report carom.SpecListener
 ---@return boolean finished false if the worker died within a spec
 local function run_worker(job, report)
-  local worker <close> = workers.start(worker_command(job))
+  local worker <close> = system.spawn(worker_command(job))
   local output, running, ended = "", nil, false
   local function deliver(result)
     result.file, result.index, result.output, output = job.file, job.index, output, ""

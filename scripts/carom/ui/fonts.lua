@@ -9,18 +9,15 @@ local fonts = {}
 ---@field width fun(self: carom.Font, text: string): number
 ---@field paint fun(self: carom.Font, draw: carom.Draw, x: number, baseline: number, text: string, color: carom.Color)
 
-local FOLDERS = {
-  "/usr/share/fonts/truetype/dejavu", "/usr/share/fonts/truetype/liberation", "/usr/share/fonts/truetype/droid",
-  "/usr/share/fonts/opentype/noto", "/usr/share/fonts/dejavu-sans-fonts", "/usr/share/fonts/dejavu-sans-mono-fonts",
-  "/usr/share/fonts/TTF", "/usr/share/fonts/noto-cjk", "/usr/share/fonts/truetype", "/usr/local/share/fonts/dejavu",
-  "/System/Library/Fonts", "/System/Library/Fonts/Supplemental",
-}
+local FOLDERS = system.font_folders()
 
 local FILES = {
   regular = { "DejaVuSans.ttf", "LiberationSans-Regular.ttf", "Arial.ttf" },
   bold = { "DejaVuSans-Bold.ttf", "LiberationSans-Bold.ttf", "Arial Bold.ttf" },
   mono = { "DejaVuSansMono.ttf", "LiberationMono-Regular.ttf", "Menlo.ttc" },
-  japanese = { "NotoSansCJK-Regular.ttc", "DroidSansFallbackFull.ttf", "fonts-japanese-gothic.ttf" },
+  japanese = {
+    "NotoSansCJK-Regular.ttc", "DroidSansFallbackFull.ttf", "fonts-japanese-gothic.ttf", "YuGothM.ttc", "msgothic.ttc",
+  },
 }
 
 ---@param style string

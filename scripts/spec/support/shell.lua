@@ -26,11 +26,12 @@ function Folder:read(name)
   return (files.read(self:path(name)))
 end
 
--- Runs a shell command in the folder, with no display. Returns { status =, out =, err = }.
-function Folder:shell(command)
+-- Runs a command of the system's shell in the folder, with no display. Returns { status =, out =, err = }.
+local function run(folder, command)
   local errors = os.tmpname()
   local form = "cd %s && unset DISPLAY WAYLAND_DISPLAY && (%s) 2>%s </dev/null"
-  local pipe = assert(io.popen(form:format(system.command_line { self.root }, command, errors)))
+  if system.is_windows then form = 'cd /d %s && %s 2>"%s" <NUL' end
+  local pipe = assert(io.popen(form:format(system.command_line { folder.root }, command, errors)))
   local out = pipe:read "a"
   local _, how, status = pipe:close()
   local err = files.read(errors)
@@ -38,11 +39,16 @@ function Folder:shell(command)
   return { status = how == "exit" and status or 128 + status, out = out, err = err }
 end
 
+function Folder:shell(command)
+  return run(self, command)
+end
+
 function Folder:carom(...)
-  return self:shell(system.command_line { shell.program, ... })
+  return run(self, system.command_line { shell.program, ... })
 end
 
 function Folder:__close()
+  if system.is_windows then return os.execute(('rmdir /s /q "%s"'):format((self.root:gsub("/", "\\")))) end
   os.execute(system.command_line { "rm", "-rf", self.root })
 end
 

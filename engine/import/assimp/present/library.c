@@ -3,11 +3,10 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <dlfcn.h>
-#include <sys/stat.h>
 
 #include "import/child.h"
 #include "import/encoding.h"
+#include "os/program.h"
 
 /* Generous enough for compressed FBX, the densest of the formats. */
 enum { BYTES_ALLOWED_PER_BYTE = 100, BYTES_PER_SECOND_ALLOWED = 1 << 20 };
@@ -69,10 +68,10 @@ static void allow_for(size_t file_size) {
 
 static bool read_other_file(Model *model, const char *path, Bytes *bytes) {
     Error ignored; /* Assimp reports what it cannot open. */
-    struct stat facts;
-    if (stat(path, &facts) || (size_t)facts.st_size > MESH_FILE_SIZE_LIMIT) return false;
+    FileInfo info;
+    if (!file_describe(path, &info) || info.size > MESH_FILE_SIZE_LIMIT) return false;
     if (!model_has_file(model, path)) {
-        allow_for(facts.st_size);
+        allow_for(info.size);
         if (!model_add_file(model, path, &ignored)) return false;
     }
     return bytes_read_file(bytes, path, MESH_FILE_SIZE_LIMIT, &ignored);
@@ -107,23 +106,18 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *path, const
     return &file->callbacks;
 }
 
-/* ISO C has no cast from dlsym's result to a function. */
-static bool find(void *handle, const char *name, void *function_pointer) {
-    void *symbol = dlsym(handle, name);
-    memcpy(function_pointer, &symbol, sizeof symbol);
-    return symbol;
+static bool find(const char *name, void *function_pointer, Error *error) {
+    const char *problem = program_find_function(ASSIMP_LIBRARY, name, function_pointer);
+    if (problem) fail(error, "this format needs Assimp (the package libassimp-dev): %s", problem);
+    return !problem;
 }
 
 static bool load(Library *library, Error *error) {
-    void *handle = dlopen(ASSIMP_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-    if (handle && find(handle, "aiCreatePropertyStore", &library->new_settings) &&
-        find(handle, "aiSetImportPropertyInteger", &library->set) &&
-        find(handle, "aiImportFileExWithProperties", &library->import) &&
-        find(handle, "aiGetErrorString", &library->last_error) &&
-        find(handle, "aiAttachLogStream", &library->listen))
-        return true;
-    fail(error, "this format needs Assimp (the package libassimp-dev): %s", dlerror());
-    return false;
+    return find("aiCreatePropertyStore", &library->new_settings, error) &&
+           find("aiSetImportPropertyInteger", &library->set, error) &&
+           find("aiImportFileExWithProperties", &library->import, error) &&
+           find("aiGetErrorString", &library->last_error, error) &&
+           find("aiAttachLogStream", &library->listen, error);
 }
 
 static struct aiPropertyStore *settings_for(const Library *library) {
