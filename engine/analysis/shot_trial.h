@@ -1,40 +1,74 @@
-/* One search for a shot: trying a candidate, and what is remembered of those tried. */
+/* Trying one shot at one target. Every try is a prediction, so what it finds is what firing does.
+ */
 #pragma once
 
-#include "analysis/find_shot.h"
-#include "analysis/survey.h"
-#include "bullets/predict.h"
+#include "analysis/shot_search.h"
+#include "analysis/shot_track.h"
+#include "bullets/blast.h"
 
-enum { START_COUNT = 256, OBSTACLE_COUNT = 64 };
+enum { OBSTACLE_COUNT = 64 };
 
-typedef struct {
-    Vec3 position, direction;
-    Collider *owner;
-
-    /* Lower is better. A miss scores its distance; a shot that arrives, less than 0 and down to -1
-     * for one through the middle. Infinite for one that was not tried. */
-    double score;
-} Trial;
-
-typedef struct {
-    const ShotRequest *request;
-    Survey survey;
-    Random random;
+/* One thread of a search, and the turn that it is taking. */
+struct Marksman {
+    ShotSearch *search;
+    World *world;
+    const RangeLane *lane;
     Prediction prediction;
-    int64_t tried;
-    Trial best;
+    Track track;
+    BlastTargets blasted;
+    ColliderList near;
+    Ledger ledger;
 
-    Vec3 starts[START_COUNT]; /* All are outside solids. */
-    size_t start_count;
-    Triangle obstacles[OBSTACLE_COUNT]; /* The latest that shots ran into. */
+    Target *target; /* May be NULL. */
+    uint64_t turn;
+    Random random;
+    int64_t tried, allowed;
+    bool aims_exactly, prefers_high;
+    Triangle obstacles[OBSTACLE_COUNT]; /* The latest that the turn's shots ran into. */
     size_t obstacles_met;
-} ShotSearch;
+};
 
-bool start_is_free(ShotSearch *search, Vec3 position);
+void marksman_begin_turn(Marksman *marksman, Target *target, uint64_t turn, int64_t allowed);
+void marksman_free(Marksman *marksman);
 
-/* Does nothing once the shots are used up, or if `direction` is zero. */
-Trial try_shot(ShotSearch *search, Vec3 position, Vec3 direction);
+/* Meets the bodies that the weapon meets. */
+Filter marksman_filter(Marksman *marksman);
 
-static inline bool shots_remain(const ShotSearch *search) {
-    return search->tried < search->request->shot_limit && !search->survey.out_of_memory;
+/* The oldest actor whose capsule is within `radius` of the point, or NULL. */
+const Collider *actor_at(Marksman *marksman, Vec3 point, double radius);
+
+/* Someone who stands where a shot starts is taken to fire it, rather than to stop it. */
+static inline const Collider *shooter_at(Marksman *marksman, Vec3 position) {
+    return actor_at(marksman, position, marksman->search->request.rules->values.radius + 1e-4);
+}
+
+/* Whether the muzzle can be moved from a place outside solids without touching any. */
+bool can_move_muzzle(Marksman *marksman, Vec3 from, Vec3 to);
+
+/* `position` is outside solids. Does nothing once the turn's shots are used up, or if `direction`
+ * is zero. */
+Trial try_shot(Marksman *marksman, Vec3 position, Vec3 direction);
+
+static inline bool shots_remain(const Marksman *marksman) {
+    return marksman->tried < marksman->allowed && !marksman->ledger.out_of_memory;
+}
+
+/* Time counts for so little that it only decides between shots that do about the same. */
+static inline double score_of_harm(double damage, double time) {
+    return -(damage > 0 ? damage : 1) * (1 + 0.01 / (1 + time));
+}
+
+static inline bool has_blast_damage(const CaromRules *rules) {
+    return rules->blast_radius > 0 && rules->blast_damage > 0;
+}
+
+/* Any hit counts for a weapon that does no damage at all. */
+static inline bool is_harmless(const CaromRules *rules) {
+    return rules->damage <= 0 && !has_blast_damage(rules);
+}
+
+/* Whether it is worth coming near someone before the end, as it is not for a grenade. */
+static inline bool harms_on_its_way(const CaromRules *rules) {
+    return rules->damage > 0 || !has_blast_damage(rules) || rules->proximity > 0 ||
+           rules->bounciness == CAROM_NONE || rules->sticky;
 }

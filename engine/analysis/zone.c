@@ -10,7 +10,7 @@ static Vec3 nearest_in_box(Box box, Vec3 point) {
 }
 
 Vec3 zone_random_point(const Zone *zone, Random *random) {
-    Box around = box_padded(zone->core, vec3_splat(zone->radius));
+    Box around = zone_bounds(zone);
     Vec3 point;
     for (int axis = 0; axis < 3; axis++)
         point.axis[axis] = random_between(random, around.min.axis[axis], around.max.axis[axis]);
@@ -25,9 +25,13 @@ Vec3 zone_clamp(const Zone *zone, Vec3 point) {
     return vec3_add_scaled(nearest, vec3_normalized(offset), distance);
 }
 
+double zone_point_distance(const Zone *zone, Vec3 point) {
+    return greater(0, vec3_distance(point, nearest_in_box(zone->core, point)) - zone->radius);
+}
+
 double zone_distance(const Zone *zone, Vec3 from, Vec3 to) {
     Hit hit;
-    if (box_touches(zone->core, box_between(from, to)) &&
+    if (zone->radius == 0 && box_touches(zone->core, box_between(from, to)) &&
         segment_hits_box(&(Segment){.from = from, .to = to}, zone->core, &hit))
         return 0;
     /* Each projection onto the other shape comes closer. */
@@ -36,5 +40,5 @@ double zone_distance(const Zone *zone, Vec3 from, Vec3 to) {
         on_path = edge_closest_point(from, to, in_core);
         in_core = nearest_in_box(zone->core, on_path);
     }
-    return greater(0, vec3_distance(on_path, in_core) - INNER * zone->radius);
+    return greater(0, vec3_distance(on_path, in_core) - zone->radius);
 }

@@ -30,6 +30,12 @@ static void observe(Observer *self, const Bullet *bullet, const CaromEvent *even
     rehearsal->ledger.out_of_memory = true;
 }
 
+static void add_leg(Observer *self, const Bullet *bullet, const Forces *forces) {
+    Rehearsal *rehearsal = (Rehearsal *)self;
+    FlightLeg leg = {bullet->flight, *forces, bullet->extras ? bullet->extras->damage_share : 1};
+    rehearsal->ledger.out_of_memory |= !ARRAY_PUSH(&rehearsal->prediction->legs, leg);
+}
+
 /* The ends of the ticks from the context's on, up to the one in which the bullet is next due. */
 static int64_t coast(Rehearsal *rehearsal, const StepContext *step, Bullet *bullet, int64_t last) {
     int64_t next = bullet->due > step->tick ? bullet->due : step->tick + 1;
@@ -63,7 +69,7 @@ static void rehearse(Rehearsal *rehearsal, StepContext *step, Bullet *bullet) {
 
 static void clear(Prediction *prediction) {
     while (prediction->hits.count > 0) free(prediction->hits.items[--prediction->hits.count]);
-    prediction->points.count = 0;
+    prediction->points.count = prediction->legs.count = 0;
     prediction->rest_time = INFINITY;
 }
 
@@ -71,6 +77,7 @@ bool bullets_predict(Bullets *bullets, Rules *rules, const CaromShot *shot, Pred
                      Error *error) {
     clear(prediction);
     Rehearsal rehearsal = {.observer.event = observe, .prediction = prediction};
+    if (prediction->wants_legs) rehearsal.observer.launch = add_leg;
     StepContext step = rehearsal_context(bullets, &rehearsal.ledger);
     step.observer = &rehearsal.observer;
     Bullet bullet = {0};
@@ -83,5 +90,6 @@ bool bullets_predict(Bullets *bullets, Rules *rules, const CaromShot *shot, Pred
 void prediction_free(Prediction *prediction) {
     clear(prediction);
     ARRAY_FREE(&prediction->points);
+    ARRAY_FREE(&prediction->legs);
     ARRAY_FREE(&prediction->hits);
 }

@@ -7,11 +7,19 @@
 /* A bullet that is still on its way after so many ticks is followed no further. */
 enum { PREDICTION_TICK_LIMIT = 100000 };
 
+/* The flight from one launch until the next. */
+typedef struct {
+    Flight flight;
+    Forces forces;
+    double damage_share; /* What pierces have left. */
+} FlightLeg;
+
 typedef struct {
     /* Set by the caller. Without points, a prediction skips the ticks in which nothing happens. */
-    bool wants_points;
+    bool wants_points, wants_legs;
 
     ARRAY(Vec3) points; /* The start, the end of each tick, each contact, and the end. */
+    ARRAY(FlightLeg) legs;
     ARRAY(CaromImpact *) hits;
     FlightState end;
     double rest_time;      /* A world time, or INFINITY. */
