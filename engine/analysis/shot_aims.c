@@ -63,13 +63,15 @@ static CaromAim aim_at(Marksman *marksman, Vec3 start, Vec3 point) {
     const CaromRules *rules = rules_of(marksman);
     Vec3 pull = vec3_scale(marksman->world->gravity, rules->gravity_scale);
     CaromAim aim = aim_in_a_vacuum(vec3_sub(point, start), rules->speed, pull), exact;
-    if (!marksman->aims_exactly || !(request->rules->needs_integration || rules->decay_distance > 0))
+    if (!marksman->aims_exactly ||
+        !(request->rules->needs_integration || rules->decay_distance > 0))
         return aim;
     bool is_flat = vec3_length(pull) * aim.low_time * aim.low_time / 2 < FLAT_DROP;
     bool is_hopeless = aim.low_time == INFINITY && rules->thrust == 0 && rules->decay_distance == 0;
     if (is_crowded(marksman->search) && (is_flat || is_hopeless)) return aim;
-    return bullets_aim(request->bullets, request->rules, start, point, vec3_splat(0), &exact) ? exact
-                                                                                              : aim;
+    return bullets_aim(request->bullets, request->rules, start, point, vec3_splat(0), &exact)
+               ? exact
+               : aim;
 }
 
 /* A search for different throws keeps to one arc in each turn, or the low one would always win. */
@@ -78,7 +80,8 @@ static Trial try_towards(Marksman *marksman, Vec3 start, Vec3 point) {
     if (vec3_equal(start, point)) return try_shot(marksman, start, vec3(0, 1, 0));
     CaromAim aim = aim_at(marksman, start, point);
     Vec3 low = vec3_in(aim.low), high = vec3_in(aim.high);
-    bool is_too_late = isfinite(aim.high_time) && aim.high_time > 1.5 * rules_of(marksman)->lifetime;
+    bool is_too_late =
+        isfinite(aim.high_time) && aim.high_time > 1.5 * rules_of(marksman)->lifetime;
     if (is_too_late || vec3_equal(low, high)) return try_shot(marksman, start, low);
     if (marksman->search->request.throws_wanted)
         return try_shot(marksman, start, marksman->prefers_high ? high : low);

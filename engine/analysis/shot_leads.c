@@ -62,8 +62,8 @@ static void visit_beside_chord(BoxProbe *probe, BoxEntry *entry) {
     if (target->is_settled || target == offer->marksman->target) return;
     const CaromRules *values = &offer->rules->values;
     Trial lead = *offer->shot;
-    lead.score = zone_distance(&target->zone, probe->from, probe->to) - values->radius -
-                 values->proximity;
+    lead.score =
+        zone_distance(&target->zone, probe->from, probe->to) - values->radius - values->proximity;
     if (lead.score > NEAR_ENOUGH) return;
     if (lead.score <= 0) lead = lead_of_hit(offer, target);
     if (is_wanted(target, &lead)) hand_in(offer->marksman, target, &lead);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "actors/actor.h"
-#include "world/body.h"
 
 static bool copy_collider(ShotRange *range, const Collider *original, Error *error) {
     bool is_volume = original->kind == COLLIDER_VOLUME;
@@ -13,7 +12,7 @@ static bool copy_collider(ShotRange *range, const Collider *original, Error *err
                        .shape = retain(original->shape),
                        .pose = original->pose,
                        .layers = is_volume ? NOTICED_BY_BULLETS : RANGE_LAYER};
-    Collider *copy = collider_add(&range->copy->world, &def, error);
+    Collider *copy = collider_add(&range->world, &def, error);
     if (!copy) return false;
     /* What follows the collider in a body, an actor or a volume is plain data. */
     memcpy(copy + 1, original + 1, original->size - sizeof *original);
@@ -37,55 +36,51 @@ static bool copy_colliders(ShotRange *range, const World *source, const Filter *
 static Rules *rules_meeting(ShotRange *range, const Rules *rules, Layers layers, Error *error) {
     CaromRules values = rules->values;
     values.layers = layers;
-    return rules_new(&range->copy->world, &values, NULL, error);
-}
-
-/* The stand-in's box in the tree is all of space, so that moving it leaves the tree alone. */
-static bool open_lane(ShotRange *range, int number, const Rules *rules, Error *error) {
-    World *world = &range->copy->world;
-    RangeLane *lane = &range->lanes[number];
-    CaromActorDef def = carom_default_actor_def();
-    def.height = 1.8;
-    def.layers = RANGE_LAYER << (1 + number);
-    Actor *actor = actor_add(world, &def, error);
-    if (!actor) return false;
-    lane->stand_in = &actor->collider;
-    box_tree_move(&world->colliders.trees[COLLIDER_ACTOR], &actor->collider.entry,
-                  (Box){vec3_splat(-2 * COORDINATE_LIMIT), vec3_splat(2 * COORDINATE_LIMIT)});
-    lane->rules = rules_meeting(range, rules, RANGE_LAYER | def.layers, error);
-    return lane->rules;
+    return rules_new(&range->world, &values, NULL, error);
 }
 
 bool range_open(ShotRange *range, const Bullets *source, const Rules *rules, const Filter *ignoring,
-                int lane_count, Error *error) {
-    CaromWorldDef def = carom_default_world_def();
-    def.tick_rate = source->world->tick_rate;
-    range->copy = carom_world_create(&def, error);
-    if (!range->copy) return false;
-    World *world = &range->copy->world;
-    world->gravity = source->world->gravity;
-    world->tick = source->world->tick;
-    world->now = source->world->now;
-    Bullets *bullets = &range->copy->bullets;
-    bullets->air = source->air;
-    bullets->next_wind = source->next_wind;
-    bullets->materials = retain(source->materials);
-
+                Error *error) {
+    const World *world = source->world;
+    range->world = (World){.tick_rate = world->tick_rate,
+                           .gravity = world->gravity,
+                           .tick = world->tick,
+                           .now = world->now};
+    range->bullets = (Bullets){.world = &range->world,
+                               .materials = retain(source->materials),
+                               .air = source->air,
+                               .next_wind = source->next_wind};
     Filter filter = *ignoring;
     filter.layers = rules->values.layers;
-    if (!copy_colliders(range, source->world, &filter, error)) return false;
-    for (int i = 0; i < lane_count; i++)
-        if (!open_lane(range, i, rules, error)) return false;
-    colliders_forget_edits(world);
-    groups_advance(world, SIZE_MAX);
+    if (!copy_colliders(range, world, &filter, error)) return false;
+    colliders_forget_edits(&range->world);
+    groups_advance(&range->world, SIZE_MAX);
     range->rules = rules_meeting(range, rules, RANGE_LAYER, error);
     return range->rules;
+}
+
+/* The stand-in's box in the tree is all of space, so that moving it leaves the tree alone. */
+bool range_open_lane(ShotRange *range, int number, Stature stature, Error *error) {
+    RangeLane *lane = &range->lanes[number];
+    CaromActorDef def = {.radius = stature.radius,
+                         .height = stature.height,
+                         .kinematic = true,
+                         .layers = RANGE_LAYER << (1 + number)};
+    Actor *actor = actor_add(&range->world, &def, error);
+    if (!actor) return false;
+    lane->stand_in = &actor->collider;
+    box_tree_move(&range->world.colliders.trees[COLLIDER_ACTOR], &actor->collider.entry,
+                  (Box){vec3_splat(-2 * COORDINATE_LIMIT), vec3_splat(2 * COORDINATE_LIMIT)});
+    lane->rules = rules_meeting(range, range->rules, RANGE_LAYER | def.layers, error);
+    return lane->rules;
 }
 
 void range_close(ShotRange *range) {
     for (int i = 0; i < LANE_LIMIT; i++) release(range->lanes[i].rules);
     release(range->rules);
-    if (range->copy) carom_world_destroy(range->copy);
+    bullets_free(&range->bullets);
+    colliders_free(&range->world.colliders);
+    ARRAY_FREE(&range->world.ids.slots);
     ARRAY_FREE(&range->originals);
     *range = (ShotRange){0};
 }

@@ -4,7 +4,9 @@
  * Each thread has a lane: a stand-in on a layer of its own, and rules that meet that layer. */
 #pragma once
 
-#include "api/api.h"
+#include "analysis/zone.h"
+#include "bullets/context.h"
+#include "world/query.h"
 
 enum { LANE_LIMIT = 16 };
 
@@ -17,16 +19,21 @@ typedef struct {
 } RangeLane;
 
 typedef struct {
-    CaromWorld *copy;
+    World world;
+    Bullets bullets;
     Rules *rules;             /* These meet no stand-in. */
     ARRAY(CaromId) originals; /* Of the copy's colliders, in order of their serials. */
     RangeLane lanes[LANE_LIMIT];
 } ShotRange;
 
-/* Takes a zeroed range, which must be closed after a failure too. It leaves out what the filter
- * ignores. Meshes are shared, not copied. */
+/* Takes a zeroed range, which then must not move, and must be closed after a failure too. It leaves
+ * out what the filter ignores. Meshes are shared, not copied. */
 bool range_open(ShotRange *range, const Bullets *source, const Rules *rules, const Filter *ignoring,
-                int lane_count, Error *error);
+                Error *error);
+
+/* `number` is below LANE_LIMIT. */
+bool range_open_lane(ShotRange *range, int number, Stature stature, Error *error);
+
 void range_close(ShotRange *range);
 
 /* Touches nothing that another lane reads. */

@@ -10,10 +10,10 @@
 enum {
     LONGEST_TURN = 224,
     SHORTEST_TURN = 10,
-    PLAIN_SHOTS = 4,     /* Both arcs, twice. */
+    PLAIN_SHOTS = 4, /* Both arcs, twice. */
     SCATTER_TURN = 64,
-    ROUNDS = 12,         /* Among which a search for harm shares out its shots. */
-    CLOSING_ROUNDS = 2,  /* These only try the leads that are left. */
+    ROUNDS = 12,           /* Among which a search for harm shares out its shots. */
+    CLOSING_ROUNDS = 2,    /* These only try the leads that are left. */
     TURNS_IN_A_ROUND = 12, /* With one target. */
 };
 
@@ -121,7 +121,8 @@ static void plan_first_round(ShotSearch *search) {
     int64_t shots = is_for_harm ? INT64_MAX : search->request.shot_limit;
     int length = is_crowded(search) ? PLAIN_SHOTS : turn_length(search);
     for (size_t i = 0; i < search->targets.count; i++)
-        plan_turn(search, (Turn){&search->targets.items[i], WAY_PLAIN, length, NO_TRIAL, 0}, &shots);
+        plan_turn(search, (Turn){&search->targets.items[i], WAY_PLAIN, length, NO_TRIAL, 0},
+                  &shots);
 }
 
 static void plan_leads(ShotSearch *search, bool is_closing, int64_t *shots) {
@@ -196,7 +197,8 @@ static void record_turn(ShotSearch *search, const Turn *turn) {
     if (!arrives(target->best) || request->throws_wanted) return;
     target->is_beaten = request->goal != GOAL_HURT || target->best.damage >= target->most_damage;
     double flown = target->best.time * request->rules->values.speed;
-    target->is_settled = target->is_beaten && flown < 1.25 * distance_from_start(search, target) + 1;
+    target->is_settled =
+        target->is_beaten && flown < 1.25 * distance_from_start(search, target) + 1;
 }
 
 static void next_round(ShotSearch *search) {
@@ -258,19 +260,25 @@ bool shot_search_advance(ShotSearch *search, double seconds, Error *error) {
     return false;
 }
 
+static bool move_to_range(ShotSearch *search, int lane_count, Error *error) {
+    ShotRequest *request = &search->request;
+    ShotRange *range = &search->range;
+    if (!range_open(range, request->bullets, request->rules, &request->ignoring, error))
+        return false;
+    for (int i = 0; i < lane_count; i++)
+        if (!range_open_lane(range, i, request->stature, error)) return false;
+    request->bullets = &range->bullets;
+    request->rules = range->rules;
+    request->ignoring = (Filter){0};
+    return true;
+}
+
 bool shot_search_begin(ShotSearch *search, const ShotRequest *request, Error *error) {
     search->request = *request;
     search->request.targets = NULL;
     int threads = threads_for(request->bullets);
     bool needs_range = request->goal == GOAL_HURT;
-    if (needs_range) {
-        ShotRange *range = &search->range;
-        if (!range_open(range, request->bullets, request->rules, &request->ignoring, threads, error))
-            return false;
-        search->request.bullets = &range->copy->bullets;
-        search->request.rules = range->rules;
-        search->request.ignoring = (Filter){0};
-    }
+    if (needs_range && !move_to_range(search, threads, error)) return false;
     World *world = search->request.bullets->world;
     colliders_refresh(world);
     search->marksmen = calloc((size_t)threads, sizeof *search->marksmen);
@@ -296,7 +304,7 @@ double shot_search_share(const ShotSearch *search) {
 CaromId shot_search_owner(ShotSearch *search, Vec3 position) {
     const Collider *owner = shooter_at(search->marksmen, position);
     if (!owner) return 0;
-    return search->range.copy ? range_original(&search->range, owner) : owner->id;
+    return search->range.rules ? range_original(&search->range, owner) : owner->id;
 }
 
 void shot_search_free(ShotSearch *search) {

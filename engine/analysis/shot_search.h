@@ -27,6 +27,7 @@ typedef struct {
     Zone from;
     const Zone *targets; /* For GOAL_HURT, all are people. Any other goal has one. */
     size_t target_count;
+    Stature stature;      /* Of whoever is hurt where no actor stands. */
     size_t throws_wanted; /* If not 0, it spends all of its shots on different throws. */
     uint64_t seed;
     int64_t shot_limit;

@@ -66,7 +66,8 @@ static double chord_entry_time(const TrackChord *chord, const Primitive *solid, 
         Flight arc = path_arc(&path, time);
         ArcQuery query = {arc.arc, time - arc.start, lesser(arc.end, chord->end) - arc.start,
                           radius, false};
-        if (primitive_clearance(solid, arc_position(&arc.arc, query.begin), radius) < 0) return time;
+        if (primitive_clearance(solid, arc_position(&arc.arc, query.begin), radius) < 0)
+            return time;
         ArcContact contact;
         if (arc_meets_primitive(&query, solid, &contact)) return arc.start + contact.time;
         time = arc.end;

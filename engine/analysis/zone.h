@@ -35,9 +35,17 @@ static inline Vec3 zone_feet(const Zone *zone) {
     return vec3(middle.x, zone->core.min.y - zone->radius, middle.z);
 }
 
-/* Someone of an actor's default size. */
-static inline Zone zone_of_feet(Vec3 feet) {
-    return zone_of_capsule((Capsule){vec3_add(feet, vec3(0, 0.9, 0)), vec3(0, 0.5, 0), 0.4});
+/* The size of someone who stands. */
+typedef struct {
+    double radius, height;
+} Stature;
+
+#define DEFAULT_STATURE ((Stature){0.4, 1.8})
+
+static inline Zone zone_of_feet(Vec3 feet, Stature stature) {
+    Vec3 middle = vec3_add(feet, vec3(0, stature.height / 2, 0));
+    Vec3 half_axis = vec3(0, stature.height / 2 - stature.radius, 0);
+    return zone_of_capsule((Capsule){middle, half_axis, stature.radius});
 }
 
 Vec3 zone_random_point(const Zone *zone, Random *random);

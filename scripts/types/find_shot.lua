@@ -14,6 +14,8 @@ local world = {}
 
 ---The options of `world:threat`.
 ---@class carom.ThreatOptions
+---@field radius? number of someone at a spot; 0.4 if left out
+---@field height? number likewise; 1.8 if left out
 ---@field shots? integer about how many to try; 30,000 and 8 for each spot if left out
 ---@field seed? integer 1 if left out
 ---@field ignore? carom.Body|carom.Actor|(carom.Body|carom.Actor)[] what shots pass through
@@ -62,7 +64,7 @@ function world:find_shot(projectile, from, to, options) end
 function world:find_shots(projectile, from, to, options) end
 
 ---For each spot, the most damage that one shot from `from` was found to do to someone who stands there alone, or false.
----Of shots that do the same, it gives the soonest. A point is the feet of an actor of the default size.
+---Of shots that do the same, it gives the soonest. A point is the feet, and an actor is hit in its own parts.
 ---@param projectile string|carom.Rules
 ---@param from carom.Origin
 ---@param spots (carom.Vector|carom.Marker|carom.Spot|carom.Actor)[]

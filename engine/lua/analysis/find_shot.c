@@ -27,7 +27,7 @@ static bool is_point(lua_State *L, int index) {
 }
 
 /* False if the value is neither an actor nor a table with a position. */
-static bool read_person(Call call, int index, const char *what, Zone *zone) {
+static bool read_person(Call call, int index, const char *what, Stature stature, Zone *zone) {
     lua_State *L = call.L;
     if (test_object(L, index, &ACTOR_TYPE)) {
         const Actor *actor = as_actor(check_collider(call, index, what, WORLD));
@@ -37,7 +37,7 @@ static bool read_person(Call call, int index, const char *what, Zone *zone) {
     if (!lua_istable(L, index) || lua_getfield(L, index, "position") == LUA_TNIL) return false;
     char field[64];
     snprintf(field, sizeof field, "%s.position", what);
-    *zone = zone_of_feet(check_vec3(call, -1, field));
+    *zone = zone_of_feet(check_vec3(call, -1, field), stature);
     return true;
 }
 
@@ -48,15 +48,16 @@ static Zone check_zone(Call call, int index, const char *what, const char *expec
         return (Zone){.core = check_box(call, -2)};
     }
     Zone zone;
-    if (read_person(call, index, what, &zone)) return zone;
+    if (read_person(call, index, what, DEFAULT_STATURE, &zone)) return zone;
     if (!lua_istable(L, index)) call_fail_type(call, index, what, expected);
     call_fail(call, "'%s' must be %s", what, expected);
 }
 
 static Zone check_from(Call call) {
     if (!is_point(call.L, FROM))
-        return check_zone(call, FROM, "from",
-                          "a region { min =, max = }, a marker { position = }, an actor or a point");
+        return check_zone(
+            call, FROM, "from",
+            "a region { min =, max = }, a marker { position = }, an actor or a point");
     Vec3 muzzle = check_vec3(call, FROM, "from");
     return (Zone){.core = {muzzle, muzzle}};
 }
@@ -76,8 +77,8 @@ static void read_spots(Call call, ShotRequest *request) {
         snprintf(what, sizeof what, "spots[%zu]", i + 1);
         lua_rawgeti(L, TO, (lua_Integer)i + 1);
         if (is_point(L, spot))
-            zones->items[i] = zone_of_feet(check_vec3(call, spot, what));
-        else if (!read_person(call, spot, what, &zones->items[i]))
+            zones->items[i] = zone_of_feet(check_vec3(call, spot, what), request->stature);
+        else if (!read_person(call, spot, what, request->stature, &zones->items[i]))
             call_fail(call, "'%s' must be a point, a marker { position = } or an actor", what);
         lua_settop(L, spot - 1);
     }
@@ -200,10 +201,16 @@ static int find_shots(lua_State *L) {
     return 1;
 }
 
+static Stature option_stature(Options options) {
+    double radius = option_range(options, "radius", DEFAULT_STATURE.radius, 1e-3, 1e4);
+    double height = greater(DEFAULT_STATURE.height, 2 * radius);
+    return (Stature){radius, option_range(options, "height", height, 2 * radius, 1e5)};
+}
+
 static int begin_threat(lua_State *L) {
-    static const char *const keys[] = {"shots", "seed", "ignore", NULL};
+    static const char *const keys[] = {"radius", "height", "shots", "seed", "ignore", NULL};
     Options options = begin_call((Call){L, "world:threat"}, keys);
-    ShotRequest request = {.goal = GOAL_HURT};
+    ShotRequest request = {.goal = GOAL_HURT, .stature = option_stature(options)};
     read_spots(options.call, &request);
     request.shot_limit = 30000 + 8 * (int64_t)request.target_count;
     push_search(options, request);
