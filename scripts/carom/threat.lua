@@ -7,7 +7,7 @@ local threat = {}
 local QUIET_SECONDS, SLICE_SECONDS = 1, 0.25
 
 ---Copies what the weapon can meet, so that the world may go on while the job is advanced.
----@type fun(world: carom.World, projectile: string|carom.Rules, from: any, spots: any[], options: table?): carom.ThreatJob
+---@type fun(world: carom.World, kind: string|carom.Rules, from: any, spots: any[], options: table?): carom.ThreatJob
 threat.begin = native.begin_threat
 
 ---@param world carom.World
