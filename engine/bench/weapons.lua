@@ -32,7 +32,7 @@ local FLIGHTS = {
 ---@param usual integer how many are usually fired at a time
 ---@return fun(count: integer) fire
 local function gun(world, level, name, rules, usual)
-  rules.lifetime = LIFETIME
+  rules.lifetime = rules.lifetime or LIFETIME
   world:define(name, rules)
   local shots, fired = {}, 0
   for number = 1, rules.homing and BATCHES * usual or BATCHES do
@@ -123,16 +123,19 @@ function weapons.flights(level, effort)
   report.table("Flights in " .. level.name, { "Rules", "µs a flight", "Queries" }, rows)
 end
 
----A rifle, a shotgun's pellet, a sniper's rifle, a grenade, a rocket, a homing missile and a flak shell, each after
----its percentage of a crowd's shots.
+---The flights of scripts/examples/arsenal.lua, each after its percentage of a crowd's shots: the rifle, a pellet of
+---the shotgun, the sniper's rifle, the grenade, the rocket, the missile and the flak shell.
 local ARSENAL = {
-  { 60, { speed = 850, ballistic_coefficient = 0.15, drag_model = "g7", damage = 30, penetration = 0.3 } },
-  { 24, { speed = 380, drag = 0.02, damage = 9, falloff = { { 8, 1 }, { 30, 0.1 } } } },
-  { 6, { speed = 900, ballistic_coefficient = 0.32, drag_model = "g7", damage = 90, penetration = 1.2 } },
-  { 4, { speed = 18, radius = 0.08, bounciness = 0.5, friction = 0.3, blast_radius = 5, blast_damage = 100 } },
-  { 2, { speed = 30, thrust = 120, burn_time = 1, gravity_scale = 0.2, blast_radius = 4, blast_damage = 120 } },
-  { 2, { speed = 30, homing = 40, gravity_scale = 0, blast_radius = 3, blast_damage = 80 } },
-  { 2, { speed = 200, drag = 0.002, proximity = 2, blast_radius = 4, blast_damage = 60 } },
+  { 60, { speed = 880, ballistic_coefficient = 0.3, lifetime = 2, penetration = 0.3, speed_kept = 0.3 } },
+  { 24, { speed = 380, drag = 0.012, max_distance = 80 } },
+  { 6, { speed = 853, drag_model = "g7", ballistic_coefficient = 0.232, lifetime = 4, penetration = 1 } },
+  {
+    4,
+    { speed = 19, radius = 0.08, drag = 0.003, bounciness = 0.35, friction = 0.45, stop_speed = 1, blast_radius = 6 },
+  },
+  { 2, { speed = 20, thrust = 60, max_speed = 80, burn_time = 2, gravity_scale = 0, radius = 0.1, blast_radius = 4 } },
+  { 2, { speed = 30, homing = 70, gravity_scale = 0, radius = 0.1, proximity = 0.4, blast_radius = 3 } },
+  { 2, { speed = 300, drag = 0.002, max_distance = 150, proximity = 2, blast_radius = 5 } },
 }
 
 ---A head, a chest, a belly, a shield, and limbs of two parts each.

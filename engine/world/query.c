@@ -89,27 +89,40 @@ QUERY_INLINE bool may_reach(Question question, const WorldHit *first, Box box) {
                box);
 }
 
+QUERY_INLINE bool ask_group(World *world, const Filter *filter, const BodyGroup *group,
+                            Question question, WorldHit *hit) {
+    Tally work = {0};
+    bool is_plain_ray =
+        question.kind == ASK_RAY && group->key.slack == 0; /* It is at the origin. */
+    bool found = is_plain_ray
+                     ? index_raycast(group->stance.shape->index, question.segment, &work, &hit->hit)
+                     : ask_shape(question, group_shape(group), &work, &hit->hit);
+    if (found) hit->collider = group_owner(group, &hit->hit.triangle);
+    book(world, filter, group->stance.shape, work);
+    return found;
+}
+
+static void ask_smaller_groups(World *world, const Filter *filter, const Question *question,
+                               WorldHit *first) {
+    const BodyGroups *all = &world->colliders.groups;
+    for (size_t i = 1; i < all->count; i++) {
+        WorldHit hit;
+        if (group_is_on(all->groups[i], filter->layers) &&
+            may_reach(*question, first, all->groups[i]->box) &&
+            ask_group(world, filter, all->groups[i], *question, &hit))
+            keep_first(*question, &hit, first);
+    }
+}
+
 /* The largest group is seldom out of reach, and its hit is written in place. */
 QUERY_INLINE void ask_groups(World *world, const Filter *filter, Question question,
                              WorldHit *first) {
     const BodyGroups *all = &world->colliders.groups;
-    for (size_t i = 0; i < all->count; i++) {
-        const BodyGroup *group = all->groups[i];
-        if (!group_is_on(group, filter->layers) ||
-            (i > 0 && !may_reach(question, first, group->box)))
-            continue;
-        Tally work = {0};
-        WorldHit spare, *hit = first->collider ? &spare : first;
-        bool is_plain_ray =
-            question.kind == ASK_RAY && group->key.slack == 0; /* It is at the origin. */
-        if (is_plain_ray
-                ? index_raycast(group->stance.shape->index, question.segment, &work, &hit->hit)
-                : ask_shape(question, group_shape(group), &work, &hit->hit)) {
-            hit->collider = group_owner(group, &hit->hit.triangle);
-            if (hit != first) keep_first(question, hit, first);
-        }
-        book(world, filter, group->stance.shape, work);
-    }
+    if (all->count > 0 && group_is_on(all->groups[0], filter->layers))
+        ask_group(world, filter, all->groups[0], question, first);
+    if (all->count > 1)
+        ask_smaller_groups(world, filter,
+                           &(Question){question.kind, question.segment, question.sweep}, first);
 }
 
 typedef struct {
