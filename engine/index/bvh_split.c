@@ -16,6 +16,16 @@ enum { CUT_AXES = 4 };
  * heuristic does not see that cost. */
 #define SIZE_CUT_PENALTY 2
 
+/* How likely a query is to enter a box. The classic measure is its area, which suits endless rays
+ * from outside. Those of a game start inside and end at a wall, so its volume counts too: as for
+ * rays a tenth as long as the frame is wide. A macro, since it serves one box or four. */
+#define CHANCE_OF_ENTRY(x, y, z) ((x) * (y) * (1 + 10 * (z)) + ((x) + (y)) * (z))
+
+static float chance_of_entry(FloatBox box) {
+    Float4 size = box.max - box.min;
+    return CHANCE_OF_ENTRY(size[0], size[1], size[2]);
+}
+
 static FloatBox bounds_of(const Splitter *splitter, TriangleSpan stretch) {
     FloatBox box = float_box_empty();
     for (uint32_t i = 0; i < stretch.count; i++)
@@ -92,8 +102,8 @@ static inline Float4 add_bins(Bins *total, const Bins *bins) {
     float4_transpose(sizes, &x, &y, &z);
     Int4 counts = total->counts += bins->counts;
     Int4 lanes = ((counts + PACKET_SIZE - 1) & -PACKET_SIZE) + counts + PACKET_SIZE / 2;
-    Float4 area = x * y + (x + y) * z;
-    return (Float4)((Int4)(area * __builtin_convertvector(lanes, Float4)) | (counts == 0));
+    return (Float4)((Int4)(CHANCE_OF_ENTRY(x, y, z) * __builtin_convertvector(lanes, Float4)) |
+                    (counts == 0));
 }
 
 static Cut cheapest_of(const Bins bins[], int count) {
@@ -148,7 +158,8 @@ static uint32_t partition(Splitter *splitter, TriangleSpan stretch, Ruler ruler,
     return placed;
 }
 
-/* Rearranges the group's triangles, and returns how many make up its first half. */
+/* Rearranges the group's triangles, and returns how many make up its first half. That is 0 for a
+ * group that fits a packet and has no good cut. */
 static uint32_t cut_group(Splitter *splitter, const TriangleGroup *group) {
     TriangleSpan stretch = group->triangles;
     if (group->depth < FREE_SPLIT_DEPTH) {
@@ -174,16 +185,29 @@ static uint32_t take_two(Splitter *splitter, Stock *stock) {
     return stock->next - 2;
 }
 
+/* A group that fits a packet may still be worth halving if it is large, as a room's walls are. The
+ * least count bounds the memory. */
+static bool may_gain_by_halving(const Splitter *splitter, const TriangleGroup *group) {
+    enum { LEAST_COUNT = 6, TIMES_THE_MEAN = 10 };
+    float mean = chance_of_entry(splitter->groups[0].box) / (float)splitter->mesh->faces.count;
+    return group->triangles.count >= LEAST_COUNT &&
+           chance_of_entry(group->box) > TIMES_THE_MEAN * mean;
+}
+
 static void split_once(Splitter *splitter, TriangleGroup *group, Stock *stock) {
     TriangleSpan all = group->triangles;
-    if (all.count <= PACKET_SIZE) return;
-    uint32_t count = cut_group(splitter, group);
-    ASSERT(count > 0 && count < all.count && group->depth < SPLIT_DEPTH_LIMIT);
-    TriangleSpan halves[2] = {{all.first, count}, {all.first + count, all.count - count}};
+    bool fits = all.count <= PACKET_SIZE;
+    uint32_t count = fits && !may_gain_by_halving(splitter, group) ? 0 : cut_group(splitter, group);
+    ASSERT(count < all.count && (fits || (count > 0 && group->depth < SPLIT_DEPTH_LIMIT)));
+    if (count == 0) return;
+    TriangleSpan first = {all.first, count}, second = {all.first + count, all.count - count};
+    TriangleGroup halves[2] = {{bounds_of(splitter, first), first, 0, group->depth + 1},
+                               {bounds_of(splitter, second), second, 0, group->depth + 1}};
+    if (fits && chance_of_entry(halves[0].box) + chance_of_entry(halves[1].box) >
+                    0.9F * chance_of_entry(group->box))
+        return;
     group->halves = take_two(splitter, stock);
-    for (uint32_t half = 0; half < 2; half++)
-        splitter->groups[group->halves + half] =
-            (TriangleGroup){bounds_of(splitter, halves[half]), halves[half], 0, group->depth + 1};
+    memcpy(&splitter->groups[group->halves], halves, sizeof halves);
 }
 
 static void split_fully(Splitter *splitter, TriangleGroup *group, Stock *stock) {
