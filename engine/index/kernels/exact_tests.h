@@ -87,11 +87,12 @@ static __attribute__((noinline)) void test_carefully(const Mesh *mesh, const Bat
         part->hits[slot] = hit;
 }
 
-/* The turns of this loop wait for memory together, and ask for what the tests will read. */
+/* Asks for all the memory that the tests will read, so that they wait for it together. */
 WIDE_INLINE void find_corners(const Mesh *mesh, const TestList *list, size_t count,
                               Corners corners[]) {
     const Face *faces = mesh->faces.items;
     const Vec3 *vertices = mesh->vertices.items;
+    for (size_t i = 0; i < count; i++) prefetch(&faces[list->triangles[i]], 1);
     for (size_t i = 0; i < count; i++)
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++) {

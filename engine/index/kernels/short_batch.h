@@ -9,7 +9,7 @@
 #include "index/kernels/tree_walk.h"
 
 /* So many segments set out together, and so many nodes are visited in one round. */
-enum { SHORT_GROUP = 64, VISIT_ROUND = 48 };
+enum { SHORT_GROUP = 32, VISIT_ROUND = 32 };
 
 /* The newest visits are made first, so each level of the tree leaves at most one round's behind. */
 enum { VISIT_LIMIT = SHORT_GROUP + (TREE_DEPTH_LIMIT + 2) * VISIT_ROUND * NODE_WIDTH };
