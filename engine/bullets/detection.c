@@ -227,13 +227,18 @@ static int64_t look_along_arc(const StepContext *step, Bullet *bullet, double no
     return tick_holding(world, 0, near_volume);
 }
 
+/* The distance flown at which the bullet next has an event, or INFINITY. */
+static double next_mark(const Bullet *bullet) {
+    const CaromRules *rules = &bullet->rules->values;
+    double mark = rules->max_distance == CAROM_NONE ? INFINITY : rules->max_distance;
+    return bullet->decayed ? mark : lesser(mark, rules->decay_distance);
+}
+
 /* Deadlines that go by distance need the true arcs, so they are looked for only when near. */
 static double deadline_in_stride(const World *world, const Bullet *bullet, const Path *path,
                                  double now) {
-    const CaromRules *rules = &bullet->rules->values;
     const Flight *stride = &path->stride;
-    double mark = rules->max_distance == CAROM_NONE ? INFINITY : rules->max_distance;
-    if (!bullet->decayed) mark = lesser(mark, rules->decay_distance);
+    double mark = next_mark(bullet);
     if (mark == INFINITY || stride->distance +
                                     arc_length(&stride->arc, stride->end - stride->start) +
                                     8 * STRIDE_SLACK <
@@ -245,6 +250,16 @@ static double deadline_in_stride(const World *world, const Bullet *bullet, const
         if (deadline <= arc.end || arc.end >= stride->end) return deadline;
         now = arc.end;
     }
+}
+
+/* Whether the flight keeps away from all that is in the world, from this stride until `end`. */
+static bool has_left_for_good(World *world, const Bullet *bullet, const Path *path, double end) {
+    const CaromRules *rules = &bullet->rules->values;
+    Box ahead = box_padded(flight_bounds(&path->stride, &path->forces, end - path->stride.start),
+                           vec3_splat(rules->radius + rules->proximity));
+    for (int kind = 0; kind < COLLIDER_KINDS; kind++)
+        if (box_touches(ahead, box_tree_bounds(&world->colliders.trees[kind]))) return false;
+    return true;
 }
 
 /* A stride at a time, so that a bullet which hits soon is never integrated far. Returns a time up
@@ -260,6 +275,8 @@ static double look_along_strides(const StepContext *step, Bullet *bullet, Path *
         if (touch < INFINITY || deadline <= path->stride.end) return lesser(touch, span.end);
         now = span.end;
         path_advance(path);
+        if (next_mark(bullet) == INFINITY && has_left_for_good(step->world, bullet, path, deadline))
+            return deadline;
     }
     return now;
 }

@@ -74,8 +74,7 @@ static double reach_of(const Bullet *bullet) {
     return rules->radius + rules->proximity + 2e3 * ARC_SKIN;
 }
 
-/* Holds the bullet's centre from the start of the tick to `end`. Drag only ever shortens what the
- * velocity through the air, the pull and the thrust would each add. */
+/* Holds the bullet's centre from the start of the tick to `end`. */
 static Box bounds_until(const StepContext *step, const Bullet *bullet, double end) {
     const Flight *flight = &bullet->flight;
     double duration = greater(end - flight->start, 0);
@@ -83,14 +82,7 @@ static Box bounds_until(const StepContext *step, const Bullet *bullet, double en
         return arc_bounds(&flight->arc, clamp(step->begin - flight->start, 0, duration), duration);
     Forces forces;
     bullet_forces(step, bullet, &forces);
-    double half_square = duration * duration / 2;
-    Vec3 moves[] = {vec3_scale(vec3_sub(flight->arc.velocity, forces.wind), duration),
-                    vec3_scale(forces.wind, duration), vec3_scale(forces.pull, half_square)};
-    Box bounds = {flight->arc.origin, flight->arc.origin};
-    for (size_t i = 0; i < COUNT_OF(moves); i++)
-        bounds = box_union(bounds, box_shifted(bounds, moves[i]));
-    double error = 0.01 + 1e-3 * vec3_magnitude(box_size(bounds));
-    return box_padded(bounds, vec3_splat(forces.thrust * half_square + error));
+    return flight_bounds(flight, &forces, duration);
 }
 
 static bool stands_in_way(const Collider *collider, const Bullet *bullet) {

@@ -1,5 +1,6 @@
 #include "bullets/flight.h"
 
+#include "base/array.h"
 #include "base/assert.h"
 
 #define LONGEST_STRIDE 2.0
@@ -23,7 +24,9 @@ static Vec3 with_thrust(const Forces *forces, Throttle throttle, Vec3 velocity, 
     return vec3_add_scaled(others, heading, throttle == THRUST_FULL ? forces->thrust : to_hold);
 }
 
-static inline Vec3 accelerate(const Forces *forces, Throttle throttle, Vec3 velocity) {
+/* Each stage of a stride waits for the last, so a call here would lengthen the whole chain. */
+static inline __attribute__((always_inline)) Vec3 accelerate(const Forces *forces,
+                                                             Throttle throttle, Vec3 velocity) {
     Vec3 through_air = vec3_sub(velocity, forces->wind);
     double speed = vec3_length(through_air);
     Vec3 others = vec3_add_scaled(forces->pull, through_air, -drag_at(forces, speed) * speed);
@@ -321,4 +324,17 @@ Arc path_outline(const Path *path, double time, double *slack) {
         vec3_add_scaled(stride->arc.velocity, vec3_sub(vec3_scale(half, 4), whole), 1 / left),
         vec3_scale(vec3_add_scaled(whole, half, -2), 4 / (left * left)),
     };
+}
+
+/* Drag only ever shortens what the velocity through the air, the pull and the thrust would each
+ * add. */
+Box flight_bounds(const Flight *stride, const Forces *forces, double duration) {
+    double half_square = duration * duration / 2;
+    Vec3 moves[] = {vec3_scale(vec3_sub(stride->arc.velocity, forces->wind), duration),
+                    vec3_scale(forces->wind, duration), vec3_scale(forces->pull, half_square)};
+    Box bounds = {stride->arc.origin, stride->arc.origin};
+    for (size_t i = 0; i < COUNT_OF(moves); i++)
+        bounds = box_union(bounds, box_shifted(bounds, moves[i]));
+    double error = 0.01 + 1e-3 * vec3_magnitude(box_size(bounds));
+    return box_padded(bounds, vec3_splat(forces->thrust * half_square + error));
 }

@@ -241,6 +241,11 @@ void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, Layers grouped) {
     refit_upwards(tree, entry->node);
 }
 
+Box box_tree_bounds(BoxTree *tree) {
+    box_tree_refresh(tree);
+    return tree->count ? node_cover(tree->nodes.items).box : box_empty();
+}
+
 void box_tree_free(BoxTree *tree) {
     ARRAY_FREE(&tree->nodes);
     ARRAY_FREE(&tree->waiting);

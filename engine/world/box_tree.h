@@ -44,6 +44,9 @@ void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, Layers grouped);
 /* Rebuilds a worn tree. Call it before threads share the tree. */
 void box_tree_refresh(BoxTree *tree);
 
+/* Holds every entry. Refreshes the tree. */
+Box box_tree_bounds(BoxTree *tree);
+
 void box_tree_free(BoxTree *tree);
 
 /* A box that slides along a segment. Embed it first in whatever `visit` needs. */
