@@ -25,11 +25,24 @@ bool valid_table(Error *error, const char *name, CaromTable table, const char *x
 /* From a valid table. The caller frees it. NULL when memory runs out. */
 Curve *curve_new(CaromTable table);
 
-static inline double curve_at(const Curve *curve, double x) {
-    const CaromRow *rows = curve->rows, *last = &rows[curve->count - 1];
-    if (!(x > rows[0].x)) return rows[0].y;
-    if (x >= last->x) return last->y;
+/* How many rows are at or before `x`. */
+static inline size_t curve_rows_until(const Curve *curve, double x) {
+    const CaromRow *rows = curve->rows;
+    if (!(x > rows[0].x)) return 0;
+    if (x >= rows[curve->count - 1].x) return curve->count;
     size_t row = curve->first_rows[(size_t)((x - rows[0].x) * curve->buckets_per_unit)];
     while (rows[row + 1].x <= x) row++;
-    return rows[row].y + (x - rows[row].x) * curve->slopes[row];
+    return row + 1;
+}
+
+static inline double curve_at(const Curve *curve, double x) {
+    size_t count = curve_rows_until(curve, x);
+    if (count == 0) return curve->rows[0].y;
+    const CaromRow *row = &curve->rows[count - 1];
+    return row->y + (x - row->x) * curve->slopes[count - 1];
+}
+
+/* By how much the slope changes at that row. */
+static inline double curve_corner(const Curve *curve, size_t row) {
+    return curve->slopes[row] - (row > 0 ? curve->slopes[row - 1] : 0);
 }

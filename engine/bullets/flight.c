@@ -167,8 +167,7 @@ static double first_guess(const Forces *forces, Throttle throttle, Vec3 velocity
     if (throttle != THRUST_FULL)
         scales.thrust =
             lesser(scales.thrust, scales.pull + scales.drag * scales.air_speed * scales.air_speed);
-    /* A table's corners are no part of any estimate, so its strides are kept short. */
-    double most_loss = forces->curve ? 0.06 : 0.14;
+    const double most_loss = 0.14;
     double duration = lesser(most_loss / (scales.drag * scales.air_speed), LONGEST_STRIDE);
     if (throttle == THRUST_FULL || throttle == THRUST_TOO_FAST) {
         double until_max = fabs(scales.speed - forces->max_speed) / (scales.pull + scales.thrust);
@@ -176,6 +175,35 @@ static double first_guess(const Forces *forces, Throttle throttle, Vec3 velocity
     }
     while (polynomial_error(&scales, duration) > POSITION_TOLERANCE) duration *= 0.85;
     return duration;
+}
+
+/* Each corner of a drag table that a stride crosses adds to its error, but one at its end does not.
+ * So this shortens the stride to end at the last corner that it can afford to reach. */
+static double until_corner(const Path *path, double duration, double tolerance) {
+    const double error_per_kink = 0.016, just_passed = 1e-3;
+    const Forces *forces = &path->forces;
+    const Curve *curve = forces->curve;
+    Vec3 velocity = path->stride.arc.velocity, through_air = vec3_sub(velocity, forces->wind);
+    double speed = vec3_length(through_air) + 1e-100;
+    double rate = vec3_dot(accelerate(forces, path->throttle, velocity), through_air) / speed;
+    double without_drag = rate + drag_at(forces, speed) * speed * speed, time = 0, kinks = 0;
+    double mach = speed * forces->mach_per_speed + copysign(just_passed, rate);
+    size_t row = curve_rows_until(curve, mach) - (rate < 0);
+    for (; row < curve->count; row = rate < 0 ? row - 1 : row + 1) {
+        double next_speed = curve->rows[row].x / forces->mach_per_speed;
+        double per_drag = next_speed * next_speed;
+        double next_rate =
+            without_drag - (forces->drag + forces->curve_scale * curve->rows[row].y) * per_drag;
+        double next = time + 2 * (next_speed - speed) / (rate + next_rate);
+        if (!(rate * next_rate > 0 && next < duration)) break;
+        if (error_per_kink * kinks * next * next > tolerance) return time;
+        kinks += fabs(curve_corner(curve, row) * forces->curve_scale * forces->mach_per_speed *
+                      per_drag * next_rate);
+        time = next;
+        speed = next_speed;
+        rate = next_rate;
+    }
+    return error_per_kink * kinks * duration * duration > tolerance ? time : duration;
 }
 
 static double integrate_for(Path *path, double duration) {
@@ -208,6 +236,7 @@ static void choose_stride(Path *path) {
     Vec3 velocity = path->stride.arc.velocity;
     double duration = first_guess(&path->forces, throttle, velocity);
     double tolerance = 3e-5 + 1e-6 * vec3_magnitude(velocity);
+    if (path->forces.curve) duration = until_corner(path, duration, tolerance);
     for (int tries = 0; tries < 40; tries++, duration /= 2) {
         double error = integrate_for(path, duration);
         if (error <= tolerance && STRAY_PER_TWIST * path->twist <= 0.99 * STRIDE_SLACK) break;
