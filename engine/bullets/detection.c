@@ -255,8 +255,9 @@ static double deadline_in_stride(const World *world, const Bullet *bullet, const
 /* Whether the flight keeps away from all that is in the world, from this stride until `end`. */
 static bool has_left_for_good(World *world, const Bullet *bullet, const Path *path, double end) {
     const CaromRules *rules = &bullet->rules->values;
-    Box ahead = box_padded(flight_bounds(&path->stride, &path->forces, end - path->stride.start),
-                           vec3_splat(rules->radius + rules->proximity));
+    Box ahead =
+        box_padded(flight_bounds(&path->stride, &path->forces, (Span){path->stride.start, end}),
+                   vec3_splat(rules->radius + rules->proximity));
     for (int kind = 0; kind < COLLIDER_KINDS; kind++)
         if (box_touches(ahead, box_tree_bounds(&world->colliders.trees[kind]))) return false;
     return true;

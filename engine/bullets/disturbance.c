@@ -77,12 +77,12 @@ static double reach_of(const Bullet *bullet) {
 /* Holds the bullet's centre from the start of the tick to `end`. */
 static Box bounds_until(const StepContext *step, const Bullet *bullet, double end) {
     const Flight *flight = &bullet->flight;
-    double duration = greater(end - flight->start, 0);
+    Span span = {clamp(step->begin, flight->start, flight->end), greater(end, flight->start)};
     if (!flight_is_integrated(flight))
-        return arc_bounds(&flight->arc, clamp(step->begin - flight->start, 0, duration), duration);
+        return arc_bounds(&flight->arc, span.begin - flight->start, span.end - flight->start);
     Forces forces;
     bullet_forces(step, bullet, &forces);
-    return flight_bounds(flight, &forces, duration);
+    return flight_bounds(flight, &forces, span);
 }
 
 static bool stands_in_way(const Collider *collider, const Bullet *bullet) {
@@ -163,12 +163,22 @@ static bool heed_surroundings(const StepContext *step, Bullet *bullet) {
     return true;
 }
 
+/* This needs no integration, so a round that has flown off costs none until it is wanted. */
+static bool may_reach_mover(const StepContext *step, const Bullet *bullet, const MoverMap *movers) {
+    Box box = bounds_until(step, bullet, step->end);
+    Vec3 reach = vec3_add_scaled(vec3_splat(reach_of(bullet)), box_size(box), 0.5);
+    return mover_map_touches(movers, box_center(box), reach);
+}
+
 /* Most bullets are on one arc or one stride for the whole tick, and are judged from its middle. */
 static bool may_meet_mover(const StepContext *step, Bullet *bullet, const MoverMap *movers) {
     const Flight *flight = &bullet->flight;
     if (!movers) return true;
-    if (flight->end <= step->begin) bullet_path(step, bullet, &(Path){0});
-    if (flight->end < step->end) return true;
+    if (flight->end <= step->begin) {
+        if (!may_reach_mover(step, bullet, movers)) return false;
+        bullet_path(step, bullet, &(Path){0});
+    }
+    if (flight->end < step->end) return may_reach_mover(step, bullet, movers);
     double half = (step->end - step->begin) / 2, middle = step->begin + half - flight->start;
     Vec3 position = arc_position(&flight->arc, middle);
     Vec3 speeds = vec3_add_scaled(vec3_abs(arc_velocity(&flight->arc, middle)),

@@ -357,13 +357,15 @@ Arc path_outline(const Path *path, double time, double *slack) {
 
 /* Drag only ever shortens what the velocity through the air, the pull and the thrust would each
  * add. */
-Box flight_bounds(const Flight *stride, const Forces *forces, double duration) {
-    double half_square = duration * duration / 2;
-    Vec3 moves[] = {vec3_scale(vec3_sub(stride->arc.velocity, forces->wind), duration),
-                    vec3_scale(forces->wind, duration), vec3_scale(forces->pull, half_square)};
-    Box bounds = {stride->arc.origin, stride->arc.origin};
+Box flight_bounds(const Flight *stride, const Forces *forces, Span span) {
+    double from = span.begin - stride->start, to = span.end - stride->start;
+    double half_square = (to * to - from * from) / 2;
+    Vec3 moves[] = {vec3_scale(vec3_sub(stride->arc.velocity, forces->wind), to - from),
+                    vec3_scale(forces->wind, to - from), vec3_scale(forces->pull, half_square)};
+    Vec3 first = arc_position(&stride->arc, from);
+    Box bounds = {first, first};
     for (size_t i = 0; i < COUNT_OF(moves); i++)
         bounds = box_union(bounds, box_shifted(bounds, moves[i]));
-    double error = 0.01 + 1e-3 * vec3_magnitude(box_size(bounds));
+    double error = STRIDE_SLACK + 1e-3 * vec3_magnitude(box_size(bounds));
     return box_padded(bounds, vec3_splat(forces->thrust * half_square + error));
 }

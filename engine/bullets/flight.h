@@ -97,8 +97,9 @@ FlightState path_state_at(Path *path, double time);
  * arcs are never further from it than `*slack`. */
 Arc path_outline(const Path *path, double time, double *slack);
 
-/* Holds an integrated flight for so long from the start of that stride, without following it. */
-Box flight_bounds(const Flight *stride, const Forces *forces, double duration);
+/* Holds an integrated flight during the span, without following it. The span begins within the
+ * stride, and may end long after it. */
+Box flight_bounds(const Flight *stride, const Forces *forces, Span span);
 
 /* The drag coefficient at that speed through the air. */
 static inline double drag_at(const Forces *forces, double speed) {
