@@ -53,12 +53,14 @@ describe("the yard", function()
 
   it("hides each spawn from the other's rifle", function()
     local rifle = { speed = 800, lifetime = 1 }
-    assert.is_nil(world:find_shot(rifle, markers.spawn_a, markers.spawn_b, { shots = 10000 }))
+    local shot = world:find_shot(rifle, markers.spawn_a, markers.spawn_b, { shots = 10000 })
+    assert.is_nil(shot, "this shot gets there")
   end)
 
   it("lets the scenario's grenade over the wall", function()
     local grenade = carom.scenario(carom.beside "scenario.lua"):rules "grenade"
-    assert.is_not_nil(world:find_shot(grenade, markers.spawn_a, markers.spawn_b))
+    local throw = world:find_shot(grenade, markers.spawn_a, markers.spawn_b)
+    assert.is_not_nil(throw, "no throw gets there")
   end)
 end)
 ]]
