@@ -62,7 +62,7 @@ end
 ---@return T[][] groups each begins with its earliest item, and they are in the order of those
 function point_grid.clusters(items, range)
   local grid, is_taken, groups = point_grid.new(items, range), {}, {}
-  local group ---@type { position: carom.Vec3 }[]
+  local group
   local function take(number)
     if not is_taken[number] then group[#group + 1], is_taken[number] = items[number], true end
   end
@@ -70,7 +70,7 @@ function point_grid.clusters(items, range)
     group = {}
     take(first)
     for _, item in ipairs(group) do
-      grid:each_near(item.position, take)
+      grid:each_near((item --[[@as table]]).position, take)
     end
     groups[#groups + 1] = group[1] and group
   end

@@ -172,8 +172,8 @@ local function sight_only_in(with, without, common, add)
     end
   end
   for _, group in ipairs(largest_first(point_grid.clusters(areas.sample_of(lines, 1500), SAME_OBSTACLE))) do
-    local longest = group[1]
-    for _, line in ipairs(group) do
+    local longest = group[1] --[[@as table]]
+    for _, line in ipairs(group --[[@as table[] ]]) do
       if line.from:distance(line.to) > longest.from:distance(longest.to) then longest = line end
     end
     if #group >= LEAST_SIGHT_LINES then

@@ -24,7 +24,7 @@ local FORMAT_VERSION = 1
 ---Pictures are most of a page's size, so later findings of a kind are only listed.
 local MOST_PHOTOS, CARDS_OF_A_KIND = 80, { error = 12, warning = 4 }
 
-local PLAN_PIXELS, CLOSE_UP_PIXELS = 560, 250
+local PLAN_PIXELS, CLOSE_UP_PIXELS = { paired = 560, single = 760, wide = 1100 }, 250
 
 ---@param template string HTML, in which each `%s` takes an argument as text
 function Page:add(template, ...)
@@ -56,14 +56,16 @@ end
 ---@param most? number
 function Page:add_storeys(marks, values, most)
   local plan = self.plans[self.study]
-  self:add('<div class="figures%s">', plan.storeys[2] and "" or " single")
+  local is_wide = plan.frame.width > 1.6 * plan.frame.height
+  local layout = is_wide and "wide" or plan.storeys[2] and "paired" or "single"
+  self:add('<div class="figures %s">', layout)
   for number, storey in ipairs(plan.storeys) do
     local own = {}
     for _, mark in ipairs(marks) do
       own[#own + 1] = plan:storey_at(mark.position) == number and mark or nil
     end
-    local pixels = plan.storeys[2] and PLAN_PIXELS or 1.4 * PLAN_PIXELS
-    self:add_markup("<figure>" .. plan:draw(number, { marks = own, values = values, most = most, pixels = pixels }))
+    local options = { marks = own, values = values, most = most, pixels = PLAN_PIXELS[layout] }
+    self:add_markup("<figure>" .. plan:draw(number, options))
     self:add("<figcaption>Storey %d: floors at %.1f to %.1f m</figcaption></figure>", number, storey.low, storey.high)
   end
   self:add "</div>"
@@ -198,6 +200,12 @@ function Page:add_findings()
   end
 end
 
+---@param seconds number|false|nil
+---@return string
+local function shown(seconds)
+  return seconds and ("%.1f"):format(seconds) or "no route"
+end
+
 ---@param row integer
 ---@param column integer
 ---@param old? carom.Study
@@ -207,7 +215,6 @@ function Page:add_time(row, column, old)
   for _, times in ipairs(study.times) do
     is_best = is_best and (not times[column] or times[column] >= time)
   end
-  local function shown(seconds) return seconds and ("%.1f"):format(seconds) or "no route" end
   self:add('<td class="%s">%s', is_best and "best" or time and "" or "none", shown(time))
   local before = old and studies.time_between(old, study.spawns[row].name, study.objectives[column].name)
   if before ~= nil and shown(before) ~= shown(time) then
@@ -215,6 +222,28 @@ function Page:add_time(row, column, old)
     self:add('<small class="%s">was %s</small>', is_sooner and "opened" or "closed", shown(before))
   end
   self:add "</td>"
+end
+
+---Spawns that share a name are a team, whose soonest times say whether the level is fair.
+function Page:add_soonest_of_teams()
+  local study, teams = self.study, {}
+  for row, spawn in ipairs(study.spawns) do
+    local name = spawn.target.name
+    teams[name] = teams[name] or { size = 0 }
+    teams[name].size = teams[name].size + 1
+    for column, time in ipairs(study.times[row]) do
+      teams[name][column] = time and math.min(time, teams[name][column] or time) or teams[name][column]
+    end
+  end
+  for _, name in ipairs(text.sorted_keys(teams)) do
+    if teams[name].size > 1 then
+      self:add('<tr class="team"><th scope="row">Soonest of %d %s</th>', teams[name].size, name)
+      for column in ipairs(study.objectives) do
+        self:add("<td>%s</td>", shown(teams[name][column]))
+      end
+      self:add "</tr>"
+    end
+  end
 end
 
 ---@param old? carom.Study
@@ -229,6 +258,7 @@ function Page:add_times(old)
     self:add('<th scope="col">%s <span class="badge objective">O%d</span></th>', objective.name, number)
   end
   self:add "</tr>"
+  self:add_soonest_of_teams()
   for row, spawn in ipairs(study.spawns) do
     self:add('<tr><th scope="row"><span class="badge spawn">S%d</span> %s</th>', row, spawn.name)
     for column in ipairs(study.objectives) do

@@ -13,6 +13,7 @@ nav a { margin-right: 14px; }
 .dim, figcaption { color: var(--dim); }
 .figures { display: grid; gap: 14px; grid-template-columns: repeat(auto-fill, minmax(min(100%, 480px), 1fr)); }
 .figures.single { grid-template-columns: minmax(0, 860px); }
+.figures.wide { grid-template-columns: minmax(0, 1fr); }
 figure { margin: 0; break-inside: avoid; }
 .card { padding: 10px; border: 1px solid var(--rule); border-radius: 8px; break-inside: avoid; }
 .card:target { outline: 2px solid var(--spawn); }
@@ -30,6 +31,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-
 th, td { padding: 4px 10px; border-bottom: 1px solid var(--rule); text-align: right; font-weight: normal; }
 th[scope=row] { text-align: left; white-space: nowrap; }
 th[scope=col] { vertical-align: bottom; font-size: 13px; overflow-wrap: normal; }
+tr.team { background: #f4f6f9; }
 td.best { font-weight: bold; } td.none { color: var(--error); }
 td small { color: var(--color); white-space: nowrap; }
 .key { display: flex; gap: 8px; align-items: center; margin: 8px 0; }
