@@ -9,7 +9,7 @@
 #define NEARBY 1.0      /* A line along a face may slide along what it meets within this. */
 #define CUT_RANGE 0.005 /* Triangles this close to a rim divide it into stretches. */
 
-enum { SAMPLE_BUDGET = 120000, FINE_MAP_TRIANGLES = 100000, BATCH_SIZE = 32768, MOST_PROBES = 5 };
+enum { SAMPLE_BUDGET = 120000, FINE_MAP_TRIANGLES = 100000, BATCH_SIZE = 16384, MOST_PROBES = 5 };
 
 typedef ARRAY(RimLine) RimLines;
 
@@ -183,55 +183,44 @@ static void cut_rim(Survey *survey, const Rim *rim, const Neighbors *neighbors, 
     if (cuts->count > 1) qsort(cuts->items, cuts->count, sizeof *cuts->items, compare_uint64);
 }
 
-/* Probes are tried on all cores, and the lines that escape are then handed on in order. */
-typedef struct {
-    ARRAY(Probe) probes;
-    double spacing;
-    RimLines *escaping; /* A list for every SURVEY_GRAIN probes. */
-    Neighbors neighbors;
-    Cuts cuts;
-} ProbeBatch;
-
-static void add_probes(Survey *survey, const Rim *rim, ProbeBatch *batch) {
-    find_neighbors(survey, rim, &batch->neighbors);
-    cut_rim(survey, rim, &batch->neighbors, &batch->cuts);
+static void probe_rim(Prober *prober, const Rim *rim, Neighbors *neighbors, Cuts *cuts) {
+    find_neighbors(prober->survey, rim, neighbors);
+    cut_rim(prober->survey, rim, neighbors, cuts);
     Probe probes[MOST_PROBES];
     int count = probes_of(rim, probes);
     Vec3 along = vec3_normalized(vec3_sub(rim->to, rim->from));
     double start = 0;
-    for (size_t cut = 0; cut < batch->cuts.count; cut++) {
-        double length = (double)batch->cuts.items[cut] * HAIR - start;
-        int samples = length < 3 * HAIR ? 0 : (int)ceil(length / batch->spacing);
+    for (size_t cut = 0; cut < cuts->count; cut++) {
+        double length = (double)cuts->items[cut] * HAIR - start;
+        int samples = length < 3 * HAIR ? 0 : (int)ceil(length / prober->spacing);
         for (int i = 0; i < samples * count; i++) {
             int sample = i / count;
             Probe probe = probes[i % count];
             probe.point = vec3_add_scaled(vec3_add(rim->from, probe.point), along,
                                           start + length * (sample + 0.5) / samples);
-            if (!lies_on_any(&batch->neighbors, probe.point))
-                SURVEY_PUSH(survey, &batch->probes, probe);
+            if (!lies_on_any(neighbors, probe.point)) try_probe(prober, &probe);
         }
         start += length;
     }
 }
 
-static void try_probes(Survey *survey, void *context, size_t begin, size_t end) {
-    const ProbeBatch *batch = context;
-    Prober prober = {survey, &batch->escaping[begin / SURVEY_GRAIN], batch->spacing, false};
-    for (size_t i = begin; i < end; i++) try_probe(&prober, &batch->probes.items[i]);
-}
+/* Rims that are probed together on all cores. The lines that escape are then handed on in order. */
+typedef struct {
+    const Rim *rims;
+    double spacing;
+    RimLines escaping[BATCH_SIZE / SURVEY_GRAIN];
+} RimBatch;
 
-static void try_batch(Survey *survey, ProbeBatch *batch, OnEscape *on_escape, void *context) {
-    size_t lists = batch->probes.count / SURVEY_GRAIN + 1;
-    batch->escaping = calloc(lists, sizeof *batch->escaping);
-    survey->out_of_memory |= !batch->escaping;
-    if (!batch->escaping) return;
-    survey_in_parallel(survey, batch->probes.count, try_probes, batch);
-    for (RimLines *list = batch->escaping; list < batch->escaping + lists; list++) {
-        for (size_t i = 0; i < list->count; i++) on_escape(context, &list->items[i]);
-        ARRAY_FREE(list);
-    }
-    free(batch->escaping);
-    batch->probes.count = 0;
+static void probe_rims(Survey *survey, void *context, size_t begin, size_t end) {
+    RimBatch *batch = context;
+    Prober prober = {survey, &batch->escaping[begin / SURVEY_GRAIN], batch->spacing, false};
+    Neighbors neighbors = {0};
+    Cuts cuts = {0};
+    for (size_t i = begin; i < end; i++)
+        if (!batch->rims[i].is_second_of_wedge)
+            probe_rim(&prober, &batch->rims[i], &neighbors, &cuts);
+    ARRAY_FREE(&neighbors);
+    ARRAY_FREE(&cuts);
 }
 
 void probe_cracks(Survey *survey, OnEscape *on_escape, void *context) {
@@ -241,15 +230,17 @@ void probe_cracks(Survey *survey, OnEscape *on_escape, void *context) {
     for (size_t i = 0; i < rims.count; i++)
         if (!rims.items[i].is_second_of_wedge)
             length += vec3_distance(rims.items[i].from, rims.items[i].to);
-    ProbeBatch batch = {.spacing = greater(0.5, length / SAMPLE_BUDGET)};
-    for (size_t i = 0; i < rims.count && !survey->out_of_memory; i++) {
-        if (!rims.items[i].is_second_of_wedge) add_probes(survey, &rims.items[i], &batch);
-        if (batch.probes.count < BATCH_SIZE && i + 1 < rims.count) continue;
-        survey_progress(survey, "looking for cracks", i, rims.count);
-        try_batch(survey, &batch, on_escape, context);
+    for (size_t first = 0; first < rims.count && !survey->out_of_memory; first += BATCH_SIZE) {
+        survey_progress(survey, "looking for cracks", first, rims.count);
+        RimBatch batch = {.rims = rims.items + first,
+                          .spacing = greater(0.5, length / SAMPLE_BUDGET)};
+        size_t left = rims.count - first;
+        survey_in_parallel(survey, left < BATCH_SIZE ? left : BATCH_SIZE, probe_rims, &batch);
+        for (size_t list = 0; list < COUNT_OF(batch.escaping); list++) {
+            for (size_t i = 0; i < batch.escaping[list].count; i++)
+                on_escape(context, &batch.escaping[list].items[i]);
+            ARRAY_FREE(&batch.escaping[list]);
+        }
     }
-    ARRAY_FREE(&batch.probes);
-    ARRAY_FREE(&batch.neighbors);
-    ARRAY_FREE(&batch.cuts);
     ARRAY_FREE(&rims);
 }

@@ -54,7 +54,7 @@ static void do_share(void *context, size_t begin, size_t end, int worker) {
 }
 
 void survey_in_parallel(Survey *survey, size_t count, SurveyTask *task, void *context) {
-    box_tree_refresh(&survey->world->colliders.trees[COLLIDER_BODY]);
+    colliders_refresh(survey->world);
     SharedTask shared = {survey, task, context, false};
     parallel_for(count, SURVEY_GRAIN, survey->threads, do_share, &shared);
     survey->out_of_memory |= shared.out_of_memory;

@@ -34,8 +34,7 @@ Survey survey_of(World *world);
 /* Fills `triangles` and `threads`. */
 void survey_gather(Survey *survey);
 
-/* Does the items from `begin` up to `end` with a survey of its own, which may cast rays but not ask
- * for overlaps. */
+/* Does the items from `begin` up to `end` with a survey of its own. */
 typedef void SurveyTask(Survey *survey, void *context, size_t begin, size_t end);
 
 enum { SURVEY_GRAIN = 64 };

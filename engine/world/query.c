@@ -294,7 +294,7 @@ bool world_colliders_near(World *world, const Filter *filter, Box box, ColliderL
 /* The shape is the capsule if there is one, and otherwise the box. */
 static bool overlap(World *world, const Filter *filter, Box box, const Capsule *capsule,
                     OverlapList *found) {
-    world->tally.queries++;
+    tally_of(world, filter)->queries++;
     ColliderList near = {0};
     TriangleList touched = {0};
     bool fits = world_colliders_near(world, filter, box, &near);
@@ -304,7 +304,7 @@ static bool overlap(World *world, const Filter *filter, Box box, const Capsule *
         touched.count = 0;
         fits = capsule ? shape_overlap_capsule(collider_shape(collider), capsule, &work, &touched)
                        : shape_overlap_box(collider_shape(collider), box, &work, &touched);
-        book_work(&world->tally, collider->shape->index, work);
+        book(world, filter, collider->shape, work);
         for (size_t j = 0; fits && j < touched.count; j++)
             fits = ARRAY_PUSH(found, (Overlap){collider, touched.items[j]});
     }
