@@ -78,7 +78,9 @@ function jobs.checking()
   world:add(carom.mesh.new { vertices = corners, faces = { { 1, 2, 3 }, { 1, 2, 3 } } })
   local zone = { min = { 0, 0, 0 }, max = { 1, 1e-5, 1 } }
   local _, tried = world:find_shot({ lifetime = 0.1 }, { position = { 5, 0, 0 } }, zone, { shots = 3 })
-  return tried .. " " .. #native.audit(world, { { 0.3, 0, 0.3 } }, {}, os.time)
+  local places = { { position = { 0.3, 0, 0.3 }, role = "spawn" }, { position = { 0.3, 0, 0.3 }, is_roofless = true } }
+  local request = { places = places, openings = {}, doors = {}, declared = {}, on_progress = type }
+  return tried .. " " .. #native.audit.inspect(world, request)
 end
 
 return jobs

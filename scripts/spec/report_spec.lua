@@ -87,6 +87,21 @@ describe("the changes between two versions", function()
     assert.matches("'screen' is in the way", lines.detail)
   end)
 
+  it("are the shots that a rule lets through a screen, each of which arrives", function()
+    local folder <close> = shell.folder {
+      ["a.map.lua"] = yard "box({ 6, 0, 1.2 }, { 6.1, 7, 4 }),",
+      ["a.lua"] = 'return { map = "a.map.lua", projectiles = { rifle = { speed = 500, damage = 10 } } }',
+    }
+    local list = between(folder, "a.lua", "a.lua", { ["rifle.penetration"] = "1" }).list
+    assert.are.same({}, titles_of(list, false))
+    assert.are.equal("rifle shots at N m² of floor", titles_of(list, true)[1])
+    local world, hits = carom.scenario(folder:path "a.lua", { set = { ["rifle.penetration"] = 1 } }), 0
+    world:actor { position = list[1].position, on_hit = function() hits = hits + 1 end }
+    assert(load(list[1].code, "witness", "t", { world = world }))()
+    world:step(10)
+    assert.are.equal(1, hits)
+  end)
+
   it("are none between a map and itself", function()
     local folder <close> = shell.folder { ["a.map.lua"] = yard(GATE) }
     local found = between(folder, "a.map.lua", "a.map.lua")

@@ -5,6 +5,7 @@ local exposure = require "carom.exposure"
 local files = require "carom.files"
 local levels = require "carom.audit.level"
 local progress = require "carom.maps.progress"
+local threats = require "carom.threat"
 
 ---A spawn or an objective.
 ---@class carom.Landmark
@@ -209,13 +210,17 @@ end
 ---@param targets carom.Spot[]
 ---@return carom.WeaponStudy
 function study.weapon(subject, kind, shooters, targets)
-  local feet, weapon = {}, { kind = kind, threats = {}, shares = {} }
+  local feet, player, weapon = {}, subject.level.player, { kind = kind, threats = {}, shares = {} }
   for number, spot in ipairs(targets) do
     feet[number], weapon.shares[number] = spot.position, 0
   end
   for at, eye in ipairs(shooters) do
-    show_progress(subject, "firing the " .. kind, (at - 1) / #shooters)
-    weapon.threats[at] = subject.level.world:threat(kind, eye, feet)
+    local job = threats.begin(subject.level.world, kind, eye, feet, { radius = player.radius, height = player.height })
+    repeat
+      local done = job:advance(0.1)
+      show_progress(subject, "firing the " .. kind, (at - 1 + done) / #shooters)
+    until done >= 1
+    weapon.threats[at] = job:result()
     for number, threat in ipairs(weapon.threats[at]) do
       if threat then weapon.shares[number] = weapon.shares[number] + 1 / #shooters end
     end
