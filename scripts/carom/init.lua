@@ -5,6 +5,7 @@ local native = require "carom.native"
 require "carom.follow_camera"
 require "carom.measures"
 require "carom.reach"
+require "carom.threat"
 
 local carom = {
   beside = require("carom.script").beside,
