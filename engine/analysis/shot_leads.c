@@ -81,7 +81,7 @@ static void visit_near_burst(BoxProbe *probe, BoxEntry *entry) {
     if (target->is_settled || target == offer->marksman->target) return;
     const CaromRules *values = &offer->rules->values;
     double share = 1 - zone_point_distance(&target->zone, probe->from) / values->blast_radius;
-    if (share <= 0) return;
+    if (share <= 0 || share * values->blast_damage < target->best.damage) return;
     Marksman *marksman = offer->marksman;
     Trial lead = harmful_lead(offer, share * values->blast_damage, marksman->prediction.end.time);
     if (!is_wanted(target, &lead)) return;
@@ -97,9 +97,32 @@ static void walk(Offer *offer, Vec3 from, Vec3 to, double reach,
     box_tree_walk(&offer->marksman->search->target_tree, &offer->probe);
 }
 
+typedef struct {
+    BoxProbe probe;
+    size_t count;
+} Census;
+
+static void count_target(BoxProbe *probe, BoxEntry *entry) {
+    (void)entry;
+    ((Census *)probe)->count++;
+}
+
+double share_of_turns_with_leads(ShotSearch *search) {
+    enum { SAMPLES = 256, USUAL_NEIGHBOURS = 32 };
+    if (!is_crowded(search)) return 1;
+    Census census = {0};
+    for (size_t i = 0; i < SAMPLES; i++) {
+        Vec3 middle = zone_middle(&search->targets.items[i * search->targets.count / SAMPLES].zone);
+        census.probe =
+            (BoxProbe){middle, middle, vec3_splat(1), {RANGE_LAYER, RANGE_LAYER}, 1, count_target};
+        box_tree_walk(&search->target_tree, &census.probe);
+    }
+    return lesser(1, (double)SAMPLES * USUAL_NEIGHBOURS / (double)census.count);
+}
+
 void offer_leads(Marksman *marksman, const Trial *shot) {
     const ShotSearch *search = marksman->search;
-    if (search->target_tree.count == 0) return;
+    if (search->target_tree.count == 0 || !marksman->offers_leads) return;
     Offer offer = {.marksman = marksman, .rules = search->request.rules, .shot = shot};
     const CaromRules *values = &offer.rules->values;
     double reach = values->radius + values->proximity + NEAR_ENOUGH;

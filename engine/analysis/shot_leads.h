@@ -5,6 +5,11 @@
 
 #include "analysis/shot_trial.h"
 
+/* Where targets stand closer than a map of a level needs, each flight passes more of them. Only
+ * this share of the turns may then offer leads, or the work would grow with the square of their
+ * number. */
+double share_of_turns_with_leads(ShotSearch *search);
+
 /* Offers the flight that the marksman has just predicted. */
 void offer_leads(Marksman *marksman, const Trial *shot);
 

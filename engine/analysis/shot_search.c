@@ -99,6 +99,7 @@ static bool gather_targets(ShotSearch *search, const Zone *zones, size_t count) 
         if (count > 1) box_tree_insert(&search->target_tree, &target->entry);
     }
     box_tree_refresh(&search->target_tree);
+    search->lead_share = share_of_turns_with_leads(search);
     return true;
 }
 
@@ -175,7 +176,8 @@ static void plan_later_round(ShotSearch *search) {
     if (request->goal == GOAL_HURT) shots = request->shot_limit / ROUNDS + 1;
     if (shots > left) shots = left;
     if (left <= 0 && search->closing_rounds++ == CLOSING_ROUNDS) return;
-    int64_t scattered = is_crowded(search) && search->rounds <= ROUNDS / 2 ? shots / 2 : 0;
+    bool scatters = is_crowded(search) && search->rounds <= ROUNDS / 2;
+    int64_t scattered = scatters ? (int64_t)(search->lead_share * (double)shots / 2) : 0;
     shots -= scattered;
     plan_leads(search, left <= 0, &shots);
     while (scattered > 0)

@@ -101,6 +101,7 @@ typedef struct {
     size_t start_count;
     ARRAY(Target) targets;
     BoxTree target_tree; /* Empty if there is but one. */
+    double lead_share;   /* See share_of_turns_with_leads. */
     ARRAY(Throw) throws;
 
     ARRAY(Turn) turns; /* Of this round. */

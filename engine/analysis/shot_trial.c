@@ -17,6 +17,8 @@ void marksman_begin_turn(Marksman *marksman, Target *target, uint64_t turn, int6
     marksman->tried = 0;
     marksman->allowed = allowed;
     marksman->obstacles_met = 0;
+    marksman->offers_leads =
+        !target || random_between(&marksman->random, 0, 1) < marksman->search->lead_share;
     if (target && marksman->lane) lane_place_stand_in(marksman->lane, zone_feet(&target->zone));
 }
 

@@ -23,7 +23,7 @@ struct Marksman {
     uint64_t turn;
     Random random;
     int64_t tried, allowed;
-    bool aims_exactly, prefers_high;
+    bool aims_exactly, prefers_high, offers_leads;
     Triangle obstacles[OBSTACLE_COUNT]; /* The latest that the turn's shots ran into. */
     size_t obstacles_met;
 };

@@ -133,7 +133,8 @@ describe("world:find_shots", function()
   it("gives the low and the high arc of a lob", function()
     local speed, range = 20, 25
     local region = { min = { range - 0.3, -0.01, -0.3 }, max = { range + 0.3, 0.01, 0.3 } }
-    local throws = world_of { FLOOR }:find_shots({ speed = speed }, { 0, 0.001, 0 }, region, { ends = true, shots = 5000 })
+    local options = { ends = true, shots = 5000 }
+    local throws = world_of { FLOOR }:find_shots({ speed = speed }, { 0, 0.001, 0 }, region, options)
     assert.are.equal(2, #throws)
     table.sort(throws, function(a, b) return a.time < b.time end)
     local function low_pitch(reach) return math.deg(math.asin(reach * GRAVITY / speed ^ 2)) / 2 end
@@ -164,7 +165,8 @@ describe("world:find_shots", function()
         assert.is_true(holds(yard, shot.position) and holds(site, fly(world, GRENADE, shot).position))
         for _ = 1, 20 do
           local direction = turned_at_random(shot.direction, between(0, 0.95) * throw.tolerance_deg)
-          assert.is_true(holds(site, world:predict(GRENADE, { position = shot.position, direction = direction }).position))
+          local off_aim = world:predict(GRENADE, { position = shot.position, direction = direction })
+          assert.is_true(holds(site, off_aim.position))
         end
         for before = 1, i - 1 do
           local other = throws[before]
