@@ -53,7 +53,7 @@ describe("the window #window", function()
     assert.is_true(screen:ask "#viewer.panel_state.Range.ghosts > 0")
   end)
 
-  it("shows a plan, moves its cut by key, and measures in it", function()
+  it("shows a plan, measures and plays a route in it, and moves its cut by key", function()
     local map = [[return { meshes = { { box = { min = { -10, -1, -10 }, max = { 10, 0, 10 } } },
       { box = { min = { -10, 3, -10 }, max = { 10, 4, 10 } } } }, markers = { spawn = { position = { 0, 0, 0 } } } }]]
     local folder <close> = shell.folder { ["hall.map.lua"] = map }
@@ -67,6 +67,13 @@ describe("the window #window", function()
     screen:await "viewer.ruler.fixed"
     assert.near(150 / 720 * screen:ask "viewer.plan.span", screen:ask "(viewer.ruler:lengths())", 1e-6)
     assert.near(0, screen:ask "viewer.pointed.y", 1e-9)
+    screen:key "Escape"
+    screen:click(screen:place "heat:reach")
+    screen:await "viewer.heat_map ~= nil and viewer.heat_map.picture ~= nil"
+    screen:click(700, 360)
+    screen:await "viewer.heat_map.playback ~= nil"
+    local times = "viewer.heat_map.playback.times"
+    assert.near(60 / 720 * screen:ask "viewer.plan.span" / 5, screen:ask(times .. "[#" .. times .. "]"), 0.1)
     screen:xdotool("keydown", "Prior")
     screen:await "viewer.pointed.y == 4"
     screen:xdotool("keyup", "Prior")

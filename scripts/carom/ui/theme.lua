@@ -1,6 +1,6 @@
 -- The panels' colours and measures. Measures are in units, which are pixels in a window of ordinary size.
 return {
-  panel = "#161b24f0",
+  panel = "#161b24fa",
   header = "#212936",
   well = "#0c1016",
   control = "#2b3444",

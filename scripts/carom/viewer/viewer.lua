@@ -151,6 +151,8 @@ function Viewer:toggle_heat_map(mode)
   local heat = self.heat_map or HeatMap.new(mode, HeatMap.usual_origin(self.session.run, (self:point_at())))
   self.heat_map = not (self.heat_map and heat.mode == mode) and heat or nil
   heat.mode = mode
+  -- A script that goes through its weapons by itself would never let the search finish.
+  if mode == "threat" then self.weapon.deliberate = true end
 end
 
 ---A heat map may meet a script's strategy, or a level too large for it, and so fail.

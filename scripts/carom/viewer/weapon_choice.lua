@@ -1,5 +1,6 @@
 -- Which projectile the panels are about. It is the one whose tab was clicked, or else the one that is being fired.
 local trails = require "carom.viewer.trails"
+local worlds = require "carom.world"
 
 ---@class carom.WeaponChoice
 ---@field kind? string
@@ -53,7 +54,10 @@ end
 function WeaponChoice:follow(run, latest, pressed, busy)
   local world, first_person = run.world, run.camera.mode == "look"
   local in_hand = world.tweaks.weapon
-  if in_hand ~= self.in_hand and type(in_hand) == "string" then self.kind = in_hand end
+  if in_hand ~= self.in_hand and in_hand and worlds.state(world).written[in_hand] then
+    local by_user = pressed or run.controls.changed.weapon == in_hand
+    if by_user or not (self.deliberate or busy) then self.kind = in_hand end
+  end
   self.in_hand = in_hand
   local nearest = first_person and ARMS_REACH or pressed and math.huge or 0
   for _, id in ipairs(trails.recent(world, SHOTS_EXAMINED)) do
