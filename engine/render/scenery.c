@@ -184,6 +184,21 @@ static bool draw_frame(Scenery *scenery, View view, SceneryStyle style, Canvas *
     return true;
 }
 
+/* Of each channel, with no carry between them. */
+static inline Color average_of(Color a, Color b) {
+    return (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f);
+}
+
+void scenery_show_through(const Scenery *scenery, Canvas *canvas) {
+    const Canvas *under = &scenery->smooth;
+    if (under->width != canvas->width || under->height != canvas->height) return;
+    size_t count = canvas_row_pixels(canvas, canvas_area(canvas));
+    for (size_t i = 0; i < count; i++) {
+        Color over = canvas->pixels[i];
+        canvas->pixels[i] = average_of(over, average_of(over, under->pixels[i]));
+    }
+}
+
 bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas,
                   Error *error) {
     bool drawn = draw_frame(scenery, *view, style, canvas, error);

@@ -33,6 +33,9 @@ void scenery_free(Scenery *scenery);
 Color *scenery_add(Scenery *scenery, Mesh *mesh, Vec3 position, const Rotation *rotation,
                    Error *error);
 
+/* Lets a quarter of the last frame show through whatever has been painted over it since. */
+void scenery_show_through(const Scenery *scenery, Canvas *canvas);
+
 /* Replaces the canvas's pixels and nearness with the solids added since the last frame. */
 bool scenery_draw(Scenery *scenery, const View *view, SceneryStyle style, Canvas *canvas,
                   Error *error);

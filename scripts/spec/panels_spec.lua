@@ -354,6 +354,18 @@ describe("a heat map", function()
     assert.is_not_nil(value_at(settle(driver), { 3.5, 0, 0 }))
   end)
 
+  it("of threat follows a rule, and plays the shot to a clicked spot", function()
+    local folder <close> = shell.folder { ["yard.map.lua"] = YARD:format(2.5) }
+    local driver, heat = open(folder, "threat")
+    assert.are.same({ 30, false }, { value_at(heat, { 0, 0, 3 }), value_at(heat, { 3, 0, -3 }) })
+    driver.session:edit { "set", "rifle.penetration", 1 }
+    assert.are.equal(30, value_at(settle(driver), { 3, 0, -3 }))
+    driver:click(canvas.project(driver.viewer.draw, { 3, 0, -3 }))
+    local points = heat.playback.points
+    assert.near(carom.vec3(3, 0, -3), points[#points] * carom.vec3(1, 0, 1), 0.8)
+    assert.are.same({ #points, 0 }, { #heat.playback.times, #driver:world():bullets() })
+  end)
+
   it("of exposure is lower behind a wall, and starts where Shift and a click say", function()
     local folder <close> = shell.folder { ["yard.map.lua"] = YARD:format(2.5) }
     local driver, heat = open(folder, "exposure")

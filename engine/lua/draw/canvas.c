@@ -152,6 +152,13 @@ static int tiles(lua_State *L) {
     return 0;
 }
 
+static int show_through(lua_State *L) {
+    Call call = {L, "canvas.show_through"};
+    Draw *draw = check_draw(call);
+    scenery_show_through(&draw->scenery, &draw->canvas);
+    return 0;
+}
+
 /* A face that would cover much of the picture is only outlined, and a tiny one only filled. */
 static int faces(lua_State *L) {
     Call call = {L, "canvas.faces"};
@@ -263,6 +270,7 @@ void open_canvas(lua_State *L) {
         {"section", section},
         {"box", solid_box},
         {"tiles", tiles},
+        {"show_through", show_through},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

@@ -205,7 +205,7 @@ end
 ---The materials that are described by now, and those that a body has.
 ---@return string[]
 function Controls:materials()
-  local names = copy(worlds.state(self.world).materials)
+  local names = copy(worlds.state(self.world).materials) --[[@as table<string, any>]]
   for _, body in ipairs(native.world_bodies(self.world)) do
     for _, name in ipairs(body.material and { body.material } or native.canvas.materials_of(body.mesh)) do
       names[name] = true
@@ -351,7 +351,7 @@ function Controls:set_wind(axis, speed)
   local wind, own = self.world.wind, self.own_wind[axis] or self.world.wind[axis]
   local parts = { x = wind.x, y = wind.y, z = wind.z }
   parts[axis], self.own_wind[axis] = speed or own, speed and own
-  self.world.wind = { parts.x, parts.y, parts.z }
+  self.world.wind = native.new_vec3(parts.x, parts.y, parts.z)
 end
 
 ---Puts a changed wind back, after a callback that may have written its own.

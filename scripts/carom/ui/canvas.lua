@@ -20,6 +20,7 @@ local files = require "carom.files"
 ---solid, and turned and then moved
 ---@field tiles fun(draw: carom.Draw, centers: carom.Vec3[], side: number, highest: number, color: carom.Color) level
 ---squares, less those above a height
+---@field show_through fun(draw: carom.Draw) lets the bodies show faintly through all that was drawn over them
 ---@field faces fun(draw: carom.Draw, mesh: carom.Mesh, triangles: integer[], fill: carom.Color, edge: carom.Color)
 ---@field materials_of fun(mesh: carom.Mesh): string[] of its surfaces; a name may come several times
 ---@field project fun(draw: carom.Draw, point: carom.Vector): number?, number, boolean x, y and whether it is in

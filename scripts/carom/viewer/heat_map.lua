@@ -10,6 +10,7 @@ local native = require "carom.native"
 local plot = require "carom.plot"
 local reaching = require "carom.reach"
 local table_text = require "carom.scenario.table_text"
+local threat = require "carom.threat"
 
 local vec3 = native.new_vec3
 
@@ -17,13 +18,13 @@ local vec3 = native.new_vec3
 ---@class carom.HeatPicture
 ---@field mode string
 ---@field reach carom.Reach
----@field spots table[] as `reach:spots` gives them
+---@field spots carom.Spot[]
 ---@field player carom.ActorOptions
 ---@field values (number|false)[] for each spot
 ---@field most number
 ---@field bands carom.Vec3[][] the tiles of each colour; band 0 holds those without a value
 ---@field kind? string
----@field threats? table[]
+---@field threats? (carom.Threat|false)[]
 
 ---@class carom.HeatMap
 ---@field mode "reach"|"exposure"|"threat"
@@ -34,19 +35,19 @@ local vec3 = native.new_vec3
 ---@field value_inputs? string and likewise the values
 ---@field world? carom.World
 ---@field reach? carom.Reach
----@field reach_job? carom.ReachSearch
+---@field reach_job? table
 ---@field chosen? carom.Vec3 the point whose route or shot plays
 ---@field found? { point: carom.Vec3, picture: carom.HeatPicture?, number: integer? } the last answer of `spot_at`
----@field work? thread while there is some to do
+---@field work? fun(): string? does a slice of what is left to do
 ---@field status? string how far that is
 local HeatMap = {}
 HeatMap.__index = HeatMap
 
-HeatMap.MODES = { "reach", "exposure", package.preload["carom.threat"] and "threat" }
+HeatMap.MODES = { "reach", "exposure", "threat" }
 HeatMap.BANDS = 16
 
 local SPACING, LIFT, SLICE_SECONDS, UNHURT_COLOR = 0.5, 0.12, 0.02, "#5b616b"
-local SPOTS_IN_A_SLICE, FINISHING = 10000, "colouring the spots"
+local SPOTS_IN_A_SLICE, FINISHING, ROUGH_SHOTS = 10000, "colouring the spots", 3000
 local ACTOR_OPTIONS = { "radius", "height", "step_height", "max_slope_deg", "speed", "jump_speed", "gravity_scale" }
 
 ---A map's player, or else a scenario's first actor that walks.
@@ -111,27 +112,41 @@ local function make_bands(picture)
 end
 
 ---@param job table one that tells what share of it is done
+---@param name string for the status
 ---@return table result
-function HeatMap:finish(job)
+local function finish(job, name)
   local share = job:advance(SLICE_SECONDS)
   while share < 1 do
-    coroutine.yield(("%s: %.0f%%"):format(self.mode, 100 * share))
+    coroutine.yield(("%s: %.0f%%"):format(name, 100 * share))
     share = job:advance(SLICE_SECONDS)
   end
   return job:result()
 end
 
 ---@param picture carom.HeatPicture
-function HeatMap:find_threats(picture)
-  local feet = {}
-  for number, spot in ipairs(picture.spots) do
-    feet[number] = spot.position
+---@param values (number|false)[]
+---@param threats? (carom.Threat|false)[]
+function HeatMap:show(picture, values, threats)
+  picture = copy(picture)
+  picture.values, picture.threats = values, threats
+  make_bands(picture)
+  self.picture = picture
+  if self.chosen then self:play(self.chosen) end
+end
+
+---The map is of the level, so whoever happens to stand in it is no cover.
+---@param picture carom.HeatPicture
+---@param shots? integer how many to try; by default as many as `world:threat` would
+function HeatMap:show_threats(picture, shots)
+  local player, damages = picture.player, {}
+  local eye = self.origin + vec3(0, exposure.EYE * player.height, 0)
+  local options = { radius = player.radius, height = player.height, ignore = self.world:actors(), shots = shots }
+  local job = threat.begin(self.world, picture.kind, eye, picture.spots, options)
+  local threats = finish(job, shots and "threat, roughly" or "threat, in full")
+  for number, found in ipairs(threats) do
+    damages[number] = found and found.damage
   end
-  local eye = self.origin + vec3(0, exposure.EYE * picture.player.height, 0)
-  picture.threats = self:finish(require("carom.threat").begin(self.world, picture.kind, eye, feet))
-  for number, found in ipairs(picture.threats) do
-    picture.values[number] = found and found.damage
-  end
+  self:show(picture, damages, threats)
 end
 
 ---Runs as a coroutine, which yields how far it is after each slice.
@@ -151,19 +166,20 @@ function HeatMap:work_out(player, kind)
   end
   coroutine.yield(FINISHING)
   local spots = self.reach:spots()
-  local picture = { mode = self.mode, reach = self.reach, spots = spots, player = player, kind = kind, values = {} }
+  local picture = { mode = self.mode, reach = self.reach, spots = spots, player = player, kind = kind }
   if self.mode == "threat" then
-    self:find_threats(picture)
+    -- A grenade's full search takes many seconds, and a slider wants an answer sooner.
+    self:show_threats(picture, ROUGH_SHOTS)
+    self:show_threats(picture)
   elseif self.mode == "exposure" then
-    picture.values = self:finish(exposure.begin(self.world, spots, player))
+    self:show(picture, finish(exposure.begin(self.world, spots, player), "exposure"))
   else
+    local times = {}
     for number, spot in ipairs(spots) do
-      picture.values[number] = spot.time
+      times[number] = spot.time
     end
+    self:show(picture, times)
   end
-  make_bands(picture)
-  self.picture = picture
-  if self.chosen then self:play(self.chosen) end
 end
 
 ---Starts again if something that the picture depends on has changed. Rules and materials leave the reach as it is.
@@ -234,6 +250,7 @@ function HeatMap:draw_tiles(draw, cut)
     -- Spots near walls are off the lattice, so tiles overlap a little to leave no gaps.
     canvas.tiles(draw, self.picture.bands[band], 1.15 * SPACING, cut or 1e9, HeatMap.color_of(band))
   end
+  canvas.show_through(draw)
 end
 
 ---@param draw carom.Draw

@@ -12,7 +12,7 @@ local vec3 = native.new_vec3
 local PlanView = {}
 PlanView.__index = PlanView
 
-local HEAD_HEIGHT = 1.6
+local HEAD_HEIGHT, LEAST_EYE_HEIGHT = 1.6, 30
 
 ---Shows the whole world. Indoors it is cut at head height, and in the open not at all.
 ---@param world carom.World
@@ -23,7 +23,7 @@ function PlanView.new(world, feet)
   self:frame(world)
   local head = feet and feet + vec3(0, HEAD_HEIGHT, 0)
   local indoors = head and world:raycast(head, head + vec3(0, 1e6, 0), { layer = "render", actors = false })
-  self:cut_at(indoors and math.floor(10 * head.y + 0.5) / 10 or self.highest)
+  self:cut_at(head and indoors and math.floor(10 * head.y + 0.5) / 10 or self.highest)
   return self
 end
 
@@ -50,7 +50,7 @@ end
 ---The eye is well above the whole world, so that the trails and arcs above the cut still show.
 ---@return carom.Camera
 function PlanView:camera()
-  local distance = 2 * math.max(self.highest - self.lowest, self.span)
+  local distance = math.max(2 * (self.highest - self.lowest), self.span / 10, LEAST_EYE_HEIGHT)
   local fov_deg = 2 * math.deg(math.atan(self.span / 2, distance))
   local position = self.center + vec3(0, distance, 0)
   return { position = position, target = self.center, fov_deg = fov_deg, ortho = true, mode = "fixed" }
@@ -66,7 +66,7 @@ end
 ---@param factor number
 function PlanView:zoom(point, factor)
   -- A camera's field of view is at least one degree.
-  local span = math.max(self.span * factor, (self.highest - self.lowest) / 25)
+  local span = math.max(self.span * factor, (self.highest - self.lowest) / 25, LEAST_EYE_HEIGHT / 50)
   if span > 1e7 then return end
   self.center, self.span = vec3(point.x, self.center.y, point.z):lerp(self.center, span / self.span), span
 end

@@ -36,12 +36,11 @@ end
 ---The shot is predicted until it does its damage. One that would be over in a blink is slowed down.
 ---@param world carom.World
 ---@param kind string
----@param threat { shot: carom.Shot, time: number, damage: number }
----@param owner? carom.Actor who stands where it starts
+---@param threat carom.Threat
 ---@return carom.Playback
-function Playback.of_shot(world, kind, threat, owner)
+function Playback.of_shot(world, kind, threat)
   local shot = copy(threat.shot)
-  shot.owner, shot.rules = shot.owner or owner, copy(shot.rules)
+  shot.ignore, shot.rules = world:actors(), copy(shot.rules)
   shot.rules.lifetime = math.max(threat.time, 1e-6)
   local flight, times = world:predict(kind, shot), { 0 }
   -- A prediction has a point at each tick's end and at each contact.
@@ -82,7 +81,7 @@ function Playback:draw(draw)
   canvas.set_pen(draw, width * 1.5, true)
   draw:path(self.points, COLOR .. "c0")
   if player then
-    local radius = player.radius
+    local radius = assert(player.radius)
     canvas.capsule(draw, at + vec3(0, radius, 0), at + vec3(0, player.height - radius, 0), radius, COLOR)
   end
   draw:point(at, "white")

@@ -47,7 +47,7 @@ function scale.of(control, written)
 end
 
 ---@param range carom.SliderRange
----@param value carom.Setting
+---@param value? carom.Setting
 ---@return number share
 function scale.share(range, value)
   if type(value) ~= "number" or range.max <= range.min then return 0 end
@@ -86,7 +86,7 @@ function scale.nudged(control, range, value, steps)
   if range.optional and steps < 0 and value <= least then return "none" end
   local span = math.max(range.max - range.min, 1e-9)
   local size = math.max(math.abs(value), span / 10 ^ (2 * range.power - 1))
-  local step = range.step or 10 ^ math.floor(math.log(size * 0.003, 10))
+  local step = range.step or (10 ^ math.floor(math.log(size * 0.003, 10)))
   return math.max(least, math.min(most, tonumber(("%.12g"):format(value + steps * step))))
 end
 

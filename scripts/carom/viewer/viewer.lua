@@ -141,8 +141,8 @@ end
 
 function Viewer:toggle_plan()
   local run = self.session.run
-  local feet = run.camera.mode == "look" and run.world:ground(run.camera.position)
-  feet = feet and feet.point or run.map and (map_tour.find_spawn(run.map.markers) or {}).position
+  local floor = run.camera.mode == "look" and run.world:ground(run.camera.position)
+  local feet = floor and floor.point or run.map and (map_tour.find_spawn(run.map.markers) or {}).position
   self.plan = not self.plan and PlanView.new(run.world, feet) or nil
 end
 
