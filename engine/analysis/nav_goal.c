@@ -1,5 +1,7 @@
 #include "analysis/nav_goal.h"
 
+#include <string.h>
+
 #include "analysis/nav_moves.h"
 
 /* In metres: how far from the capsule a point and a pickup may be. */
@@ -10,7 +12,7 @@
 #define FLIGHT_LIMIT 10
 
 /* So many of the soonest spots are tried for each way of arriving. */
-enum { TRY_LIMIT = 96 };
+enum { TRY_LIMIT = 96, PAD_TRY_LIMIT = 1000 };
 
 typedef struct {
     double time; /* At the goal, if the way there is straight. */
@@ -171,26 +173,27 @@ static void arrive_by_jump(Finish *finish, Arrival *arrival) {
     }
 }
 
-/* The number of its legs up to the one that a pad ends, or 0. */
+/* The number of its legs up to the one that a pad ends, or 0. That is never its last. */
 static uint32_t legs_to_launch(const NavGraph *graph, const Link *link) {
     for (uint32_t i = 0; i < link->leg_count; i++)
         if (graph->legs.items[link->first_leg + i].until == UNTIL_LAUNCHED) return i + 1;
     return 0;
 }
 
+/* Tries the known ways onto a pad, soonest first, but only one from each spot. */
 static void arrive_by_pad(Finish *finish, Arrival *arrival) {
     const NavGraph *graph = finish->graph;
     finish->leads.count = 0;
     for (uint32_t at = 0, last = NO_INDEX; at < graph->links.count; at++) {
         const Link *link = &graph->links.items[at];
-        if (link->from == last || link->gates.count > 0 || legs_to_launch(graph, link) != 1)
-            continue;
-        add_lead(finish, last = link->from, at);
+        if (link->from != last && link->gates.count == 0 && legs_to_launch(graph, link) > 0)
+            add_lead(finish, last = link->from, at);
     }
     sort_leads(finish);
-    for (size_t i = 0; i < finish->leads.count; i++) {
+    for (size_t i = 0; i < finish->leads.count && i < PAD_TRY_LIMIT; i++) {
         const Link *link = &graph->links.items[finish->leads.items[i].link];
-        Arrival trial = {link->from, .legs = {graph->legs.items[link->first_leg]}, .leg_count = 1};
+        Arrival trial = {link->from, .leg_count = legs_to_launch(graph, link)};
+        memcpy(trial.legs, graph->legs.items + link->first_leg, trial.leg_count * sizeof(RouteLeg));
         if (flies_past(finish, trial, LEG_COAST, arrival) ||
             flies_past(finish, trial, LEG_DROP, arrival))
             return;
