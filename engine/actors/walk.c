@@ -122,8 +122,14 @@ static Walker walker_of(Walk *walk, const Actor *actor) {
                     .gait = actor->gait};
 }
 
+/* How a tick's move is shown to bullets, besides its straight line. */
+typedef struct {
+    double spin;    /* About Y, in degrees a second. */
+    double gravity; /* Along Y, if it flew freely all through the tick. */
+} Curve;
+
 /* A walker that missed some obstacles may have passed through one, so its move is dropped. */
-static void take_move(Walk *walk, Actor *actor, const Walker *walker, double spin) {
+static void take_move(Walk *walk, Actor *actor, const Walker *walker, Curve curve) {
     World *world = walk->world;
     world->out_of_memory |= walk->nearby.failed;
     if (walk->nearby.failed) return;
@@ -131,10 +137,12 @@ static void take_move(Walk *walk, Actor *actor, const Walker *walker, double spi
     Vec3 move = vec3_add(collider_shift(collider), vec3_sub(walker->feet, collider->pose.position));
     actor->gait = walker->gait;
     Movement movement = {.velocity = vec3_scale(move, world->tick_rate)};
-    movement.spin.y = has_turned(collider) ? collider->stance.movement.spin.y : spin;
+    movement.acceleration.y = curve.gravity;
+    movement.velocity.y -= curve.gravity / world->tick_rate / 2;
+    movement.spin.y = has_turned(collider) ? collider->stance.movement.spin.y : curve.spin;
     Pose end = collider->pose;
-    if (spin != 0) {
-        actor->def.yaw_deg = fmod(actor->def.yaw_deg + spin / world->tick_rate, 360);
+    if (curve.spin != 0) {
+        actor->def.yaw_deg = fmod(actor->def.yaw_deg + curve.spin / world->tick_rate, 360);
         end = pose_from_degrees(walker->feet, vec3(0, actor->def.yaw_deg, 0));
     }
     end.position = walker->feet;
@@ -155,7 +163,7 @@ static bool shove_neighbours(Walk *walk, const Actor *shover, ColliderList *shov
         if (gap_to_capsule(&other_capsule, &capsule).width > SHOVING_GAP) continue;
         Walker walker = walker_of(walk, other);
         walker_give_way(&walker, &capsule, walk->world->tick_rate);
-        take_move(walk, other, &walker, 0);
+        take_move(walk, other, &walker, (Curve){0});
         is_whole &= !walk->nearby.failed && ARRAY_PUSH(shovers, &other->collider);
     }
     ARRAY_FREE(&near);
@@ -167,9 +175,14 @@ static void walk_actor(Walk *walk, Actor *actor) {
     actor_steer(actor);
     Walker walker = walker_of(walk, actor);
     double gravity = world->gravity.y * actor->def.gravity_scale;
-    double spin = spin_underfoot(world, &actor->gait);
+    Curve curve = {.spin = spin_underfoot(world, &actor->gait)};
     walker_tick(&walker, &(WalkerInput){world->tick_rate, gravity, actor->wanted_velocity});
-    take_move(walk, actor, &walker, spin);
+    double rise = walker.feet.y - actor->collider.pose.position.y;
+    double mean_speed = (actor->gait.rise + walker.gait.rise) / 2;
+    if (!is_supported(&walker.gait) &&
+        fabs(rise - mean_speed / world->tick_rate) < HARMLESS_OVERLAP)
+        curve.gravity = (walker.gait.rise - actor->gait.rise) * world->tick_rate;
+    take_move(walk, actor, &walker, curve);
     actor_check_progress(actor);
 }
 

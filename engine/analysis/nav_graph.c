@@ -6,6 +6,9 @@
  * for a wall. */
 #define NO_WALL_BETWEEN 1.8
 
+/* In a cell that is so many radii wide, no landing adds to so many spots of one storey. */
+enum { WIDE_PITCH = 3, CROWD = 2 };
+
 Foothold foothold_of(Rehearsal *rehearsal) {
     const Walker *walker = &rehearsal->state.walker;
     const Gait *gait = &walker->gait;
@@ -101,8 +104,22 @@ static bool is_needless(const NavGraph *graph, const Link *link) {
     return link->from == link->to;
 }
 
+/* On a wide lattice, the top of every post and crate in a cell would be a spot of its own, and the
+ * search would be no cheaper than on a fine one. */
+static bool is_crowded(const NavGraph *graph, Vec3 feet) {
+    const Physique *physique = &graph->level.physique;
+    int count = 0;
+    for (uint32_t at = first_in_cell(graph, cell_at(feet, graph->pitch)); at != NO_INDEX;
+         at = graph->spots.items[at].next_in_cell)
+        count += fabs(graph->spots.items[at].hold.feet.y - feet.y) < physique->height;
+    return count >= CROWD && graph->pitch > WIDE_PITCH * physique->radius;
+}
+
 static bool take_move(NavGraph *graph, Rehearsal *rehearsal, const Move *move,
                       const RouteLeg *legs) {
+    if (move->kind == LINK_LEGS && is_crowded(graph, move->end.feet) &&
+        graph_find_spot(graph, rehearsal, &move->end) == NO_INDEX)
+        return true;
     uint32_t to = graph_spot_for(graph, rehearsal, &move->end);
     if (to == NO_INDEX) return false;
     Spot *from = &graph->spots.items[move->from];
@@ -117,7 +134,9 @@ static bool take_move(NavGraph *graph, Rehearsal *rehearsal, const Move *move,
                  .seconds = (float)(move->seconds + walk / graph->level.speed),
                  .gates = move->gates,
                  .kind = (uint8_t)move->kind,
-                 .leg_count = (uint8_t)move->leg_count};
+                 .leg_count = (uint8_t)move->leg_count,
+                 .is_reversible = move->is_reversible && level_distance(move->end.feet, end->feet) <
+                                                             graph->level.physique.radius};
     if (is_needless(graph, &link)) return true;
     for (uint32_t i = 0; i < move->leg_count; i++)
         if (!ARRAY_PUSH(&graph->legs, legs[move->first_leg + i])) return false;

@@ -41,6 +41,7 @@ typedef struct {
     float seconds;
     Gates gates; /* For a ride, the first is what it rides. */
     uint8_t kind, leg_count;
+    bool is_reversible;
 } Link;
 
 /* Something that the walker did, starting from a spot. */
@@ -51,6 +52,7 @@ typedef struct {
     Gates gates;
     double seconds;
     uint32_t first_leg, leg_count;
+    bool is_reversible; /* A walk in a straight line, on which nothing was higher than a step. */
 } Move;
 
 typedef ARRAY(RouteLeg) LegList;

@@ -74,6 +74,10 @@ static void record(Scout *scout, const Attempt *attempt) {
     Move move = {.from = scout->from, .kind = attempt ? LINK_LEGS : LINK_WALK};
     if (!find_gates(scout, &move.gates) || (attempt && recalls_a_mover(scout->rehearsal))) return;
     move.end = foothold_of(scout->rehearsal);
+    const Physique *physique = &scout->rehearsal->level->physique;
+    move.is_reversible =
+        !attempt && !scout->rehearsal->was_blocked && !scout->is_near_movers &&
+        box_size(scout->rehearsal->path).y <= physique->height + physique->step_height / 2;
     bool is_whole = true;
     if (attempt) {
         move.seconds = scout->rehearsal->state.clock;
@@ -95,7 +99,7 @@ static void note_death(Scout *scout, const Attempt *attempt, LegOutcome outcome)
     scout->rehearsal->failed |= !ARRAY_PUSH(&findings->falls, (Fall){scout->from, brink});
 }
 
-static bool fly(Scout *scout, Attempt attempt, LegKind kind, Vec3 aim);
+static void fly(Scout *scout, Attempt attempt, LegKind kind, Vec3 aim);
 
 /* A pad's flight is tried as it comes, and steered each way. The same pad is met from all round, so
  * each spot tries only some of the ways. */
@@ -112,25 +116,19 @@ static void fly_from_pad(Scout *scout, const Attempt *attempt) {
 }
 
 /* Adds a leg, and what follows from it, and records the move if it ends on its feet. */
-static bool fly(Scout *scout, Attempt attempt, LegKind kind, Vec3 aim) {
-    if (attempt.count == MOVE_LEG_LIMIT) return false;
+static void fly(Scout *scout, Attempt attempt, LegKind kind, Vec3 aim) {
+    if (attempt.count == MOVE_LEG_LIMIT) return;
     RouteLeg *leg = &attempt.legs[attempt.count++];
     *leg = (RouteLeg){.kind = kind, .aim = aim, .slack = EXACTLY};
     LegOutcome outcome = rehearse_leg(scout->rehearsal, leg, FLIGHT_LIMIT);
     if (outcome == KILLED || outcome == FELL_OUT) note_death(scout, &attempt, outcome);
-    if (outcome == TELEPORTED) return fly(scout, attempt, LEG_COAST, leg->end);
-    if (outcome == LAUNCHED) {
-        if (kind == LEG_WALK)
-            fly_from_pad(scout, &attempt);
-        else
-            fly(scout, attempt, LEG_COAST, leg->end);
-    }
+    if (outcome == TELEPORTED) fly(scout, attempt, LEG_COAST, leg->end);
+    if (outcome == LAUNCHED) fly_from_pad(scout, &attempt);
     if (outcome == PLAYED) record(scout, &attempt);
-    return outcome == PLAYED;
 }
 
 /* Starts a move from where the walker is, which it has walked to from the spot, and comes back. */
-static bool leave_from_here(Scout *scout, LegKind kind, Vec3 aim, Vec3 *landing) {
+static void leave_from_here(Scout *scout, LegKind kind, Vec3 aim) {
     Rehearsal *rehearsal = scout->rehearsal;
     Walker here = *walker_of(scout);
     Box path = rehearsal->path;
@@ -140,11 +138,9 @@ static bool leave_from_here(Scout *scout, LegKind kind, Vec3 aim, Vec3 *landing)
     if (walked > 0)
         attempt.legs[attempt.count++] = (RouteLeg){LEG_WALK, .aim = here.feet, .end = here.feet};
     rehearsal->state.clock = walked / rehearsal->level->speed;
-    bool has_landed = fly(scout, attempt, kind, aim);
-    if (landing) *landing = walker_of(scout)->feet;
+    fly(scout, attempt, kind, aim);
     *walker_of(scout) = here;
     rehearsal->path = path;
-    return has_landed;
 }
 
 /* Whether a line ahead, just over the highest ledge that it could jump onto, is free. */
@@ -162,7 +158,7 @@ static void meet_wall(Scout *scout, Vec3 way) {
     if (!walker->gait.blocked_by.serial || vec3_dot(into, way) < 0.9 || !is_low_enough(scout, into))
         return;
     double length = 2 * walker->physique->radius + scout->graph->pitch / 2;
-    leave_from_here(scout, LEG_JUMP, vec3_add_scaled(walker->feet, into, length), NULL);
+    leave_from_here(scout, LEG_JUMP, vec3_add_scaled(walker->feet, into, length));
 }
 
 /* Neighbouring spots along an edge would find much the same, so they take turns at a long drop, a
@@ -174,33 +170,29 @@ static void meet_brink(Scout *scout, Vec3 aim, int number) {
     int64_t turn = ((COMPASS[number].z ? cell.x : cell.z) % 3 + 3 + number) % 3;
     double radius = walker->physique->radius;
     if (turn == 0 && !walker->gait.swimming) {
-        leave_from_here(scout, LEG_DROP, far, NULL);
+        leave_from_here(scout, LEG_DROP, far);
     } else if (turn == 1 && scout->rehearsal->level->jump_speed > 0 && !walker->gait.swimming) {
         rehearse_to_brink(scout->rehearsal, aim, radius / 4);
         record(scout, NULL);
-        leave_from_here(scout, LEG_JUMP, far, NULL);
+        leave_from_here(scout, LEG_JUMP, far);
     } else if (number < COMPASS_POINTS / 2) {
         double clear = radius * (walker->gait.swimming ? 3 : 0.75);
-        leave_from_here(scout, LEG_DROP, vec3_add_scaled(aim, way, clear), NULL);
+        leave_from_here(scout, LEG_DROP, vec3_add_scaled(aim, way, clear));
     }
 }
 
-/* A short level walk can be made both ways, so one that a neighbour has made to this spot is taken
- * over without being tried again. */
+/* A walk that a neighbour has made to this spot is taken over if it can be made both ways. */
 static bool walk_back(Scout *scout, Vec3 aim) {
     const NavGraph *graph = scout->graph;
     const Physique *physique = &graph->level.physique;
-    const Foothold *start = start_of(scout);
-    if (scout->is_near_movers || level_distance(start->feet, aim) > 2 * physique->radius)
-        return false;
+    if (scout->is_near_movers) return false;
     for (uint32_t at = first_in_cell(graph, cell_at(aim, graph->pitch)); at != NO_INDEX;
          at = graph->spots.items[at].next_in_cell) {
         const Spot *other = &graph->spots.items[at];
-        if (vec3_distance(other->hold.feet, aim) > physique->step_height / 4) continue;
+        if (vec3_distance(other->hold.feet, aim) > physique->step_height / 2) continue;
         for (uint32_t k = other->last_link; k != NO_INDEX; k = graph->links.items[k].previous) {
             const Link *link = &graph->links.items[k];
-            if (link->to != scout->from || link->kind != LINK_WALK || link->gates.count > 0)
-                continue;
+            if (link->to != scout->from || !link->is_reversible) continue;
             Move move = {.from = scout->from, .kind = LINK_WALK, .end = other->hold};
             scout->rehearsal->failed |= !ARRAY_PUSH(&scout->findings->moves, move);
             return true;
@@ -222,7 +214,7 @@ static void head_for(Scout *scout, Vec3 aim, int number) {
         meet_brink(scout, aim, number);
     else if (outcome == STRODE_TO_ZONE)
         leave_from_here(scout, LEG_WALK,
-                        vec3_add_scaled(aim, compass_way(number), scout->graph->pitch), NULL);
+                        vec3_add_scaled(aim, compass_way(number), scout->graph->pitch));
 }
 
 static void try_all_ways(Scout *scout) {
@@ -309,16 +301,20 @@ void scout_around(Scout *scout) {
     if (count > 1) try_with_movers(scout, around, NULL, true);
 }
 
-/* Of a flight that was aimed at a place, only one that ends about there is worth keeping. */
+/* Of a flight that was aimed at a place, only one that ends about there is worth keeping, or one
+ * that a pad or a teleporter there takes over. */
 static bool lands_on(Scout *scout, LegKind kind, Vec3 target) {
     const Physique *physique = &scout->rehearsal->level->physique;
     Findings *findings = scout->findings;
     size_t moves = findings->moves.count, legs = findings->legs.count;
-    Vec3 landing;
-    if (leave_from_here(scout, kind, target, &landing) &&
-        fabs(landing.y - target.y) < physique->radius &&
-        level_distance(landing, target) < 2 * (scout->graph->pitch + physique->radius))
-        return true;
+    leave_from_here(scout, kind, target);
+    for (size_t i = legs; i < findings->legs.count; i++) {
+        const RouteLeg *leg = &findings->legs.items[i];
+        bool is_there =
+            fabs(leg->end.y - target.y) < physique->radius &&
+            level_distance(leg->end, target) < 2 * (scout->graph->pitch + physique->radius);
+        if (leg->kind == kind && (is_there || leg->until != UNTIL_DONE)) return true;
+    }
     findings->moves.count = moves;
     findings->legs.count = legs;
     return false;

@@ -9,7 +9,7 @@ enum { TILE_CELLS = 16, PERCH_CELLS = 2 };
  * A perch is given up after so many misses in all. */
 enum { LOOK_LIMIT = 8, JUMP_LIMIT = 2, FAILURE_LIMIT = 8 };
 
-/* In actor heights: jumps are aimed no further down. */
+/* In actor heights: takeoffs are looked for as far off as a jump goes that falls so far. */
 #define DEEPEST_JUMP 6
 
 static double tile_side(const NavGraph *graph) {
@@ -148,6 +148,21 @@ static bool choose_perches(const NavLevel *level, GroundSamples *samples, PerchT
     return true;
 }
 
+/* A pad or a teleporter may hang in the air, where only an aimed jump enters it. Touching its
+ * underside with the head is enough. */
+static bool sample_zones(const NavGraph *graph, PerchTile *tile) {
+    for (size_t i = 0; i < graph->level.zones.count; i++) {
+        const NavZone *zone = &graph->level.zones.items[i];
+        Perch perch = {box_center(zone->shape.bounds), .spot = NO_INDEX, .is_zone = true};
+        perch.point.y = zone->shape.bounds.min.y;
+        if ((zone->kind == ZONE_PAD || zone->kind == ZONE_TELEPORTER) &&
+            cell_key(cell_at(perch.point, tile_side(graph))) == cell_key(tile->cell) &&
+            !ARRAY_PUSH(&tile->perches, perch))
+            return false;
+    }
+    return true;
+}
+
 static bool sample_tile(const NavGraph *graph, PerchTile *tile) {
     const NavLevel *level = &graph->level;
     double side = tile_side(graph), square = PERCH_CELLS * graph->pitch;
@@ -164,7 +179,7 @@ static bool sample_tile(const NavGraph *graph, PerchTile *tile) {
         if ((faces.items[i].layers & LAYER_GROUND) &&
             is_gentle(&level->physique, vec3_abs(faces.items[i].normal)))
             is_whole = sample_face(&faces.items[i], box, square, &samples);
-    is_whole = is_whole && choose_perches(level, &samples, tile);
+    is_whole = is_whole && choose_perches(level, &samples, tile) && sample_zones(graph, tile);
     ARRAY_FREE(&numbers);
     ARRAY_FREE(&faces);
     ARRAY_FREE(&samples);
@@ -239,7 +254,6 @@ static bool list_takeoffs(const Perches *perches, const NavGraph *graph, Cell ho
 /* From right under a perch there is no way up onto it. */
 static double margin_of(const NavGraph *graph, Vec3 feet, Vec3 perch) {
     double height = perch.y - feet.y, distance = level_distance(feet, perch);
-    if (height < -DEEPEST_JUMP * graph->level.physique.height) return NAN;
     double margin = jump_range(graph, height) - distance;
     bool is_under = height > graph->level.physique.height && distance < 4 * graph->pitch;
     return is_under ? margin / 100 : margin / (1 + greater(-height, 0));
@@ -249,12 +263,14 @@ static double margin_of(const NavGraph *graph, Vec3 feet, Vec3 perch) {
 static int best_takeoffs(const NavGraph *graph, const Takeoffs *list, const Perch *perch,
                          Takeoff *best) {
     size_t count = perch->standing == STANDING_RETURNS ? list->one_way_count : list->all.count;
-    double lowest = perch->point.y - jump_height(&graph->level) - graph->level.physique.radius / 3;
+    Vec3 point = perch->point;
+    if (perch->is_zone) point.y -= graph->level.physique.height;
+    double lowest = point.y - jump_height(&graph->level) - graph->level.physique.radius / 3;
     int found = 0;
     for (size_t i = 0; i < count; i++) {
         Takeoff takeoff = list->all.items[i];
         if (takeoff.feet.y < lowest || takeoff.spot < perch->tried_before) continue;
-        takeoff.margin = margin_of(graph, takeoff.feet, perch->point);
+        takeoff.margin = margin_of(graph, takeoff.feet, point);
         if (!(takeoff.margin > (found == LOOK_LIMIT ? best[found - 1].margin : 0))) continue;
         int at = found < LOOK_LIMIT ? found++ : found - 1;
         for (; at > 0 && best[at - 1].margin < takeoff.margin; at--) best[at] = best[at - 1];
@@ -301,7 +317,8 @@ static bool is_near_landing(const Scout *scout, Vec3 point) {
 }
 
 static void update_standing(const Perches *perches, const NavGraph *graph, Perch *perch) {
-    if (perch->spot == NO_INDEX) perch->spot = spot_at_perch(graph, perch->point);
+    if (perch->spot == NO_INDEX && !perch->is_zone)
+        perch->spot = spot_at_perch(graph, perch->point);
     Standing standing = standing_of(perches, perch->spot);
     if (standing != perch->standing) perch->tried_before = perch->failures = 0;
     perch->standing = (uint8_t)standing;

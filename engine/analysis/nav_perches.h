@@ -9,12 +9,13 @@
 /* In rising order of how good it is to be there. */
 typedef enum { STANDING_UNFOUND, STANDING_CUT_OFF, STANDING_ONE_WAY, STANDING_RETURNS } Standing;
 
-/* A point of ground. */
+/* A point of ground, or the middle of the underside of a pad or a teleporter. */
 typedef struct {
     Vec3 point;
     uint32_t tried_before; /* Spots with lower numbers have had their chance at it. */
     uint32_t spot;         /* One that is as good as there, or NO_INDEX. */
     uint8_t standing, failures;
+    bool is_zone;
 } Perch;
 
 /* A square of the level, seen from above. */

@@ -127,6 +127,7 @@ void rehearsal_put(Rehearsal *rehearsal, Vec3 feet, const Gait *gait) {
     rehearsal->state.walker =
         (Walker){.nearby = &rehearsal->nearby, .physique = physique, .feet = feet, .gait = *gait};
     rehearsal->path = physique_box(physique, feet);
+    rehearsal->was_blocked = false;
 }
 
 void rehearsal_hold_away(Rehearsal *rehearsal, Box box, uint32_t group) {
@@ -228,6 +229,7 @@ static void take_tick(Rehearsal *rehearsal, Vec3 wanted, double tick_rate) {
     Walker *walker = &rehearsal->state.walker;
     walker_tick(walker, &(WalkerInput){tick_rate, rehearsal->level->gravity, wanted});
     rehearsal->failed |= rehearsal->nearby.failed;
+    rehearsal->was_blocked |= walker->gait.blocked_by.serial != 0;
     rehearsal->path = box_union(rehearsal->path, physique_box(walker->physique, walker->feet));
 }
 
@@ -237,7 +239,8 @@ typedef struct {
     RouteLeg *leg;
     Follower follower;
     RouteCursor cursor;
-    int careful_ticks; /* So many more are taken one by one. */
+    int careful_ticks;              /* So many more are taken one by one. */
+    const NavZone *last_pad, *zone; /* The second is what it touched after the last tick. */
 } Play;
 
 static void play_ticks(Play *play, int ticks) {
@@ -275,16 +278,22 @@ static bool try_long_step(Play *play) {
     return false;
 }
 
-/* What the level's scripts do to it after a tick. PLAYED if the leg goes on. */
-static LegOutcome meet_zones(Rehearsal *rehearsal) {
+/* What the level's scripts do to it after a tick. PLAYED if the leg goes on. A flight that comes
+ * back to its pad would bounce for ever. */
+static LegOutcome meet_zones(Play *play) {
+    Rehearsal *rehearsal = play->rehearsal;
     Walker *walker = &rehearsal->state.walker;
     if (!rehearsal->is_sketch) touch_triggers(rehearsal);
     const NavZone *zone = acting_zone(rehearsal);
+    bool bounces = zone && zone == play->last_pad && zone != play->zone;
+    play->zone = zone;
+    if (bounces) return STALLED;
     if (!zone) {
         bool is_out = walker->feet.y + walker->physique->height < rehearsal->level->bounds.min.y;
         return is_out ? FELL_OUT : PLAYED;
     }
     if (zone->kind == ZONE_HAZARD) return KILLED;
+    play->last_pad = zone;
     bool was_launched = walker->gait.launched;
     if (zone->kind == ZONE_TELEPORTER) {
         walker->feet = zone->exit;
@@ -309,7 +318,7 @@ static LegOutcome play_leg(Play *play, double deadline) {
         Vec3 before = walker->feet;
         if (!try_long_step(play)) play_ticks(play, 1);
         state->clock = play->cursor.clock;
-        LegOutcome outcome = meet_zones(play->rehearsal);
+        LegOutcome outcome = meet_zones(play);
         if (play->rehearsal->trace)
             play->rehearsal->failed |=
                 !ARRAY_PUSH(play->rehearsal->trace, (TracePoint){walker->feet, state->clock});
@@ -331,6 +340,7 @@ LegOutcome rehearse_leg(Rehearsal *rehearsal, RouteLeg *leg, double deadline) {
                  .leg = leg,
                  .follower = {&level->physique, level->speed, level->jump_speed, level->tick_rate},
                  .cursor.clock = rehearsal->state.clock};
+    if (rehearsal->state.walker.gait.launched) play.last_pad = play.zone = acting_zone(rehearsal);
     LegOutcome outcome = play_leg(&play, deadline);
     if (outcome == LAUNCHED) leg->until = UNTIL_LAUNCHED;
     if (outcome == TELEPORTED) leg->until = UNTIL_TELEPORTED;
@@ -374,7 +384,8 @@ StrideOutcome rehearse_strides(Rehearsal *rehearsal, Vec3 aim) {
         Vec3 wall = vec3_normalized(horizontal(walker->gait.blocked_by.hit.normal));
         bool is_square =
             walker->gait.blocked_by.serial && vec3_dot(way_left(walker, aim), wall) < -0.995 * left;
-        if (is_square || distance - left < length / 32) return STRODE_INTO_WALL;
+        if (is_square || distance - left < length / (left > 2 * length ? 4 : 32))
+            return STRODE_INTO_WALL;
     }
 }
 

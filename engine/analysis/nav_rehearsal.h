@@ -40,9 +40,10 @@ typedef struct {
      * for a graze. Otherwise every tick is as it will be in the world. */
     bool is_sketch;
 
-    Box path;     /* Around the capsule wherever it has been since it was last put somewhere. */
-    Trace *trace; /* If it is set, it gets a point for each tick. */
-    bool failed;  /* Memory ran out. */
+    Box path;         /* Around the capsule wherever it has been since it was last put somewhere. */
+    bool was_blocked; /* Since then. */
+    Trace *trace;     /* If it is set, it gets a point for each tick. */
+    bool failed;      /* Memory ran out. */
 
     Nearby nearby;
     Box cached; /* The lists below hold what touches this. */

@@ -2,8 +2,8 @@
  * of spots or tiles, and what they found is then entered in the batch's order. */
 #include "analysis/nav_search.h"
 
-#include "base/clock.h"
 #include "base/parallel.h"
+#include "os/machine.h"
 
 /* In radii: a lattice that is no coarser finds every door that the actor fits through. */
 #define FINE_PITCH 1.3

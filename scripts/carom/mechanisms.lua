@@ -15,6 +15,10 @@ local mechanisms = {}
 ---@field speed number
 ---@field wait? number Seconds that it stays away after the last touch of a trigger. Without this it stays for good.
 ---@field triggers carom.Trigger[] Any one of them sets it off. With none it never moves.
+---@field seconds? number That it takes one way, in place of `speed`.
+---@field turn_deg? carom.Vec3 How far it turns on its way, as a vector along an axis through the body's pivot.
+---@field is_held? boolean It starts at `away`, and its triggers do nothing until it has been released.
+---@field released_by? carom.Trigger[]
 
 ---Does `actor:place(to)` to an actor that enters the volume.
 ---@class carom.Teleporter
@@ -23,11 +27,12 @@ local mechanisms = {}
 ---@field to carom.Vec3
 ---@field velocity? carom.Vec3 What it then gives to `actor:launch`.
 
----Does `actor:launch(velocity)` to an actor that enters the volume.
+---Does `actor:launch(velocity)` to an actor, on each tick that it touches the volume.
 ---@class carom.Pad
 ---@field kind "pad"
 ---@field volume carom.Volume
 ---@field velocity carom.Vec3
+---@field gravity? number What the velocity is meant for. Under another it is scaled to give the same arc.
 
 ---A volume that kills, such as lava. No route touches it.
 ---@class carom.Hazard

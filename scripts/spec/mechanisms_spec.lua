@@ -66,6 +66,14 @@ describe("a route", function()
     assert.is_nil(followed(world, player, { 18, 0, 0 }))
   end)
 
+  it("goes through a door that swings, from either side", function()
+    local keys = { classname = "func_door_rotating", origin = "264 64 0" }
+    local world, player = corridor(FLOOR, entity(keys, box({ 8, 0, -2 }, { 8.25, 4, 2 })))
+    assert.is_not_nil(followed(world, player, { 18, 0, 0 }))
+    world:step(600)
+    assert.is_not_nil(followed(world, player, { 0, 0, 0 }))
+  end)
+
   it("rides a lift", function()
     local lift = entity({ classname = "func_plat", height = 192 }, box({ 6, 5.5, -2 }, { 10, 6, 2 }))
     local world, player = corridor(slab(-6, 6, 0) .. slab(6, 10, -0.5) .. slab(10, 20, 6), lift)
@@ -106,6 +114,14 @@ describe("a route", function()
     local pad = entity(keys, box({ 7, 0, -1 }, { 9, 0.25, 1 }, "trigger"))
     local world, player = corridor(slab(-6, 10, 0) .. slab(10, 20, 6), pad)
     assert.is_false(followed(world, player, { 18, 6, 0 }).one_way)
+  end)
+
+  it("jumps into a teleporter that hangs in the air", function()
+    local keys = { classname = "trigger_teleport", target = "exit" }
+    local portal = entity(keys, box({ 3, 2.75, 1 }, { 3.25, 3, 1.25 }, "trigger"))
+    local exit = entity { classname = "info_teleport_destination", targetname = "exit", origin = "512 0 0" }
+    local world, player = corridor(FLOOR .. slab(8, 9, 12), portal, exit)
+    assert.is_not_nil(followed(world, player, { 18, 0, 0 }))
   end)
 
   it("dives under a wall and climbs out, but not through lava", function()

@@ -69,7 +69,7 @@ describe("an actor's parts", function()
   end)
 
   it("are hit where a falling actor is, at any tick rate", function()
-    for _, rate in ipairs { 60, 240 } do
+    for _, rate in ipairs { 10, 30, 60, 240 } do
       local world, time = carom.world { tick_rate = rate }, 0.25
       guard_in(world, { position = { 10, 5, 0 }, kinematic = false })
       local hit = shoot(world, 5 - 9.81 * time ^ 2 / 2 + 1.3, { speed = 9.8 / time })[1]
