@@ -59,7 +59,8 @@ static bool have_same_triggers(const NavMover *a, const NavMover *b) {
 static void finish_mover(NavLevel *level, NavMover *mover) {
     mover->away_bounds = mover_bounds(mover, 1);
     mover->swept_bounds = box_union(mover->shape.bounds, mover->away_bounds);
-    for (int i = 1; i < TURN_SAMPLES && !vec3_is_zero(mover->turn_deg); i++)
+    for (int i = mover->turns_away ? -TURN_SAMPLES : 1;
+         i < TURN_SAMPLES && !vec3_is_zero(mover->turn_deg); i++)
         mover->swept_bounds =
             box_union(mover->swept_bounds, mover_bounds(mover, (double)i / TURN_SAMPLES));
     while (!have_same_triggers(&level->movers.items[mover->group], mover)) mover->group++;

@@ -38,8 +38,9 @@ typedef struct {
     uint64_t serial;
     NavShape shape; /* At rest. */
     Vec3 travel, turn_deg, pivot;
-    double seconds; /* One way. */
-    double wait;    /* Before it comes back. INFINITY if it never does. */
+    bool turns_away; /* It turns backwards if that takes it away from whoever sets it off. */
+    double seconds;  /* One way. */
+    double wait;     /* Before it comes back. INFINITY if it never does. */
     double recall_wait;
     ARRAY(NavTrigger) triggers;
 

@@ -174,6 +174,12 @@ static const NavZone *acting_zone(Rehearsal *rehearsal) {
     return found;
 }
 
+static bool swings_towards(const NavMover *mover, Vec3 point) {
+    Vec3 middle = box_center(mover->shape.bounds);
+    Vec3 swing = vec3_cross(mover->turn_deg, vec3_sub(middle, mover->pivot));
+    return vec3_dot(swing, vec3_sub(point, middle)) > 0;
+}
+
 static void set_off(Rehearsal *rehearsal, uint32_t number, const NavTrigger *trigger) {
     RehearsalState *state = &rehearsal->state;
     MoverState *active = find_state(state, number);
@@ -181,7 +187,7 @@ static void set_off(Rehearsal *rehearsal, uint32_t number, const NavTrigger *tri
     if (trigger->recalls) {
         if (active)
             active->recalled_until =
-                state->clock + active->share * mover->seconds + mover->recall_wait;
+                state->clock + fabs(active->share) * mover->seconds + mover->recall_wait;
         return;
     }
     if (!active) {
@@ -189,10 +195,11 @@ static void set_off(Rehearsal *rehearsal, uint32_t number, const NavTrigger *tri
             memmove(state->movers, state->movers + 1, --state->mover_count * sizeof *active);
         active = &state->movers[state->mover_count++];
         *active = (MoverState){.mover = number, .returns_at = -INFINITY};
+        active->is_backwards = mover->turns_away && swings_towards(mover, state->walker.feet);
     }
     if (state->clock >= active->returns_at) active->starts_at = state->clock + trigger->delay;
     double arrives_at =
-        greater(active->starts_at, state->clock) + (1 - active->share) * mover->seconds;
+        greater(active->starts_at, state->clock) + (1 - fabs(active->share)) * mover->seconds;
     active->returns_at = arrives_at + mover->wait;
 }
 
@@ -219,8 +226,9 @@ static void advance_movers(Rehearsal *rehearsal, double seconds) {
         bool returns = state->clock >= active.returns_at;
         if (returns || state->clock < active.recalled_until) step = -step;
         active.earlier_share = active.share;
-        if (state->clock >= active.starts_at) active.share = clamp(active.share + step, 0, 1);
-        if (!returns || active.earlier_share > 0) state->movers[kept++] = active;
+        if (state->clock >= active.starts_at)
+            active.share = clamp(fabs(active.share) + step, 0, 1) * (active.is_backwards ? -1 : 1);
+        if (!returns || active.earlier_share != 0) state->movers[kept++] = active;
     }
     state->mover_count = kept;
 }

@@ -13,6 +13,7 @@ enum { ACTIVE_MOVER_LIMIT = 48 };
 typedef struct {
     uint32_t mover;
     double share, earlier_share; /* Of its way, at the end and at the start of this tick. */
+    bool is_backwards;           /* Its shares are then negative. */
     double starts_at, returns_at, recalled_until;
 } MoverState;
 

@@ -263,7 +263,7 @@ static bool take_step(Planner *planner, size_t number) {
             const MoverState *state = &before->movers[i];
             if (state->mover != link->gates.movers[k]) continue;
             double left =
-                (1 - state->share) * planner->graph->level.movers.items[state->mover].seconds;
+                (1 - fabs(state->share)) * planner->graph->level.movers.items[state->mover].seconds;
             settled = greater(settled, greater(state->starts_at, before->clock) + left);
         }
     begin_trial(planner);

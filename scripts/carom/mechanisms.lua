@@ -17,6 +17,7 @@ local mechanisms = {}
 ---@field triggers carom.Trigger[] Any one of them sets it off. With none it never moves.
 ---@field seconds? number That it takes one way, in place of `speed`.
 ---@field turn_deg? carom.Vec3 How far it turns on its way, as a vector along an axis through the body's pivot.
+---@field turns_away? boolean It turns backwards if that takes it away from the actor that sets it off.
 ---@field is_held? boolean It starts at `away`, and its triggers do nothing until it has been released.
 ---@field released_by? carom.Trigger[]
 

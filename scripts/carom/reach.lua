@@ -5,6 +5,11 @@ local progress = require "carom.maps.progress"
 
 local reach = {}
 
+---A search that is under way.
+---@class carom.ReachSearch
+---@field advance fun(self: carom.ReachSearch, seconds: number): boolean, integer whether it is done, and its spots
+---@field result fun(self: carom.ReachSearch): carom.Reach
+
 local QUIET_SECONDS, SLICE_SECONDS = 1, 0.25
 local SAME_PLACE = 1e-6
 
@@ -26,6 +31,7 @@ end
 local function resolve_mover(mover)
   local body, triggers = mover.body, {}
   local resolved = { kind = "mover", body = body, turn_deg = mover.turn_deg, triggers = triggers }
+  resolved.turns_away = mover.turns_away or false
   resolved.seconds = mover.seconds or native.new_vec3(mover.rest):distance(mover.away) / mover.speed
   if mover.is_held and body.position:distance(mover.away) < SAME_PLACE then
     resolved.rest, resolved.away, resolved.recall_wait = mover.away, mover.rest, mover.wait

@@ -59,6 +59,7 @@ static void read_mover(Options table, NavLevel *level) {
     check_memory(call, mover);
     mover->travel = vec3_sub(require_vec3(table, "away"), rest);
     mover->turn_deg = option_vec3(table, "turn_deg", vec3_splat(0));
+    mover->turns_away = option_boolean(table, "turns_away", false) && vec3_is_zero(mover->travel);
     mover->seconds = greater(field_number(table, "seconds", 0), 1e-6);
     mover->wait = field_number(table, "wait", INFINITY);
     mover->recall_wait = field_number(table, "recall_wait", INFINITY);
