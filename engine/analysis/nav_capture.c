@@ -30,10 +30,14 @@ NavZone *capture_zone(NavLevel *level, const Collider *volume, NavZoneKind kind)
     return capture_shape(&zone->shape, volume, &volume->pose) ? zone : NULL;
 }
 
-NavMover *capture_mover(NavLevel *level, const Collider *body, Vec3 rest) {
+NavMover *capture_mover(NavLevel *level, const Collider *body, Vec3 rest, Vec3 away) {
     if (!ARRAY_PUSH(&level->movers, (NavMover){.serial = body->serial})) return NULL;
     NavMover *mover = &level->movers.items[level->movers.count - 1];
     Pose pose = body->pose;
+    mover->travel = vec3_sub(away, rest);
+    double size = vec3_dot(mover->travel, mover->travel);
+    double share = size > 0 ? vec3_dot(vec3_sub(pose.position, rest), mover->travel) / size : 0;
+    mover->first_share = share < HARMLESS_OVERLAP ? 0 : share > 1 - HARMLESS_OVERLAP ? 1 : share;
     pose.position = rest;
     mover->pivot = point_to_world(&pose, as_body(body)->movement.pivot);
     return !(body->entry.layers & SOLID_LAYERS) || capture_shape(&mover->shape, body, &pose) ? mover

@@ -10,8 +10,8 @@ enum { MOVER_LIMIT = UINT16_MAX };
  * pointer holds until the next call. */
 NavZone *capture_zone(NavLevel *level, const Collider *volume, NavZoneKind kind);
 
-/* Adds the body as it is at that position, for the caller to say how it moves. */
-NavMover *capture_mover(NavLevel *level, const Collider *body, Vec3 rest);
+/* Adds a body that goes between those positions, for the caller to say when and how fast. */
+NavMover *capture_mover(NavLevel *level, const Collider *body, Vec3 rest, Vec3 away);
 
 /* Adds the actor's abilities, the volumes that it feels, and all that is solid and was not added as
  * a mover. */

@@ -42,6 +42,7 @@ typedef struct {
     double seconds;  /* One way. */
     double wait;     /* Before it comes back. INFINITY if it never does. */
     double recall_wait;
+    double first_share; /* Of its way, when the level was copied. */
     ARRAY(NavTrigger) triggers;
 
     Box away_bounds, swept_bounds;

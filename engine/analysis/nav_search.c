@@ -15,8 +15,19 @@ enum { TILE_BATCH = 8, LANDING_LEG_LIMIT = 8 };
 
 void origin_begins(Rehearsal *rehearsal, const Origin *origin) {
     rehearsal_put(rehearsal, origin->feet, &origin->gait);
-    rehearsal->state.clock = 0;
-    rehearsal->state.mover_count = 0;
+    RehearsalState *state = &rehearsal->state;
+    state->clock = 0;
+    state->mover_count = 0;
+
+    /* One that is not at rest is taken to have just been set off. A sketch knows only its ends. */
+    const NavLevel *level = rehearsal->level;
+    for (uint32_t i = 0; i < level->movers.count && state->mover_count < ACTIVE_MOVER_LIMIT; i++) {
+        const NavMover *mover = &level->movers.items[i];
+        double share = rehearsal->is_sketch ? floor(mover->first_share) : mover->first_share;
+        if (share > 0)
+            state->movers[state->mover_count++] = (MoverState){
+                i, share, share, .returns_at = (1 - share) * mover->seconds + mover->wait};
+    }
 }
 
 bool origin_lands(Rehearsal *rehearsal, const Origin *origin, LegList *legs) {

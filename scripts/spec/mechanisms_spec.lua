@@ -46,6 +46,12 @@ describe("a route", function()
     assert.is_false(route.one_way)
   end)
 
+  it("does not wait for a door that is open already", function()
+    local world, player = corridor(FLOOR, door({}, 1))
+    world:step(120)
+    assert.near(0.6, followed(world, player, { 6, 0, 0 }).time, 0.04)
+  end)
+
   it("goes back to a button first, and cannot return once the door has shut", function()
     local world, player = corridor(FLOOR, door({ targetname = "a" }, 8), button("a", -5))
     local route = followed(world, player, { 18, 0, 0 })
@@ -80,6 +86,9 @@ describe("a route", function()
     local route = followed(world, player, { 18, 6, 0 })
     assert.is_true(route.time > (6 - 1.6) / (150 / 32) + 1.4 and route.time < 6 / (150 / 32) + 1.9)
     assert.is_false(route.one_way)
+    player:place { 8, 6.01, 0 }
+    world:step(30)
+    assert.near(1, followed(world, player, { 18, 6, 0 }).time, 0.04)
   end)
 
   it("lets down a lift that is held at the top, and rides it", function()

@@ -55,9 +55,9 @@ static void read_mover(Options table, NavLevel *level) {
     Call call = table.call;
     if (level->movers.count == MOVER_LIMIT) call_fail(call, "more than %d movers", MOVER_LIMIT);
     Vec3 rest = require_vec3(table, "rest");
-    NavMover *mover = capture_mover(level, field_collider(table, "body", &BODY_TYPE), rest);
+    Vec3 away = require_vec3(table, "away");
+    NavMover *mover = capture_mover(level, field_collider(table, "body", &BODY_TYPE), rest, away);
     check_memory(call, mover);
-    mover->travel = vec3_sub(require_vec3(table, "away"), rest);
     mover->turn_deg = option_vec3(table, "turn_deg", vec3_splat(0));
     mover->turns_away = option_boolean(table, "turns_away", false) && vec3_is_zero(mover->travel);
     mover->seconds = greater(field_number(table, "seconds", 0), 1e-6);
