@@ -40,6 +40,7 @@ play(225)
 
 viewer.paused, viewer.scene.overlays.markers = true, false
 viewer.camera_control:place(carom.vec3(-19, 12.5, 21), carom.vec3(3, 0, 7))
+viewer.layout.named.Level.folded = true
 viewer:explain(7)
 viewer:change(assert(controls:find "grenade.speed"), 11)
 session.run.scenario.draw = nil -- Its hints are for a player.

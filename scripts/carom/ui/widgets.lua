@@ -132,7 +132,7 @@ end
 ---A dim caption with a rule after it, above rows that belong together.
 ---@param caption string
 function Ui:heading(caption)
-  local left, right = rect.split(self:row(theme.line), self.surface:measure(caption) + 7)
+  local left, right = rect.split(self:row(theme.line - 2), self.surface:measure(caption) + 7)
   self.surface:text(left, caption, { color = theme.dim })
   self.surface:fill(rect.inset(right, 0, (right.height - 1) / 2), theme.control, 0)
 end
