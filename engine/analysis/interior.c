@@ -303,7 +303,7 @@ Interior interior_explore(Survey *survey) {
         discover(&interior,
                  trace(&interior, survey, interior.views.items[i].position, vec3(0, -1, 0)));
     flood(&interior);
-    if (!survey->out_of_memory) {
+    if (all && !survey->out_of_memory) {
         set_anchors(&interior, all);
         classify(&interior);
     }

@@ -69,8 +69,8 @@ function point_grid.clusters(items, range)
   for first = 1, #items do
     group = {}
     take(first)
-    for _, item in ipairs(group) do
-      grid:each_near((item --[[@as table]]).position, take)
+    for _, item in ipairs(group --[[@as table[] ]]) do
+      grid:each_near(item.position, take)
     end
     groups[#groups + 1] = group[1] and group
   end

@@ -4,6 +4,7 @@ local audit = require "carom.audit"
 local exposure = require "carom.exposure"
 local files = require "carom.files"
 local levels = require "carom.audit.level"
+local point_grid = require "carom.point_grid"
 local progress = require "carom.maps.progress"
 local threats = require "carom.threat"
 
@@ -187,19 +188,27 @@ local function exposure_of(result)
   return study.spread(thinned, job:result())
 end
 
----The spot of the first spawn, and then each time the spot that is furthest from those so far.
+---Divides the level among spots that are as far apart as can be. Those lie in its corners and on its perches, so each
+---shooter stands in the middle of one's part.
 ---@param result carom.Study
 ---@return carom.Vec3[] eyes
 local function spread_shooters(result)
-  local candidates, distances, eyes = result.targets.spots, {}, {}
-  local next_one = result.spots[1]
+  local candidates, distances, owners, next_one = result.targets.spots, {}, {}, result.spots[1]
   for number = 1, math.min(SHOOTERS, #candidates) do
     local chosen, furthest = next_one, 0
-    eyes[number] = chosen.position + { 0, exposure.EYE * result.level.player.height, 0 }
     for at, spot in ipairs(candidates) do
-      distances[at] = math.min(distances[at] or math.huge, spot.position:distance(chosen.position))
+      local distance = spot.position:distance(chosen.position)
+      if distance < (distances[at] or math.huge) then distances[at], owners[at] = distance, number end
       if distances[at] > furthest then next_one, furthest = spot, distances[at] end
     end
+  end
+  local eyes, to_eye = {}, { 0, exposure.EYE * result.level.player.height, 0 }
+  for number = 1, SHOOTERS do
+    local part = {}
+    for at, spot in ipairs(candidates) do
+      part[#part + 1] = owners[at] == number and spot or nil
+    end
+    eyes[#eyes + 1] = part[1] and point_grid.central(part).position + to_eye
   end
   return eyes
 end
