@@ -83,9 +83,10 @@ end
 ---@param point carom.Vec3
 ---@return T
 function point_grid.nearest_of(items, point)
-  local best = items[1]
-  for _, item in ipairs(items) do
-    if item.position:distance(point) < best.position:distance(point) then best = item end
+  local best, least = items[1], math.huge
+  for _, item in ipairs(items --[[@as table[] ]]) do
+    local distance = item.position:distance(point)
+    if distance < least then best, least = item, distance end
   end
   return best
 end
