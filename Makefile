@@ -21,9 +21,10 @@ ASSIMP := no
 SHARED_LIBRARY := carom.dll
 LINKED_LIBRARY := libcarom.dll.a
 SHARED_FLAGS = -shared -static $(BUILD)/carom.def -Wl,--out-implib,$(BUILD)/$(LINKED_LIBRARY)
-# GCC takes printf to be Microsoft's, though MinGW's is used. And it keeps AVX registers on a stack that it
-# does not align for them (GCC's bug 54412).
-SYSTEM_FLAGS := -D__USE_MINGW_ANSI_STDIO=1 -DWIN32_LEAN_AND_MEAN -Wno-format -Wa,-muse-unaligned-vector-move
+# GCC takes printf to be Microsoft's, though MinGW's is used, and has no visibility here. It keeps AVX registers
+# on a stack that it does not align for them.
+SYSTEM_FLAGS := -D__USE_MINGW_ANSI_STDIO=1 -DWIN32_LEAN_AND_MEAN -Wno-format -Wno-attributes \
+	-Wa,-muse-unaligned-vector-move
 # As much stack as other systems give.
 PROGRAM_FLAGS := -Wl,--stack,8388608
 LIBRARY_LIBS := -lm

@@ -35,7 +35,8 @@ $(BUILT)/%.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
 # Scripts spend their time in Lua, so it alone is worth the time that full optimisation takes.
-$(BUILT)/%.o: OWN_FLAGS = -O1 -DHAVE_STDINT_H
+$(BUILT)/zlib/%.o: OWN_FLAGS = -O1
+$(BUILT)/jansson/%.o: OWN_FLAGS = -O1 -DHAVE_CONFIG_H
 $(BUILT)/lua5.4/%.o: OWN_FLAGS = -O2 -DLUA_COMPAT_5_3 $(if $(FOR_WINDOWS),,-DLUA_USE_POSIX)
 $(BUILT)/libsdl2/%.o: OWN_FLAGS = $(if $(FOR_WINDOWS),-O1,-O0) -include engine/tools/sdl_config.h
 
@@ -43,8 +44,9 @@ $(BUILT)/%.o: $(SOURCES)/%.c | packages
 	@mkdir -p $(@D)
 	$(CC) -w -D__USE_MINGW_ANSI_STDIO=1 $(PACKAGE_FLAGS) $(OWN_FLAGS) $(EXACT) -c -o $@ $<
 
-# Debian's Lua includes the second header, for the folder of its modules.
+# The headers that the configure scripts of jansson and of Debian's Lua would write.
 $(BUILT)/include/jansson_config.h: $(SOURCES)/jansson/src/jansson_config.h.in
 	@mkdir -p $(@D)
 	echo '#define DEB_HOST_MULTIARCH "$(CROSS)"' > $(@D)/lua5.4-deb-multiarch.h
+	printf '#define %s 1\n' HAVE_STDINT_H HAVE_UNISTD_H USE_WINDOWS_CRYPTOAPI > $(@D)/jansson_private_config.h
 	sed -e 's/@json_inline@/inline/' -e 's/@json_have_[a-z_]*@/1/' $< > $@

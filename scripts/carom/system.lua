@@ -37,8 +37,8 @@ local system = require("carom.native").system
 local function quote(word)
   if word:find(system.is_windows and "^[%w_./:+\\-]+$" or "^[%w_./:=,+-]+$") then return word end
   if not system.is_windows then return "'" .. word:gsub("'", [['\'']]) .. "'" end
-  -- Backslashes are doubled before a quote. A percent sign is safe from cmd.exe only outside the quotes.
-  return '"' .. word:gsub('(\\*)"', '%1%1""'):gsub("\\+$", "%0%0"):gsub("(\\*)%%", '%1%1"^%%"') .. '"'
+  -- Backslashes are doubled only before a quote. No quoting keeps cmd.exe from expanding %NAME%.
+  return '"' .. word:gsub('(\\*)"', '%1%1""'):gsub("\\+$", "%0%0") .. '"'
 end
 
 ---A command line for a POSIX shell, or on Windows for cmd.exe, in which each word stays one word whatever it holds.

@@ -20,7 +20,7 @@ end
 function maps.problem(name, contents, options)
   local loaded, problem = pcall(maps.load, name, contents, options)
   assert(not loaded, name .. " was loaded")
-  return (problem:gsub("^.-/tmp/[^/]*/", ""))
+  return (problem:gsub("^.-/carom_%w+/", ""):gsub("^.-/tmp/lua_%w+/", ""))
 end
 
 local has_assimp = not maps.problem("probe.stl", "?"):find "built without"
