@@ -23,4 +23,5 @@ for package in libstb-dev fonts-dejavu-core mingw-w64-common gcc-mingw-w64-base;
 done
 
 (cd "$build/windows" && zip -qr "../$release-windows.zip" "$release")
+rm -r "$to"
 echo "wrote $build/$release-windows.zip"

@@ -27,7 +27,8 @@ describe("a process", function()
   end)
 
   it("gives back long lines, an unfinished one, its errors and its status", function()
-    local lines, status = spawn [[print(("x"):rep(3000000)); io.stdout:flush(); io.stderr:write "\r\n\26\0"; os.exit(7)]]
+    local lines, status = spawn [[
+      print(("x"):rep(3000000)); io.stdout:flush(); io.stderr:write "\r\n\26\0"; os.exit(7)]]
     assert.is_true(lines[1] == ("x"):rep(3000000) .. "\n")
     assert.are.same({ 3, "\r\n", "\26\0", 7 }, { #lines, lines[2], lines[3], status })
   end)

@@ -102,7 +102,7 @@ function Crew:__close()
 end
 
 ---A worker that has died is replaced by one that starts at its next run.
----@param crew table<integer, file*>
+---@param crew table<integer, carom.Process>
 ---@param invocation carom.Invocation
 ---@param grid carom.Grid
 ---@param run integer
