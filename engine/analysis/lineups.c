@@ -7,12 +7,14 @@
 #define SAME_PLACE 2.0
 #define SAME_AIM_DEG 3.0
 
+/* A tolerance is only a guess until it is checked, so a few versions of each throw are kept. */
+enum { VERSIONS_OF_A_THROW = 3 };
+
 #define GOLDEN_ANGLE_DEG 137.50776405003785
-#define GOLDEN_SHARE 0.6180339887498949
 
 /* So many shots in a row must arrive for a cone to count as whole. The edge may dip between two of
  * them, so the cone is then narrowed to this share. */
-enum { SHOTS_IN_A_CONE = 160 };
+enum { SHOTS_IN_A_CONE = 200, SHOTS_FOR_A_GUESS = 16 };
 #define CONE_MARGIN 0.99
 
 static double angle_between(Vec3 a, Vec3 b) {
@@ -60,48 +62,78 @@ static bool are_near(const Throw *a, const Throw *b) {
                a->tolerance_deg + b->tolerance_deg + SAME_AIM_DEG;
 }
 
-/* Only the same start can tell that the new one is no more forgiving, so a few others get to try.
- */
-static bool is_known(const ShotSearch *search, const Throw *throw) {
-    enum { STARTS_PER_THROW = 3 };
-    int alike = 0;
-    for (size_t i = 0; i < search->throws.count && alike < STARTS_PER_THROW; i++)
-        alike += are_near(&search->throws.items[i], throw);
-    return alike == STARTS_PER_THROW;
+static int count_near(const ShotSearch *search, const Throw *throw, double least_tolerance) {
+    int count = 0;
+    for (size_t i = 0; i < search->throws.count; i++) {
+        const Throw *known = &search->throws.items[i];
+        count += known->tolerance_deg >= least_tolerance && are_near(known, throw);
+    }
+    return count;
+}
+
+bool is_known_throw(const ShotSearch *search, const Trial *trial) {
+    return count_near(search, &(Throw){.trial = *trial}, 0) >= VERSIONS_OF_A_THROW;
+}
+
+void keep_throw(ShotSearch *search, Throw throw) {
+    if (count_near(search, &throw, throw.tolerance_deg) < VERSIONS_OF_A_THROW)
+        search->marksmen->ledger.out_of_memory |= !ARRAY_PUSH(&search->throws, throw);
+}
+
+/* Narrows the throw's cone until so many shots in a row arrive. Every other one is on the rim, and
+ * the rest cover the inside evenly. Returns the bearing of the nearest miss. */
+static double narrow_cone(Marksman *marksman, Throw *throw, int shots) {
+    double nearest = 0;
+    for (int i = 0, in_a_row = 0; in_a_row<shots &&throw->tolerance_deg> 1e-6; i++) {
+        int number = i / 2;
+        double bearing = number * GOLDEN_ANGLE_DEG, depth = number * sqrt(3);
+        double angle = throw->tolerance_deg * (i % 2 ? sqrt(depth - floor(depth)) : 1);
+        in_a_row++;
+        if (arrives(try_turned(marksman, &throw->trial, bearing, angle))) continue;
+        throw->tolerance_deg = close_in(marksman, &throw->trial, bearing, 0, angle);
+        nearest = bearing;
+        in_a_row = 0;
+    }
+    return nearest;
+}
+
+/* Narrows the cone, and then backs away from the nearest miss for as long as that widens it. */
+static void fit_cone(Marksman *marksman, Throw *throw, int shots) {
+    enum { MOST_RETREATS = 3 };
+    throw->tolerance_deg = lesser(1.05 * throw->tolerance_deg, 180);
+    double away = narrow_cone(marksman, throw, shots) + 180;
+    for (int i = 0; i < MOST_RETREATS; i++) {
+        double near = throw->tolerance_deg, far = room_towards(marksman, &throw->trial, away, near);
+        if (far < 1.04 * near) return;
+        Throw moved = {try_turned(marksman, &throw->trial, away, (far - near) / 2),
+                       (far + near) / 2, false};
+        if (!arrives(moved.trial)) return;
+        away = narrow_cone(marksman, &moved, shots) + 180;
+        if (moved.tolerance_deg <= near) return;
+        *throw = moved;
+    }
 }
 
 /* It moves to the middle of the room that it has along one line, and then along the next. */
 Throw centre_throw(Marksman *marksman, Trial trial) {
-    static const double BEARINGS[] = {0, 90, 45, 135, 0, 90};
-    Throw throw = {.trial = trial};
-    if (is_known(marksman->search, &throw)) return (Throw){trial, -1, false};
+    static const double BEARINGS[] = {0, 90, 0};
     marksman->allowed = INT64_MAX;
-    double least = INFINITY, room = 0.5;
+    double room = 0.5;
     for (size_t i = 0; i < COUNT_OF(BEARINGS); i++) {
-        double ahead = room_towards(marksman, &throw.trial, BEARINGS[i], room / 2);
-        double behind = room_towards(marksman, &throw.trial, BEARINGS[i] + 180, room / 2);
-        Trial middle = try_turned(marksman, &throw.trial, BEARINGS[i], (ahead - behind) / 2);
-        if (arrives(middle)) throw.trial = middle;
+        double ahead = room_towards(marksman, &trial, BEARINGS[i], room);
+        double behind = room_towards(marksman, &trial, BEARINGS[i] + 180, room);
+        Trial middle = try_turned(marksman, &trial, BEARINGS[i], (ahead - behind) / 2);
+        if (arrives(middle)) trial = middle;
         room = arrives(middle) ? (ahead + behind) / 2 : lesser(ahead, behind);
-        if (i >= 2) least = lesser(least, room);
     }
-    throw.tolerance_deg = least;
+    Throw throw = {trial, room, false};
+    fit_cone(marksman, &throw, SHOTS_FOR_A_GUESS);
     return throw;
 }
 
-/* Every other shot is on the rim, and the rest cover the inside evenly. */
 static void check_cone(Marksman *marksman, Throw *throw) {
-    double tolerance = lesser(1.05 * throw->tolerance_deg, 180);
-    for (int i = 0, in_a_row = 0; in_a_row < SHOTS_IN_A_CONE && tolerance > 1e-6; i++) {
-        int number = i / 2;
-        double bearing = number * GOLDEN_ANGLE_DEG, depth = number * GOLDEN_SHARE * sqrt(2);
-        double angle = i % 2 ? tolerance * sqrt(depth - floor(depth)) : tolerance;
-        in_a_row++;
-        if (arrives(try_turned(marksman, &throw->trial, bearing, angle))) continue;
-        tolerance = close_in(marksman, &throw->trial, bearing, 0, angle);
-        in_a_row = 0;
-    }
-    throw->tolerance_deg = tolerance == 180 ? 180 : CONE_MARGIN * tolerance;
+    fit_cone(marksman, throw, SHOTS_IN_A_CONE);
+    if (throw->tolerance_deg < 180) throw->tolerance_deg *= CONE_MARGIN;
     throw->is_checked = true;
 }
 
@@ -120,7 +152,7 @@ static bool are_same(Marksman *marksman, const Throw *a, const Throw *b) {
     return true;
 }
 
-/* Checking a cone is dear and only narrows it, so only the throw that is ahead gets checked. */
+/* Checking a cone is dear and seldom widens it, so only the throw that is ahead gets checked. */
 void choose_throws(Marksman *marksman) {
     ShotSearch *search = marksman->search;
     Throw *throws = search->throws.items;

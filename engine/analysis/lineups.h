@@ -4,9 +4,14 @@
 
 #include "analysis/shot_trial.h"
 
-/* Turns a shot that arrives to where it has the most room. Its tolerance is negative if the search
- * knew of that throw as the round began. */
+/* Whether the search has had enough of the throw that this shot is one of. */
+bool is_known_throw(const ShotSearch *search, const Trial *trial);
+
+/* Turns a shot that arrives to where it has the most room. */
 Throw centre_throw(Marksman *marksman, Trial trial);
+
+/* Between rounds: adds it to the search's list, unless that has better versions. */
+void keep_throw(ShotSearch *search, Throw throw);
 
 /* Leaves in the search's list as many different throws as are wanted, the most forgiving first. */
 void choose_throws(Marksman *marksman);

@@ -175,6 +175,25 @@ static Trial aim_anywhere(Marksman *marksman) {
     return try_shot(marksman, start, random_direction(&marksman->random));
 }
 
+/* The best of a few known throws is tried from elsewhere, still heading for the same place. Nearer
+ * the target is often better. */
+static Trial aim_from_aside(Marksman *marksman) {
+    const ShotSearch *search = marksman->search;
+    const Throw *best = &search->throws.items[pick(marksman, search->throws.count)];
+    for (size_t rivals = (size_t)1 << pick(marksman, 6); rivals > 0; rivals--) {
+        const Throw *rival = &search->throws.items[pick(marksman, search->throws.count)];
+        if (rival->tolerance_deg > best->tolerance_deg) best = rival;
+    }
+    const Trial *known = &best->trial;
+    Vec3 elsewhere = pick(marksman, 3) ? any_start(marksman) : any_target(marksman);
+    Vec3 position = vec3_lerp(known->position, elsewhere, any_scale(marksman, 3));
+    position = zone_clamp(&search->request.from, position);
+    if (!can_move_muzzle(marksman, known->position, position)) position = any_start(marksman);
+    double range = vec3_distance(known->position, zone_middle(&marksman->target->zone));
+    Vec3 ahead = vec3_add_scaled(known->position, known->direction, range);
+    return try_shot(marksman, position, vec3_normalized(vec3_sub(ahead, position)));
+}
+
 /* A change of aim, and of where the shot starts. */
 typedef struct {
     Vec3 turn, shift;
@@ -253,6 +272,8 @@ Trial aim_in_turn(Marksman *marksman, const Turn *turn) {
         if (is_crowd) return best;
     } else if (turn->way == WAY_NUDGE) {
         best = try_shot(marksman, turn->trial.position, turn->trial.direction);
+    } else if (turn->way == WAY_ASIDE) {
+        best = aim_from_aside(marksman);
     } else {
         for (int i = 0; i < SHOTS_BEFORE_NUDGING && !arrives(best); i++)
             if (2 * marksman->tried < marksman->allowed)

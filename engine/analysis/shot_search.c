@@ -4,8 +4,8 @@
 #include "analysis/shot_aims.h"
 #include "analysis/shot_leads.h"
 #include "analysis/survey.h"
-#include "base/clock.h"
 #include "base/parallel.h"
+#include "os/machine.h"
 
 enum {
     LONGEST_TURN = 224,
@@ -139,15 +139,19 @@ static void plan_leads(ShotSearch *search, bool is_closing, int64_t *shots) {
     }
 }
 
-/* Targets start at different ways, since in a crowd each may get but one turn. */
+/* Some turns improve on what has been found. Targets start at different ways, since in a
+ * crowd each may get but one turn. */
 static Turn next_turn_of(ShotSearch *search, Target *target) {
     static const Way WAYS[] = {WAY_DIRECT, WAY_EDGE, WAY_IMAGE, WAY_EDGE, WAY_IMAGE, WAY_ANYWHERE};
     size_t number = target->turns++;
     Turn turn = {target, WAY_NUDGE, turn_length(search), target->best, 0};
-    if (search->request.goal == GOAL_HURT && arrives(target->best) && number % 2 == 0) return turn;
-    turn.way = WAYS[(number / (search->request.goal == GOAL_HURT ? 2 : 1) +
-                     (size_t)(target - search->targets.items)) %
-                    COUNT_OF(WAYS)];
+    if (search->request.goal == GOAL_HURT) {
+        if (number % 2 == 0 && arrives(target->best)) return turn;
+        number /= 2;
+    }
+    turn.way = WAYS[(number + (size_t)(target - search->targets.items)) % COUNT_OF(WAYS)];
+    if (search->throws.count > 0 && search->start_count > 1 && number % 5 == 0)
+        turn.way = WAY_ASIDE;
     return turn;
 }
 
@@ -190,10 +194,8 @@ static void record_turn(ShotSearch *search, const Turn *turn) {
     /* A turn that could aim nowhere still counts, or the search might never end. */
     search->tried += turn->shots > 0 ? turn->shots : 1;
     Target *target = turn->target;
-    if (turn->tolerance_deg >= 0) {
-        Throw throw = {turn->trial, turn->tolerance_deg, false};
-        search->marksmen->ledger.out_of_memory |= !ARRAY_PUSH(&search->throws, throw);
-    }
+    if (turn->tolerance_deg >= 0)
+        keep_throw(search, (Throw){turn->trial, turn->tolerance_deg, false});
     if (!target || turn->trial.score >= target->best.score) return;
     target->best = turn->trial;
     if (!arrives(target->best) || request->throws_wanted) return;
@@ -221,7 +223,8 @@ static void take_turn(Marksman *marksman, size_t number) {
     Turn *turn = &search->turns.items[number];
     marksman_begin_turn(marksman, turn->target, search->turns_before + number, turn->shots);
     Throw throw = {aim_in_turn(marksman, turn), -1, false};
-    if (search->request.throws_wanted && arrives(throw.trial))
+    if (search->request.throws_wanted && arrives(throw.trial) &&
+        (turn->way == WAY_ASIDE || !is_known_throw(search, &throw.trial)))
         throw = centre_throw(marksman, throw.trial);
     turn->trial = throw.trial;
     turn->tolerance_deg = throw.tolerance_deg;

@@ -76,6 +76,7 @@ typedef enum {
     WAY_PLAIN,   /* From the middle at the middle, and from the top at the top. */
     WAY_SCATTER, /* Anywhere, at no target, for the leads that it gives. */
     WAY_NUDGE,   /* From the shot that the turn is given. */
+    WAY_ASIDE,   /* A throw that is known, from a little way off. */
     WAY_DIRECT,
     WAY_EDGE,
     WAY_IMAGE,

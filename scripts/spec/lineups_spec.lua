@@ -130,6 +130,12 @@ describe("world:find_shots", function()
     end
   end)
 
+  it("steps up to where the target looks largest", function()
+    local yard, panel = { min = { -30, -1, -30 }, max = { 0, 1, 30 } }, { min = { 5, -1, -1 }, max = { 5.01, 1, 1 } }
+    local best = world_of {}:find_shots(BEAM, yard, panel, { count = 1 })[1]
+    assert.is_true(best.tolerance_deg > 0.85 * math.deg(math.atan(1, 5)))
+  end)
+
   it("gives the low and the high arc of a lob", function()
     local speed, range = 20, 25
     local region = { min = { range - 0.3, -0.01, -0.3 }, max = { range + 0.3, 0.01, 0.3 } }
@@ -158,7 +164,7 @@ describe("world:find_shots", function()
     for seed = 1, ROUNDS do
       local world = cluttered(seed)
       local yard, site = { min = { -1, 1, -5 }, max = { 1, 2, 5 } }, { min = { 10, 0, -3 }, max = { 15, 1, 3 } }
-      local throws = world:find_shots(GRENADE, yard, site, { count = 4, ends = true, shots = 3000, seed = seed })
+      local throws = world:find_shots(GRENADE, yard, site, { count = 4, ends = true, shots = 6000, seed = seed })
       assert.are.equal(4, #throws)
       for i, throw in ipairs(throws) do
         local shot = throw.shot
