@@ -63,6 +63,13 @@ for _, page in ipairs { "README.md", table.unpack(files_in("docs", "%.md$")) } d
   end)
 end
 
+it("the README links every page of the manual", function()
+  local text = assert(files.read(files.join(shell.root, "README.md")))
+  for _, page in ipairs(files_in("docs", "%.md$")) do
+    assert(text:find("(" .. page .. ")", 1, true), page .. " is not linked")
+  end
+end)
+
 describe("the C program of docs/embedding.md", function()
   it("is the example that is built, and hits its wall after 50 m at 400 m/s", function()
     local block = assert(files.read(files.join(shell.root, "docs/embedding.md"))):match "```c\n(.-)```"
