@@ -71,7 +71,7 @@ end
 
 ---@type carom.Scenario
 return {
-  camera = { position = { 0, 7, 14 }, target = { 0, 0.5, -1 } },
+  camera = { position = { 3.5, 8, 16 }, target = { 3.5, 0.5, -1 } },
   projectiles = { ball = { speed = 30, radius = 0.05, damage = 25, bounciness = 0.4, friction = 0.3, lifetime = 3 } },
   setup = setup,
 
