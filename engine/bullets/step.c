@@ -116,12 +116,9 @@ static void wake_due(StepContext *step, const BulletPage *pages, size_t page_cou
         for (; (at = memchr(at, alarm, (size_t)(end - at))); at++)
             due[count++] = &page->bullets[at - page->alarms];
     }
-    enum { AHEAD = 4, EXTRAS_AHEAD = 2 };
+    enum { AHEAD = 4 };
     for (size_t i = 0; i < count + AHEAD; i++) {
         if (i < count) prefetch(due[i], sizeof(Bullet));
-        const Bullet *soon =
-            i >= EXTRAS_AHEAD && i - EXTRAS_AHEAD < count ? due[i - EXTRAS_AHEAD] : NULL;
-        if (soon && soon->extras) prefetch(soon->extras, sizeof(Extras));
         if (i >= AHEAD) wake(step, due[i - AHEAD]);
     }
 }

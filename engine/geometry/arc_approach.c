@@ -80,7 +80,7 @@ static double first_entry(const Approach *approach, const Arc *offset, Quadratic
         if (outside || !was_outside) continue;
         Span stretch = {knots.times[i - 1], knots.times[i]};
         double time = solve(distance_at, offset, approach->distance, stretch);
-        double height = along.value + (along.rate + along.bend * time / 2) * time;
+        double height = quadratic_at(along, time);
         if (span_holds(approach->accepted, time) && 0 <= height && height <= length) return time;
     }
     return INFINITY;

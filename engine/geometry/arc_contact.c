@@ -136,10 +136,16 @@ static bool clip_to_outline(const Encounter *e, Span *pass, bool near_edge[3]) {
     return arc_clip(&e->query->arc, vicinity(e), &pass->begin, &pass->end);
 }
 
+static bool may_touch_at_start(const Encounter *e) {
+    return e->query->begin <= 0 && fabs(e->height.value) <= e->stop + NOISE;
+}
+
 /* When the ball first meets an edge or a corner during `pass`, or INFINITY. */
 static double rim_time(const Encounter *e, Span pass) {
     bool near_edge[3];
     if (e->sunk <= 0 || !clip_to_outline(e, &pass, near_edge)) return INFINITY;
+    /* A contact that comes too late only matters to a ball that may be pressing from the start. */
+    if (pass.begin > e->query->end && !may_touch_at_start(e)) return INFINITY;
     Approach approach = {&e->query->arc, e->sunk, pass, {e->query->begin, INFINITY}};
     double first = INFINITY;
     for (int edge = 0; edge < 3; edge++) {
@@ -211,7 +217,7 @@ static bool meet_in_flight(const Encounter *e, ArcContact *contact) {
 }
 
 static bool touches_at_start(const Encounter *e, ArcContact *contact) {
-    if (e->query->begin > 0 || fabs(e->height.value) > e->stop + NOISE) return false;
+    if (!may_touch_at_start(e)) return false;
     *contact = nearest_contact(e, 0);
     return vec3_distance(e->query->arc.origin, contact->point) <= e->stop + NOISE;
 }

@@ -16,6 +16,10 @@ static inline bool span_holds(Span span, double time) {
     return span.begin <= time && time <= span.end;
 }
 
+static inline double quadratic_at(Quadratic q, double time) {
+    return q.value + (q.rate + q.bend * time / 2) * time;
+}
+
 static inline Quadratic quadratic_negated(Quadratic q) {
     return (Quadratic){-q.value, -q.rate, -q.bend};
 }

@@ -20,6 +20,23 @@ describe("the countdown", function()
     end
   )
 
+  it("stops searching for a round that has left the level, yet meets what is then put in its way", function()
+    local function flight(put_in_the_way)
+      local world = carom.world { gravity = { 0, 0, 0 } }
+      world:add(carom.mesh.box { min = { -9, -3, -9 }, max = { 9, -2, 9 } })
+      local bullet, log = range.fire(world, { speed = 850, drag = 0.001, lifetime = 3 }, { position = { 0, 0, 0 } })
+      world:step(30)
+      assert.are.equal(1, bullet.queries)
+      put_in_the_way(world)
+      world:step(150)
+      return log.hits[1].time
+    end
+    local to_1000_m = (math.exp(1) - 1) / 0.85
+    local wall = carom.mesh.box { min = { 1000, -9, -9 }, max = { 1001, 9, 9 } }
+    assert.near(to_1000_m, flight(function(world) world:add(wall) end), 1e-6)
+    assert.near(to_1000_m, flight(function(world) world:add(wall):move { 0, 1, 0 } end), 1e-6)
+  end)
+
   range.on_every_index(it, "costs a lob one search, and one with drag two a second", function(new_world)
     local world = new_world()
     world:add(carom.mesh.terrain { cells = 10, size = 400, height = 4 })

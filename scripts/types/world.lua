@@ -143,7 +143,7 @@ function world:restore(saved) end
 ---@field on_exit? fun(thing: carom.Bullet|carom.Actor, volume: carom.Volume) not for what ends or is removed inside
 
 ---Adds water or a trigger, which blocks nothing.
----@param shape carom.Mesh|carom.Region a closed mesh, a map's region, or `{ min =, max = }`
+---@param shape carom.Mesh|carom.Region|{ min: carom.Vector, max: carom.Vector } a closed mesh, a region or a box
 ---@param options? carom.VolumeOptions
 ---@return carom.Volume
 function world:volume(shape, options) end
