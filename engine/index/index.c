@@ -1,6 +1,6 @@
 #include "base/assert.h"
-#include "base/clock.h"
 #include "index/nearest_queries.h"
+#include "os/machine.h"
 
 /* Below so many triangles a thread costs more than it saves, and so does an Occupancy. */
 enum { THREADED_BUILD = 8192, WORTH_OCCUPANCY = 64 };

@@ -11,7 +11,7 @@ describe("carom bench", function()
     }
     local result = folder:carom("bench", "ramp.obj", "--json", "--require", "mine.lua")
     assert.are.equal(0, result.status)
-    for _, name in ipairs { "brute", "quadrants", "grid", "octree", "bvh", "mine", "xz", "every_tick", "once" } do
+    for _, name in ipairs { "brute", "quadrants", "grid", "octree", "bvh", "mine", "xz", "every_tick", "countdown" } do
       assert.matches(('": "%s"'):format(name), result.out, 1, true)
     end
     assert.matches('"triangles": 2', result.out, 1, true)

@@ -143,7 +143,7 @@ function methods.detections(sampler)
   local rows, speed = {}, workloads.bullet_speed(sampler)
   for gravity_scale = 0, 1 do
     local shots = workloads.batch(sampler, workloads.shots(speed, 9.81 * gravity_scale), BULLETS)
-    for _, detection in ipairs { "every_tick", "countdown", "once" } do
+    for _, detection in ipairs { "every_tick", "countdown" } do
       local rules = { speed = speed, gravity_scale = gravity_scale, lifetime = LIFETIME, detection = detection }
       rows[#rows + 1] = detection_row(sampler.index.mesh, shots, rules)
       rows[#rows].flight = gravity_scale == 0 and "straight" or "gravity"
