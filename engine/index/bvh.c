@@ -113,11 +113,11 @@ GradualBuild *gradual_build_new(Mesh *mesh, const IndexOptions *options) {
     Error error;
     team_start(&job->alone, 1);
     job->index = index_new_unbuilt(&BVH_STRATEGY, mesh, options, &error);
-    if (job->index) job->builder.cells = cells_new(job->index, sizeof(Tree), &error);
-    if (job->builder.cells && index_add_empty_occupancy(job->index))
-        job->index->team = &job->alone;
-    else
-        job->stage = FAILED;
+    job->stage = FAILED;
+    if (!job->index) return job;
+    job->index->team = &job->alone;
+    job->builder.cells = cells_new(job->index, sizeof(Tree), &error);
+    if (job->builder.cells && index_add_empty_occupancy(job->index)) job->stage = BOXING;
     return job;
 }
 

@@ -106,7 +106,9 @@ static bool list_triangle(const Tiler *tiler, const Division *division, uint32_t
     EdgeLine lines[3];
     find_edge_lines(tiler, division, &triangle, lines);
     for (int row = block.first_row; row <= block.last_row; row++) {
-        if (!ARRAY_RESERVE(listings, listings->count + (size_t)division->columns)) return false;
+        if (!ARRAY_RESERVE(listings, listings->count + (size_t)division->columns) ||
+            !listings->items)
+            return false;
         for (int column = block.first_column; column <= block.last_column; column++) {
             double least = lesser(steps_at(lines[0], column, row), steps_at(lines[1], column, row));
             listings->items[listings->count].square = (uint32_t)(row * division->columns + column);

@@ -59,7 +59,7 @@ static void ask_first(const BodyGroup *group, PartAnswers *answers, Tally *work)
     }
     index_answer(group->stance.shape->index, &part, work);
 
-    uint32_t found[BATCH_PART_LIMIT];
+    uint32_t found[BATCH_PART_LIMIT] = {0};
     size_t count = 0;
     for (uint32_t slot = 0; slot < part.count; slot++) { /* A branch here would be a coin's toss. */
         found[count] = slot;
@@ -181,7 +181,7 @@ static void ask_together(const BatchTarget *target, PartAnswers *answers, const 
 /* Under a wide target, its tiling turns plumb lines away sooner than a closer look at its box. */
 static void ask_later(const BatchTarget *target, PartAnswers *answers, Tally *work) {
     enum { WORTH_A_PART = 16 };
-    uint32_t slots[BATCH_PART_LIMIT];
+    uint32_t slots[BATCH_PART_LIMIT] = {0};
     Box box = box_padded(target->box, vec3_splat(1e-6 + 0x1p-32 * box_magnitude(target->box)));
     size_t count = list_over_box(&answers->part, box, slots);
     if (!target->takes_parts || !answers->part.ground || count < answers->part.count / 4)

@@ -68,6 +68,7 @@ static __attribute__((noinline)) bool walk_ray_in_tree(const Index *index, Short
     stack_init(&stack);
     size_t height = 1;
     const float limit = probe->limit;
+    (void)limit;
     list->found = false;
     list->count = 0;
     for (uint32_t child = first_node(tree, probe);;) {
