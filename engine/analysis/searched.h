@@ -9,11 +9,15 @@ typedef struct {
     OpenGround open_ground;
 } Searched;
 
-/* For a point a little above a floor. */
+/* For a point a little above a floor. Clutter may hide the nearest viewpoints from it, so what it
+ * sees all round has the last word. */
 static inline bool searched_holds(const Searched *searched, Vec3 point) {
     const Interior *interior = &searched->interior;
+    if (open_ground_sees(&searched->open_ground, point)) return true;
     WorldHit floor;
-    return open_ground_sees(&searched->open_ground, point) ||
-           (interior->views.count && survey_ground(interior->survey, LAYER_SHOT, point, &floor) &&
-            interior_witness(interior, floor.hit.point, floor.hit.normal, point));
+    if (!interior->views.count || !survey_ground(interior->survey, LAYER_SHOT, point, &floor))
+        return false;
+    return interior_witness(interior, floor.hit.point, floor.hit.normal, point) ||
+           (interior_view_at(interior, floor.hit.point, floor.hit.normal) &&
+            interior_look_around(interior, point).inside_share > 0.5);
 }
