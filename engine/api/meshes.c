@@ -1,26 +1,10 @@
 /* Meshes from arrays. What carom.h calls a mesh is an index, which holds its triangles. */
-#include <string.h>
-
 #include "api/api.h"
 #include "geometry/shapes.h"
+#include "index/strategies.h"
 
 CaromMeshDef carom_default_mesh_def(void) {
     return (CaromMeshDef){0};
-}
-
-static const Strategy *strategy_named(const char *name, Error *error) {
-    static const struct {
-        const char *name;
-        const Strategy *strategy;
-    } KNOWN[] = {{"bvh", &BVH_STRATEGY},
-                 {"grid", &GRID_STRATEGY},
-                 {"octree", &OCTREE_STRATEGY},
-                 {"quadrants", &QUADRANTS_STRATEGY},
-                 {"brute", &BRUTE_STRATEGY}};
-    for (size_t i = 0; i < COUNT_OF(KNOWN); i++)
-        if (!name || !strcmp(name, KNOWN[i].name)) return KNOWN[i].strategy;
-    fail(error, "unknown index '%.80s'", name);
-    return NULL;
 }
 
 /* Takes over the mesh's reference. */

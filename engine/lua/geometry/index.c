@@ -1,6 +1,7 @@
 /* Making an index, and looking inside one. */
 #include "lua/geometry/index.h"
 
+#include "index/strategies.h"
 #include "index/strategy.h"
 #include "lua/geometry/hit.h"
 #include "lua/geometry/mesh.h"
@@ -149,20 +150,6 @@ const ObjectType INDEX_TYPE = {
     .destroy = destroy,
 };
 
-typedef struct {
-    const char *name, *call_name;
-    const Strategy *strategy;
-    const char *options[3];
-} BuiltIn;
-
-static const BuiltIn BUILT_INS[] = {
-    {"brute", "carom.index.brute", &BRUTE_STRATEGY, {NULL}},
-    {"quadrants", "carom.index.quadrants", &QUADRANTS_STRATEGY, {NULL}},
-    {"grid", "carom.index.grid", &GRID_STRATEGY, {"cells", NULL}},
-    {"octree", "carom.index.octree", &OCTREE_STRATEGY, {"depth", NULL}},
-    {"bvh", "carom.index.bvh", &BVH_STRATEGY, {NULL}},
-};
-
 static void read_cell_counts(Options options, uint32_t counts[3]) {
     if (!option_push(options, "cells")) return;
     Vec3 wanted = check_vec3(options.call, -1, "cells");
@@ -181,8 +168,8 @@ static Index **push_index_slot(lua_State *L) {
 }
 
 static int new_built_in(lua_State *L) {
-    const BuiltIn *built_in = lua_touserdata(L, lua_upvalueindex(1));
-    Call call = {L, built_in->call_name};
+    const NamedStrategy *built_in = lua_touserdata(L, lua_upvalueindex(1));
+    Call call = {L, lua_tostring(L, lua_upvalueindex(2))};
     Mesh *mesh = check_mesh(call, 1, "mesh");
     Options options = check_options(call, 2, built_in->options);
     IndexOptions wanted = {.depth =
@@ -224,11 +211,12 @@ void open_index(lua_State *L) {
     lua_setfield(L, -2, "new_custom_index");
 
     lua_newtable(L);
-    for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++) {
+    for (size_t i = 0; STRATEGIES[i].name; i++) {
         lua_newtable(L);
-        set_string(L, "name", BUILT_INS[i].name);
-        lua_pushlightuserdata(L, (void *)&BUILT_INS[i]);
-        lua_pushcclosure(L, new_built_in, 1);
+        set_string(L, "name", STRATEGIES[i].name);
+        lua_pushlightuserdata(L, (void *)&STRATEGIES[i]);
+        lua_pushfstring(L, "carom.index.%s", STRATEGIES[i].name);
+        lua_pushcclosure(L, new_built_in, 2);
         lua_setfield(L, -2, "build");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
