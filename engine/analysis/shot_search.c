@@ -306,12 +306,6 @@ double shot_search_share(const ShotSearch *search) {
     return 0.99 * lesser((double)tried / (double)search->request.shot_limit, 1);
 }
 
-CaromId shot_search_owner(ShotSearch *search, Vec3 position) {
-    const Collider *owner = shooter_at(search->marksmen, position);
-    if (!owner) return 0;
-    return search->range.rules ? range_original(&search->range, owner) : owner->id;
-}
-
 void shot_search_free(ShotSearch *search) {
     for (int i = 0; i < search->threads; i++) marksman_free(&search->marksmen[i]);
     free(search->marksmen);

@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
     Vec3 position, direction;
+    CaromId owner; /* The actor in whom it starts, by its id in the caller's world. May be 0. */
 
     /* Lower is better. A miss scores its distance, and a shot that arrives less than 0. Infinite
      * for one that was not tried. */
@@ -118,7 +119,7 @@ typedef struct {
 
 /* Takes a zeroed search, which must be freed after a failure too. Fails if `from` has no room
  * outside solids. With GOAL_HURT it keeps nothing of the request. With another goal the world and
- * the rules must stay as they are until the search is freed. */
+ * the rules must stay as they are until it is done. */
 bool shot_search_begin(ShotSearch *search, const ShotRequest *request, Error *error);
 
 /* Works for about so long, and at least takes one turn. Fails when memory runs out. */
@@ -126,9 +127,6 @@ bool shot_search_advance(ShotSearch *search, double seconds, Error *error);
 
 /* It never falls, and is 1 only once the search is done. */
 double shot_search_share(const ShotSearch *search);
-
-/* The id, in the request's world, of the actor in whom a shot starts. 0 if there is none. */
-CaromId shot_search_owner(ShotSearch *search, Vec3 position);
 
 void shot_search_free(ShotSearch *search);
 

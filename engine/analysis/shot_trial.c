@@ -183,9 +183,11 @@ static void note_obstacle(Marksman *marksman) {
         shape_triangle(body->shape, &body->pose, first->triangle);
 }
 
-static bool fly(Marksman *marksman, Rules *rules, const Trial *trial) {
+static bool fly(Marksman *marksman, Rules *rules, Trial *trial) {
     const ShotRequest *request = &marksman->search->request;
     const Collider *owner = shooter_at(marksman, trial->position);
+    if (owner)
+        trial->owner = marksman->lane ? range_original(&marksman->search->range, owner) : owner->id;
     CaromShot shot = {.position = vec3_out(trial->position),
                       .direction = vec3_out(trial->direction),
                       .owner = owner ? owner->id : 0,

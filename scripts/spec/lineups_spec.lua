@@ -184,6 +184,16 @@ describe("world:find_shots", function()
     end
   end)
 
+  it("gives the same on any number of threads #threads", function()
+    local function throws_on(threads)
+      local options = { count = 3, shots = 2000 }
+      return cluttered(1, { threads = threads }):find_shots(GRENADE, { position = { 0, 0, 0 } },
+        { position = { 12, 0, 0 } }, options)
+    end
+    assert.is_true(#throws_on(1) > 0)
+    assert.are.same(throws_on(1), throws_on(3))
+  end)
+
   it("gives an empty list when nothing arrives", function()
     local world = world_of { box({ 5, -99, -99 }, { 6, 99, 99 }) }
     assert.are.same({}, world:find_shots(BEAM, EYE, { position = { 9, 0, 0 } }, { shots = 300 }))
@@ -277,7 +287,7 @@ describe("world:threat", function()
     assert.are.equal(1, assert_all_true(world, BEAM, spots, world:threat(BEAM, EYE, spots, { ignore = door })))
   end)
 
-  it("answers the same on any number of threads, in any slices, whatever becomes of the world", function()
+  it("answers the same on any number of threads, in any slices, whatever becomes of the world #threads", function()
     local spots, options = lattice(8, 1), { shots = 3000 }
     local world = cluttered(1, { threads = 1 })
     local hash = world:hash()

@@ -140,8 +140,7 @@ static void push_shot(lua_State *L, int index, const Trial *trial, const Target 
     lua_getiuservalue(L, index, SEARCH_WORLD);
     int world = lua_gettop(L);
     const World *core = check_core_world((Call){L, "job:result"}, world, "world");
-    CaromId owner = shot_search_owner(&object->search, trial->position);
-    push_collider(L, world, owner ? collider_by_id(core, owner) : NULL);
+    push_collider(L, world, trial->owner ? collider_by_id(core, trial->owner) : NULL);
     lua_setfield(L, -3, "owner");
     lua_pop(L, 1);
 }
