@@ -12,7 +12,7 @@ threat.begin = native.begin_threat
 
 ---@param world carom.World
 ---@param projectile string|carom.Rules
----@param from carom.Origin
+---@param from carom.Zone|carom.Region|carom.Marker|carom.Actor|carom.Vector a zone, or one point
 ---@param spots (carom.Vector|carom.Marker|carom.Spot|carom.Actor)[]
 ---@param options carom.ThreatOptions?
 ---@return (carom.Threat|false)[]

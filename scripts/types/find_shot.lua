@@ -9,9 +9,6 @@ local world = {}
 ---@field max? carom.Vector and its greatest
 ---@field position? carom.Vector or else the feet of an actor of the default size
 
----Where shots start: anywhere in a zone, or at one point.
----@alias carom.Origin carom.Zone|carom.Region|carom.Marker|carom.Actor|carom.Vector
-
 ---The options of `world:threat`.
 ---@class carom.ThreatOptions
 ---@field radius? number of someone at a spot; 0.4 if left out
@@ -48,7 +45,7 @@ local world = {}
 ---nothing moves, no hook runs and there is no spread. Starts inside solids are skipped, and it is an error if none is
 ---left. Nil means "none found in so many shots", never "impossible".
 ---@param projectile string|carom.Rules
----@param from carom.Origin
+---@param from carom.Zone|carom.Region|carom.Marker|carom.Actor|carom.Vector a zone, or one point
 ---@param to carom.Zone|carom.Region|carom.Marker|carom.Actor
 ---@param options? carom.FindShotOptions
 ---@return carom.Shot? shot
@@ -57,7 +54,7 @@ function world:find_shot(projectile, from, to, options) end
 
 ---Like `find_shot`, but gives different throws, the most forgiving first. The list may be empty.
 ---@param projectile string|carom.Rules
----@param from carom.Origin
+---@param from carom.Zone|carom.Region|carom.Marker|carom.Actor|carom.Vector a zone, or one point
 ---@param to carom.Zone|carom.Region|carom.Marker|carom.Actor
 ---@param options? carom.FindShotsOptions
 ---@return carom.Lineup[]
@@ -66,7 +63,7 @@ function world:find_shots(projectile, from, to, options) end
 ---For each spot, the most damage that one shot from `from` was found to do to someone who stands there alone, or false.
 ---Of shots that do the same, it gives the soonest. A point is the feet, and an actor is hit in its own parts.
 ---@param projectile string|carom.Rules
----@param from carom.Origin
+---@param from carom.Zone|carom.Region|carom.Marker|carom.Actor|carom.Vector a zone, or one point
 ---@param spots (carom.Vector|carom.Marker|carom.Spot|carom.Actor)[]
 ---@param options? carom.ThreatOptions
 ---@return (carom.Threat|false)[]
