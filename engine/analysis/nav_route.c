@@ -36,6 +36,7 @@ typedef struct {
     const Origin *origin;
     Rehearsal rehearsal;
     ARRAY(Step) steps;
+    Step last_added;
     LegList *legs;
     Stretch best, trial;
     RehearsalState before; /* The stretch that is being tried. */
@@ -50,18 +51,17 @@ static bool is_plain_walk(const Step *step) {
 }
 
 static void add_step(Planner *planner, RouteLeg leg, double time, uint32_t link) {
-    const Step *last =
-        planner->steps.count ? &planner->steps.items[planner->steps.count - 1] : NULL;
     bool is_fixed = leg.until != UNTIL_DONE || leg.kind == LEG_COAST || leg.kind == LEG_RIDE ||
-                    (last && last->leg.until != UNTIL_DONE);
-    planner->rehearsal.failed |= !ARRAY_PUSH(&planner->steps, (Step){leg, time, link, is_fixed});
+                    planner->last_added.leg.until != UNTIL_DONE;
+    planner->last_added = (Step){leg, time, link, is_fixed};
+    planner->rehearsal.failed |= !ARRAY_PUSH(&planner->steps, planner->last_added);
 }
 
 /* The walk to a takeoff comes at its own time, and the other legs count as ending with the move. */
 static void add_legs(Planner *planner, const RouteLeg *legs, uint32_t count, double time,
                      uint32_t link) {
-    for (uint32_t i = 0; i < count && planner->steps.count > 0; i++) {
-        Step last = planner->steps.items[planner->steps.count - 1];
+    for (uint32_t i = 0; i < count; i++) {
+        Step last = planner->last_added;
         double walk = level_distance(last.leg.end, legs[i].end) / planner->graph->level.speed;
         bool is_run_up = i + 1 < count && legs[i].kind == LEG_WALK && legs[i].until == UNTIL_DONE;
         add_step(planner, legs[i], is_run_up ? last.time + walk : time, link);
@@ -104,6 +104,7 @@ static uint32_t list_steps(Planner *planner, const NavTimes *times, const Arriva
         is_whole &= ARRAY_PUSH(&way, at);
     planner->rehearsal.failed |= !is_whole;
     planner->steps.count = 0;
+    planner->last_added = (Step){0};
     for (size_t i = way.count; i-- > 0 && !planner->rehearsal.failed;) {
         const SpotVisit *visit = &times->visits.items[way.items[i]];
         add_visit(planner, visit);

@@ -118,7 +118,7 @@ describe("a route", function()
     assert.is_true(followed(world, player, { -5, 0, 0 }).time > 0.55)
   end)
 
-  it("steers off a jump pad onto a ledge", function()
+  it("steers off a jump pad onto a ledge #threads", function()
     local keys = { classname = "trigger_push", angle = -1, speed = 60 }
     local pad = entity(keys, box({ 7, 0, -1 }, { 9, 0.25, 1 }, "trigger"))
     local world, player = corridor(slab(-6, 10, 0) .. slab(10, 20, 6), pad)

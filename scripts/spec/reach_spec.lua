@@ -215,7 +215,7 @@ describe("a reach", function()
     end
   end)
 
-  it("changes nothing, and is the same however it is sliced", function()
+  it("changes nothing, and is the same however it is sliced #threads", function()
     local world, actor = yard_with_pit(1)
     local hash, stats = world:hash(), world:stats()
     local whole = world:reach(actor)
