@@ -37,6 +37,20 @@ function jobs.indexing()
   return table.concat(answers, " ")
 end
 
+---Merged at once, and then again a slice at a time.
+function jobs.merging()
+  local world, bodies, batch = carom.world(), {}, carom.batch(100)
+  for number = 1, 2 do
+    bodies[number] = world:add(carom.mesh.terrain { cells = 17, size = 6, height = 1, seed = number })
+  end
+  local before = world:raycast({ 0, 5, 0 }, { 1, -5, 1 }).triangle
+  for _, body in ipairs(bodies) do
+    body:place { 0, -3, 0 }
+  end
+  world:step(12)
+  return ("%d %d %d"):format(before, world:raycast({ 0, 5, 0 }, { 1, -9, 1 }).triangle, world:ground_batch(batch))
+end
+
 function jobs.firing()
   local world, ended = yard(), 0
   world:material("stone", { bounciness = 0.3 })

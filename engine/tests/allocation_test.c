@@ -104,7 +104,7 @@ static void fail_each_allocation(void) {
 }
 
 int main(void) {
-    static const char *const JOBS[] = {"loading", "indexing", "firing",
+    static const char *const JOBS[] = {"loading", "indexing", "merging", "firing",
                                        "saving",  "walking",  "checking"};
     L = luaL_newstate();
     luaL_openlibs(L);
