@@ -452,18 +452,21 @@ static void a_gradual_build_makes_the_same_index(void) {
     mesh_release(scene.mesh);
 }
 
+/* The mesh is large enough for a walk to test its doubtful suspects early. */
 static void threads_change_nothing(void) {
     Error error;
     Scene scene = {.random = random_seeded(5), .scale = 1};
-    scene.mesh = mesh_terrain(&(TerrainDef){.cells = 100, .size = 16, .height = 4}, &error);
+    scene.mesh = mesh_terrain(&(TerrainDef){.cells = 230, .size = 16, .height = 4}, &error);
+    Index *grid = index_new(&GRID_STRATEGY, scene.mesh, &(IndexOptions){0}, &error);
     Index *alone = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){.threads = 1}, &error);
     Index *shared = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){.threads = 4}, &error);
-    CHECK(index_bytes(alone) == index_bytes(shared));
+    CHECK(index_bytes(alone) == index_bytes(shared) && index_bytes(shared) > 1 << 22);
     Batch batch = some_batch(&scene, 20000);
     for (int ground = 0; ground < 2; ground++)
-        compare_batch(&shared, 1, alone, &batch,
+        compare_batch(&shared, 1, grid, &batch,
                       (BatchQuery){.ground = ground, .count = batch.size, .threads = 4});
     batch_free(&batch);
+    index_release(grid);
     index_release(alone);
     index_release(shared);
     mesh_release(scene.mesh);

@@ -99,10 +99,12 @@ WIDE_INLINE void pass_packet(WalkGroup *group, SlotWalk *walk, const Packet *pac
     }
 }
 
-WIDE_INLINE void list_slot_suspects(WalkGroup *group, SlotWalk *walk, const Packet *packet) {
+/* Tells whether the walk should have them tested before it goes on. */
+WIDE_INLINE bool list_slot_suspects(WalkGroup *group, SlotWalk *walk, const Packet *packet) {
     SuspectList *listed = group->listed;
     size_t count = listed->tests.count;
     unsigned lanes = walk->suspects.lanes;
+    float limit = walk->probe.limit;
     do {
         int lane = __builtin_ctz(lanes);
         uint32_t triangle = packet->triangles[lane];
@@ -114,13 +116,20 @@ WIDE_INLINE void list_slot_suspects(WalkGroup *group, SlotWalk *walk, const Pack
     walk->untested += count - listed->tests.count;
     listed->tests.count = count;
     listed->limits[walk->slot] = walk->probe.limit;
-    if (__builtin_expect(walk->untested < SUSPECTS_WORTH_TESTING, true)) return;
-    const BatchPart *part = group->part;
-    test_suspect_list(group->index->mesh, part, listed);
-    walk->untested = 0;
-    if (part->found[walk->slot])
-        probe_stop_at(&walk->probe, group->index->mesh, &part->hits[walk->slot], part->ground,
-                      part->ends[walk->slot].from.y);
+    return is_time_to_test(group->index, walk->untested, walk->probe.limit < limit);
+}
+
+/* Runs all the tests that wait, and stops these walks at their hits. */
+static void test_early(const Index *index, const BatchPart *part, SuspectList *listed,
+                       WalkQueue walks) {
+    test_suspect_list(index->mesh, part, listed);
+    for (; walks.first < walks.end; walks.first++) {
+        SlotWalk *walk = *walks.first;
+        walk->untested = 0;
+        if (part->found[walk->slot])
+            probe_stop_at(&walk->probe, index->mesh, &part->hits[walk->slot], part->ground,
+                          part->ends[walk->slot].from.y);
+    }
 }
 
 WIDE_INLINE void serve_packets(WalkGroup *group, bool front_only) {
@@ -136,10 +145,14 @@ WIDE_INLINE void serve_packets(WalkGroup *group, bool front_only) {
     }
     for (; clear.first < clear.end; clear.first++)
         pass_packet(group, *clear.first, packet_of(group, *clear.first));
+    WalkQueue impatient = {room[0], room[0]};
+    for (SlotWalk **walk = suspicious.first; walk < suspicious.end; walk++)
+        join_if(&impatient, *walk, list_slot_suspects(group, *walk, packet_of(group, *walk)));
+    if (impatient.end > impatient.first)
+        test_early(group->index, group->part, group->listed, impatient);
     for (; suspicious.first < suspicious.end; suspicious.first++) {
         SlotWalk *walk = *suspicious.first;
         const Packet *packet = packet_of(group, walk);
-        list_slot_suspects(group, walk, packet);
         walk->height = prune_stack(&walk->stack, walk->height, walk->probe.limit);
         pass_packet(group, walk, packet);
     }
@@ -190,11 +203,10 @@ static void walk_in_order(const Index *index, const Selection *selection, Tally 
         stack_init(&walks[i].stack);
         join_if(&group.idle, &walks[i], 1);
     }
-    bool is_large = index->bytes > (1 << 21);
     const uint32_t *slot = selection->slots, *end = slot + selection->count;
     do {
         slot = start_walks(&group, slot, end);
-        if (is_large) prefetch_nodes(&group);
+        if (is_large(index)) prefetch_nodes(&group);
         serve_packets(&group, part->front_only);
         serve_nodes(&group);
         prefetch_packets(&group);

@@ -45,6 +45,7 @@ WIDE_INLINE void prefetch_corners(const Mesh *mesh, uint32_t triangle) {
 
 WIDE_INLINE void list_suspects(const Index *index, Shortlist *list, IndexProbe *probe,
                                const Packet *packet, const RaySuspects *suspects) {
+    float limit = probe->limit;
     for (unsigned lanes = suspects->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         uint32_t triangle = packet->triangles[lane];
@@ -53,7 +54,7 @@ WIDE_INLINE void list_suspects(const Index *index, Shortlist *list, IndexProbe *
         list->triangles[list->count] = triangle;
         list->earliest[list->count++] = suspects->earliest[lane];
     }
-    if (__builtin_expect(list->count < SUSPECTS_WORTH_TESTING, true)) return;
+    if (!is_time_to_test(index, list->count, probe->limit < limit)) return;
     test_shortlist(index->mesh, list, probe->limit);
     if (list->found)
         probe_stop_at(probe, index->mesh, list->hit, !list->segment,
