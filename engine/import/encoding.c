@@ -27,8 +27,10 @@ static const char *legacy_encoding(Slice text) {
 
 /* Fills an empty `utf8`. */
 static bool convert(Slice text, const char *encoding, Bytes *utf8, Error *error) {
-    size_t length = text.length;
-    if (!ARRAY_RESERVE(utf8, UTF8_GROWTH * length + 1)) return fail_memory(error);
+    size_t length = text.length, room = UTF8_GROWTH * length + 1;
+    utf8->items = malloc(room);
+    if (!utf8->items) return fail_memory(error);
+    utf8->capacity = room;
     if (!text_to_utf8(encoding, text.start, &length, utf8->items))
         return bytes_append(utf8, text, error);
     utf8->count = length;
