@@ -10,7 +10,8 @@ export WINEPREFIX=$scratch/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtm
 unset CAROM_LEVELS CAROM_SAMPLES
 
 # These need no POSIX shell, and are quick.
-SPECS=(system determinism heightmap mqo gltf obj quake recording released)
+SPECS=(actor assert ballistics check contact damage determinism draw flight geom gltf heightmap hooks index mesh mqo new
+       obj order plot quake query recording released saved_values scenario snapshot spin system volume world)
 
 carom() { timeout 300 wine "$unpacked/carom/carom.exe" "$@"; }
 

@@ -57,6 +57,8 @@ end
 function files.read(path)
   files.note_read(path)
   local file <close>, problem = io.open(path, "rb")
+  -- Windows only says that permission is denied.
+  if not file and (system.stat(path) or {}).kind == "folder" then problem = path .. ": Is a directory" end
   if not file then return nil, problem end
   local content, cause = file:read("a")
   return content, cause and ("%s: %s"):format(path, cause)
