@@ -4,6 +4,36 @@
 #include "base/pages.h"
 #include "index/kernels/kernels.h"
 
+/* Sets the order for the octant, and its reverse for the opposite one. A key is a place along the
+ * octant's diagonal with the slot in its last bits, so that no two are equal. */
+static void order_slots(TreeNode *node, const float middles[3][NODE_WIDTH], int octant) {
+    float x = octant & 1 ? -0x1p20F : 0x1p20F, y = octant & 2 ? -0x1p20F : 0x1p20F;
+    int32_t keys[NODE_WIDTH], further[NODE_WIDTH] = {0};
+    for (int slot = 0; slot < NODE_WIDTH; slot++) {
+        float place = x * middles[0][slot] + y * middles[1][slot] + 0x1p20F * middles[2][slot];
+        keys[slot] = (int32_t)place * NODE_WIDTH + slot;
+    }
+    for (int other = 0; other < NODE_WIDTH; other++)
+        for (int slot = 0; slot < NODE_WIDTH; slot++) further[slot] += keys[other] > keys[slot];
+    uint32_t order = 0, reverse = 0;
+    for (int slot = 0; slot < NODE_WIDTH; slot++) {
+        order |= (uint32_t)slot << 4 * further[slot];
+        reverse |= (uint32_t)slot << 4 * (NODE_WIDTH - 1 - further[slot]);
+    }
+    node->orders[octant] = order;
+    node->orders[7 - octant] = reverse;
+}
+
+static void order_node(TreeNode *node, const NodePlan *plan) {
+    float middles[3][NODE_WIDTH];
+    for (int axis = 0; axis < 3; axis++)
+        for (int slot = 0; slot < NODE_WIDTH; slot++)
+            middles[axis][slot] = plan->planes[axis * NODE_WIDTH + slot] +
+                                  plan->planes[(axis + 3) * NODE_WIDTH + slot];
+    for (int octant = 0; octant < 4; octant++)
+        order_slots(node, (const float(*)[NODE_WIDTH])middles, octant);
+}
+
 /* An empty slot's box is inside out, so that nothing enters it. */
 static void fill_node(TreeNode *node, const NodePlan *plan) {
     ASSERT(plan->count <= NODE_WIDTH);
@@ -28,11 +58,13 @@ static void fill_nodes(void *context, size_t begin, size_t end, int worker) {
                             ? plans->items[i]
                             : plan_entry(&tree->entries, plans->items, i - plans->count);
         fill_node(&tree->nodes[i], &plan);
+        if (tree->is_large) order_node(&tree->nodes[i], &plan);
     }
 }
 
 bool tree_fill(Index *index, const NodePlanList *plans) {
     Tree *tree = index->data;
+    tree->is_large = index->mesh->faces.count >= LARGE_TREE;
     size_t count = plans->count;
     if (index->occupancy) {
         count += lay_out_entries(&tree->entries, index->mesh, &tree->cells.frame);

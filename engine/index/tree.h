@@ -13,12 +13,21 @@ enum { TREE_LEAF = 1 << 30 };
 typedef struct {
     _Alignas(CACHE_LINE) float planes[6 * NODE_WIDTH]; /* Least X, Y, Z, then greatest. */
     uint32_t children[NODE_WIDTH];
+
+    /* In a large tree only. For each octant of directions (bit 0 for -X, and so on), the slots from
+     * far to near, four bits each. */
+    uint32_t orders[8];
 } TreeNode;
+
+/* A tree of so many triangles outgrows the nearer caches, so that each visit waits for memory.
+ * Walks then spend more instructions to save visits. */
+enum { LARGE_TREE = 80000 };
 
 typedef struct {
     IndexCells cells;
     TreeNode *nodes; /* The first is the root. */
     Entries entries;
+    bool is_large;
 } Tree;
 
 static inline FloatBox slot_box(const float planes[], int slot) {

@@ -460,7 +460,7 @@ static void threads_change_nothing(void) {
     Index *grid = index_new(&GRID_STRATEGY, scene.mesh, &(IndexOptions){0}, &error);
     Index *alone = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){.threads = 1}, &error);
     Index *shared = index_new(&BVH_STRATEGY, scene.mesh, &(IndexOptions){.threads = 4}, &error);
-    CHECK(index_bytes(alone) == index_bytes(shared) && index_bytes(shared) > 1 << 22);
+    CHECK(index_bytes(alone) == index_bytes(shared));
     Batch batch = some_batch(&scene, 20000);
     for (int ground = 0; ground < 2; ground++)
         compare_batch(&shared, 1, grid, &batch,

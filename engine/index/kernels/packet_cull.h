@@ -76,16 +76,10 @@ WIDE_INLINE bool keep_suspect(const Index *index, IndexProbe *probe, const RaySu
  * tested at once, since it could otherwise go on far beyond its hit. */
 enum { SUSPECTS_WORTH_TESTING = 6 };
 
-/* Whether it outgrows the processor's nearer caches. */
-static inline bool is_large(const Index *index) {
-    return index->bytes > (1 << 22);
-}
-
 /* `is_certain` tells whether the last packet lowered the limit. In a large mesh, floats are too
  * coarse for many hits to be certain, and each needless visit waits for memory. */
-static inline bool is_time_to_test(const Index *index, size_t untested, bool is_certain) {
-    return __builtin_expect((untested >= SUSPECTS_WORTH_TESTING) | (is_large(index) & !is_certain),
-                            false);
+static inline bool is_time_to_test(bool is_large, size_t untested, bool is_certain) {
+    return __builtin_expect((untested >= SUSPECTS_WORTH_TESTING) | (is_large & !is_certain), false);
 }
 
 /* For a segment's hit, or that of a plumb line which runs from that height to below the mesh. */

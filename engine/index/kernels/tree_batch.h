@@ -72,14 +72,16 @@ WIDE_INLINE void go_on(WalkGroup *group, SlotWalk *walk, uint32_t child) {
     join_if(&group->idle, walk, child / TREE_END);
 }
 
-WIDE_INLINE void serve_nodes(WalkGroup *group) {
+WIDE_INLINE void serve_nodes(WalkGroup *group, bool is_large) {
     const TreeNode *nodes = group->tree->nodes;
     for (WalkQueue queue = take_all(&group->at_nodes); queue.first < queue.end; queue.first++) {
         SlotWalk *walk = *queue.first;
         const TreeNode *node = &nodes[walk->child];
         size_t height = walk->height;
-        uint32_t child =
-            descend(&walk->stack, &height, node, probe_spans(&walk->probe, node->planes));
+        Spans spans = probe_spans(&walk->probe, node->planes);
+        uint32_t child = is_large
+                             ? descend_in_order(&walk->stack, &height, node, &walk->probe, spans)
+                             : descend(&walk->stack, &height, node, spans);
         walk->height = height;
         go_on(group, walk, child);
     }
@@ -116,7 +118,7 @@ WIDE_INLINE bool list_slot_suspects(WalkGroup *group, SlotWalk *walk, const Pack
     walk->untested += count - listed->tests.count;
     listed->tests.count = count;
     listed->limits[walk->slot] = walk->probe.limit;
-    return is_time_to_test(group->index, walk->untested, walk->probe.limit < limit);
+    return is_time_to_test(group->tree->is_large, walk->untested, walk->probe.limit < limit);
 }
 
 /* Runs all the tests that wait, and stops these walks at their hits. */
@@ -206,9 +208,12 @@ static void walk_in_order(const Index *index, const Selection *selection, Tally 
     const uint32_t *slot = selection->slots, *end = slot + selection->count;
     do {
         slot = start_walks(&group, slot, end);
-        if (is_large(index)) prefetch_nodes(&group);
+        if (group.tree->is_large) prefetch_nodes(&group);
         serve_packets(&group, part->front_only);
-        serve_nodes(&group);
+        if (group.tree->is_large)
+            serve_nodes(&group, true);
+        else
+            serve_nodes(&group, false);
         prefetch_packets(&group);
         if (listed.tests.count > TEST_LIST_LIMIT - WALK_GROUP * PACKET_SIZE)
             test_suspect_list(index->mesh, part, &listed);

@@ -54,7 +54,8 @@ WIDE_INLINE void list_suspects(const Index *index, Shortlist *list, IndexProbe *
         list->triangles[list->count] = triangle;
         list->earliest[list->count++] = suspects->earliest[lane];
     }
-    if (!is_time_to_test(index, list->count, probe->limit < limit)) return;
+    if (!is_time_to_test(((const Tree *)index->data)->is_large, list->count, probe->limit < limit))
+        return;
     test_shortlist(index->mesh, list, probe->limit);
     if (list->found)
         probe_stop_at(probe, index->mesh, list->hit, !list->segment,

@@ -38,7 +38,8 @@ WIDE_INLINE void stack_write(WalkStack *stack, size_t height, Wide children, Wid
 }
 
 /* Returns the nearest of the node's children that are entered, and stacks the others as they come:
- * sorting them too saves almost no visits. If none is entered, it returns the top of the stack. */
+ * in a small tree, sorting them saves few visits. If none is entered, it returns the top of the
+ * stack. */
 WIDE_INLINE uint32_t descend(WalkStack *stack, size_t *height, const TreeNode *node, Spans spans) {
     WideInt missed = wide_exceeds(spans.enter, spans.leave);
     unsigned entered = wide_bits(missed) ^ 0xff;
@@ -49,6 +50,20 @@ WIDE_INLINE uint32_t descend(WalkStack *stack, size_t *height, const TreeNode *n
     stack_write(stack, base, wide_load(node->children), spans.enter, others);
     *height = base + count - 1;
     return child ^ ((child ^ top) & (uint32_t)((count - 1) >> 32)); /* Not a branch. */
+}
+
+/* The same for a large tree, where a long ray crosses many of a node's children. */
+WIDE_INLINE uint32_t descend_in_order(WalkStack *stack, size_t *height, const TreeNode *node,
+                                      const IndexProbe *probe, Spans spans) {
+    ASSERT(*height + LANES <= STACK_SIZE);
+    WideInt order = wide_from_nibbles(node->orders[int4_bits((Int4)probe->move) & 7]);
+    unsigned entered =
+        wide_bits((WideInt)wide_pick((Wide)wide_at_most(spans.enter, spans.leave), order));
+    WideInt slots = (WideInt)wide_pick((Wide)order, wide_keeping(entered));
+    wide_store(&stack->children[*height], wide_pick(wide_load(node->children), slots));
+    wide_store(&stack->enters[*height], wide_pick(spans.enter, slots));
+    *height += (size_t)__builtin_popcount(entered) - 1;
+    return stack->children[*height];
 }
 
 /* Drops what lies beyond the limit, and returns the new height. */
@@ -94,7 +109,8 @@ WIDE_INLINE uint32_t descend_to_leaf(const Tree *tree, const IndexProbe *probe,
             child = first;
         } else {
             prefetch_child(nodes, packets, node->children[31 - __builtin_clz(entered)]);
-            child = descend(stack, height, node, spans);
+            child = tree->is_large ? descend_in_order(stack, height, node, probe, spans)
+                                   : descend(stack, height, node, spans);
         }
     } while (child < TREE_LEAF);
     return child;
