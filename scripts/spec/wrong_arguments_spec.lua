@@ -37,6 +37,7 @@ local function right_value(slot, samples, folder)
     integer = 1, string = "ball", any = "text", ["carom.Vector"] = { 0, 1, 0 },
   }
   if slot.type:find "^carom.Zone" then return { position = { slot.name == "to" and 1 or 0, 0, 0 } } end
+  if slot.type == "carom.ReachOptions" then return { spacing = 4 } end
   local value = slot.type == "number" and 1 or by_name[slot.name] or by_type[slot.type] or samples[slot.type]
   if value or not api.by_name[slot.type] then return value or slot.type:find "^fun" and function() end or {} end
   value = {}
@@ -110,7 +111,7 @@ describe("wrong arguments", function()
   local WRONG = wrong_values()
 
   local function try(definition, class, folder, changes)
-    local samples = api.samples()
+    local samples = api.samples(class or "carom")
     local callee, arguments = right_call(definition, class, samples, folder)
     local label = definition.name
     for place, number in pairs(changes) do
@@ -159,7 +160,7 @@ describe("wrong arguments", function()
     it("do no harm to the fields of a " .. class, function()
       for _, field in ipairs(api.fields_of(class)) do
         for number = 1, WRONG.n do
-          local samples, label = api.samples(), ("%s = %s"):format(field.name, show(WRONG[number]))
+          local samples, label = api.samples(class), ("%s = %s"):format(field.name, show(WRONG[number]))
           local finished, problem = pcall(function() samples[class][field.name] = resolve(WRONG[number], samples) end)
           assert_clear(finished, problem, label)
           assert_sound(samples, label)

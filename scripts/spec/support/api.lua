@@ -29,7 +29,7 @@ function api.methods_of(class)
 end
 
 -- An object of each class that has methods, by the class's name, all in one small world.
-function api.samples()
+function api.samples(subject)
   local world, mesh = carom.world(), carom.mesh.box { min = { -4, -1, -4 }, max = { 4, 0, 4 } }
   world:define("ball", { speed = 5, bounciness = 0.5, lifetime = 0.2 })
   local batch = carom.batch(2)
@@ -43,7 +43,9 @@ function api.samples()
     ["carom.World"] = world,
     ["carom.Body"] = world:add(mesh),
     ["carom.Actor"] = world:actor { position = { 2, 0, 2 } },
-    ["carom.Reach"] = world:reach(world:actor(), { spacing = 4 }),
+    -- A search takes long, so a spec that names another class as its subject goes without.
+    ["carom.Reach"] = (not subject or subject == "carom.Reach")
+      and world:reach(world:actor(), { spacing = 4 }) or nil,
     ["carom.Bullet"] = world:fire("ball", { position = { 0, 0.05, 0 }, direction = { 0, -1, 0 } }),
     ["carom.Volume"] = world:volume({ min = { 1, 0, 1 }, max = { 3, 1, 3 } }, { drag = 0.5 }),
     ["carom.Snapshot"] = world:snapshot(),
