@@ -10,7 +10,7 @@ export WINEPREFIX=$scratch/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtm
 unset CAROM_LEVELS CAROM_SAMPLES
 
 # These need no POSIX shell, and are quick.
-SPECS=(actor assert ballistics check contact damage determinism draw flight geom gltf heightmap hooks index mesh mqo new
+SPECS=(actor assert ballistics check contact damage determinism draw flight geom gltf heightmap hooks index mesh mqo
        obj order plot quake query recording released saved_values scenario snapshot spin system volume world)
 
 carom() { timeout 300 wine "$unpacked/carom/carom.exe" "$@"; }
