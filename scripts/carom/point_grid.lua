@@ -1,4 +1,6 @@
 -- Things that have a `position`, filed so that those near a point are found at once.
+local native = require "carom.native"
+
 local point_grid = {}
 
 ---@class carom.PointGrid
@@ -95,8 +97,8 @@ end
 ---@param items T[] at least one
 ---@return T item the nearest to their mean
 function point_grid.central(items)
-  local mean = items[1].position * 0
-  for _, item in ipairs(items) do
+  local mean = native.new_vec3()
+  for _, item in ipairs(items --[[@as table[] ]]) do
     mean = mean + item.position / #items
   end
   return point_grid.nearest_of(items, mean)

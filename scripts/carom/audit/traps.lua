@@ -107,8 +107,9 @@ function traps.ways_out(level, area)
   end
   table.sort(exits, function(a, b) return a.time < b.time end)
   for _, group in ipairs(point_grid.clusters(exits, SAME_EXIT + area.spacing)) do
-    if not is_at_opening(level.map, group[1].position, SAME_EXIT) then
-      findings[#findings + 1] = finding_at(level, area, "way_out", group[1])
+    local first = group[1] --[[@as carom.Spot]]
+    if not is_at_opening(level.map, first.position, SAME_EXIT) then
+      findings[#findings + 1] = finding_at(level, area, "way_out", first)
     end
   end
   return findings

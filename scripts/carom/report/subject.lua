@@ -34,7 +34,7 @@ local function adopt_actors(level)
       end
     end
     if not has_spawns and not actor.kinematic then
-      local name = actor.name or "actor " .. number
+      local name = actor.name or ("actor " .. number)
       table.insert(map.markers, { name = name, kind = "spawn", position = actor.position, properties = {} })
     end
     actor:remove()
