@@ -174,7 +174,8 @@ static void compare_state(Comparison *so_far, const CaromBulletInfo *bullet, con
 
 static void compare_events(Comparison *so_far, CaromEvents events, const json_t *flight) {
     const json_t *hits = json_object_get(flight, "hits");
-    for (const CaromEvent *event = events.items; event < events.items + events.count; event++) {
+    for (size_t i = 0; i < events.count; i++) {
+        const CaromEvent *event = &events.items[i];
         if (event->kind == CAROM_EVENT_HIT && so_far->hits < json_array_size(hits)) {
             const json_t *hit = json_array_get(hits, so_far->hits++);
             double off = gap(event->impact->hit.point, vector_at(hit, "point"));

@@ -5,7 +5,7 @@ local carom = require "carom"
 
 local INDEXES = { "brute", "quadrants", "grid", "octree", "bvh" }
 local TEXTBOOK = { grid = { cells = { 10, 10, 10 } }, octree = { depth = 3 } }
-local NEXT_DETECTION = { every_tick = "countdown", countdown = "once", once = "every_tick" }
+local NEXT_DETECTION = { every_tick = "countdown", countdown = "every_tick", once = "every_tick" }
 local GUNS = { carom.vec3(-85, 14, 60), carom.vec3(-88, 16, 10), carom.vec3(-85, 18, -40) }
 local GLOW_SECONDS, TRIANGLES_SHOWN, CROWD = 1.5, 2000, 1000
 
