@@ -20,8 +20,9 @@ typedef struct {
     Projectiles projectiles;
     Materials *materials;
     Presences presences;
-    ARRAY(Bullet) bullets; /* Each holds its references, and has extras of its own. */
+    ARRAY(Bullet) bullets; /* Each holds its references. */
     ARRAY(unsigned char) alarms;
+    ARRAY(char) extras; /* Those of all the bullets, frozen. */
     size_t extras_count;
 } Snapshot;
 
@@ -39,8 +40,10 @@ static void drop_projectiles(Projectiles *projectiles) {
 }
 
 static void snapshot_free(Snapshot *snapshot) {
-    for (size_t i = 0; i < snapshot->bullets.count; i++)
-        bullet_release_parts(&snapshot->bullets.items[i]);
+    for (size_t i = 0; i < snapshot->bullets.count; i++) {
+        release(snapshot->bullets.items[i].owner);
+        release(snapshot->bullets.items[i].rules);
+    }
     drop_projectiles(&snapshot->projectiles);
     release(snapshot->materials);
     saved_colliders_free(&snapshot->colliders);
@@ -48,24 +51,33 @@ static void snapshot_free(Snapshot *snapshot) {
     ARRAY_FREE(&snapshot->presences);
     ARRAY_FREE(&snapshot->bullets);
     ARRAY_FREE(&snapshot->alarms);
+    ARRAY_FREE(&snapshot->extras);
     free(snapshot);
 }
 
+static size_t size_of_extras(const BulletPool *pool) {
+    size_t size = 0, slot = 0;
+    for (const Bullet *bullet; (bullet = pool_next(pool, MARK_LIVING, &slot));)
+        if (bullet->extras) size += extras_frozen_size(bullet->extras);
+    return size;
+}
+
 static bool save_bullets(Snapshot *snapshot, const BulletPool *pool) {
+    size_t extras_size = size_of_extras(pool);
     if (!ARRAY_RESERVE(&snapshot->bullets, pool->living) ||
-        !ARRAY_RESERVE(&snapshot->alarms, pool->living))
+        !ARRAY_RESERVE(&snapshot->alarms, pool->living) ||
+        !ARRAY_RESERVE(&snapshot->extras, extras_size))
         return false;
+    char *room = snapshot->extras.items;
     size_t slot = 0;
     for (const Bullet *bullet; (bullet = pool_next(pool, MARK_LIVING, &slot));) {
-        Extras *extras = bullet->extras ? extras_copy(bullet->extras) : NULL;
-        if (bullet->extras && !extras) return false;
         Bullet *copy = &snapshot->bullets.items[snapshot->bullets.count++];
         *copy = *bullet;
-        copy->extras = extras;
+        if (bullet->extras) copy->extras = extras_freeze(bullet->extras, &room);
         retain(copy->rules);
         retain(copy->owner);
         snapshot->alarms.items[snapshot->alarms.count++] = *alarm_of(pool, bullet);
-        snapshot->extras_count += extras != NULL;
+        snapshot->extras_count += bullet->extras != NULL;
     }
     return true;
 }
@@ -172,8 +184,7 @@ size_t carom_snapshot_bytes(const CaromWorld *world, CaromSnapshotId id) {
     const Snapshot *snapshot = find_living(world, id, CAROM_SNAPSHOT, NULL);
     if (!snapshot) return 0;
     return sizeof *snapshot + snapshot->colliders.changes.bytes +
-           snapshot->bullets.capacity * (sizeof(Bullet) + 1) +
-           snapshot->extras_count * sizeof(Extras);
+           snapshot->bullets.capacity * (sizeof(Bullet) + 1) + snapshot->extras.capacity;
 }
 
 void carom_snapshot_destroy(CaromWorld *world, CaromSnapshotId id) {

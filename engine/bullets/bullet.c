@@ -49,6 +49,30 @@ Extras *extras_copy(const Extras *extras) {
     return whole ? copy : NULL;
 }
 
+#define ITEMS_SIZE(array) ((array).count * sizeof *(array).items)
+
+size_t extras_frozen_size(const Extras *extras) {
+    return sizeof *extras + ITEMS_SIZE(extras->passages) + ITEMS_SIZE(extras->paid) +
+           ITEMS_SIZE(extras->volumes) + ITEMS_SIZE(extras->ignored);
+}
+
+/* All the pieces have one alignment, so they need no padding. */
+static void *place(char **room, const void *from, size_t size) {
+    if (size == 0) return NULL;
+    void *placed = memcpy(*room, from, size);
+    *room += size;
+    return placed;
+}
+
+Extras *extras_freeze(const Extras *extras, char **room) {
+    Extras *copy = place(room, extras, sizeof *extras);
+    copy->passages.items = place(room, extras->passages.items, ITEMS_SIZE(extras->passages));
+    copy->paid.items = place(room, extras->paid.items, ITEMS_SIZE(extras->paid));
+    copy->volumes.items = place(room, extras->volumes.items, ITEMS_SIZE(extras->volumes));
+    copy->ignored.items = place(room, extras->ignored.items, ITEMS_SIZE(extras->ignored));
+    return copy;
+}
+
 void bullet_release_parts(Bullet *bullet) {
     extras_free(bullet->extras);
     release(bullet->owner);

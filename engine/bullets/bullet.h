@@ -154,6 +154,11 @@ Extras *extras_copy(const Extras *extras);
 
 void extras_free(Extras *extras);
 
+/* A copy that is only ever read, placed with all its lists at `*room`, which moves on by its size.
+ * Many of them take a single allocation. */
+size_t extras_frozen_size(const Extras *extras);
+Extras *extras_freeze(const Extras *extras, char **room);
+
 /* Lets go of everything that the bullet holds. */
 void bullet_release_parts(Bullet *bullet);
 
