@@ -111,6 +111,8 @@ Bullet *pool_take(BulletPool *pool, Ids *ids, Error *error) {
         return NULL;
     }
     Bullet *bullet = pool_at(pool, slot);
+    /* Free places tend to lie in runs, and shots to come in bursts. */
+    prefetch(address_after(bullet, 4 * sizeof *bullet), sizeof *bullet);
     bullet->id = id_make(ids, CAROM_BULLET, slot);
     pool_mark(pool, bullet, MARK_LIVING, true);
     pool->living++;

@@ -30,7 +30,7 @@ static void view_begin(View *view, ContactSearch *search, Collider *collider) {
     view->stance = step_sight(search->step, collider, search->start + view->delay, &view->room);
 }
 
-static bool sees_as_the_world(const View *view) {
+static inline bool sees_as_the_world(const View *view) {
     return is_at_origin(&view->stance->pose) && is_still(&view->stance->movement);
 }
 

@@ -216,12 +216,13 @@ static int64_t look_along_arc(const StepContext *step, Bullet *bullet, double no
     search_world(&search);
     const Contact *first = &search.first;
     if (first->collider) span.end = lesser(span.end, arc->start + first->at.time);
-    double near_volume = first_near_volume(step, arc_from(&arc->arc, now - arc->start), span, 0);
     bullet->has_foresight = true;
     bullet->foreseen = first->collider ? first->collider->id : 0;
     bullet->foreseen_triangle = first->at.triangle;
     int64_t due = first->collider ? tick_holding(world, arc->start, first->at.time)
                                   : tick_holding(world, 0, span.end);
+    if (!has_volumes(step)) return due;
+    double near_volume = first_near_volume(step, arc_from(&arc->arc, now - arc->start), span, 0);
     if (near_volume == INFINITY || tick_holding(world, 0, near_volume) >= due) return due;
     bullet->has_foresight = false;
     return tick_holding(world, 0, near_volume);

@@ -45,13 +45,21 @@ static inline bool flight_is_integrated(const Flight *flight) {
     return flight->end != INFINITY;
 }
 
-static inline Flight flight_from(const FlightState *state, const Forces *forces) {
+static inline void flight_begin(Flight *flight, const FlightState *state, const Forces *forces) {
     bool varies = forces->vary && (forces->drag > 0 || forces->curve ||
                                    (forces->thrust > 0 && state->time < forces->burn_end));
-    return (Flight){{state->position, state->velocity, forces->pull},
-                    state->time,
-                    varies ? state->time : INFINITY,
-                    state->distance};
+    flight->arc.origin = state->position;
+    flight->arc.velocity = state->velocity;
+    flight->arc.acceleration = forces->pull;
+    flight->start = state->time;
+    flight->end = varies ? state->time : INFINITY;
+    flight->distance = state->distance;
+}
+
+static inline Flight flight_from(const FlightState *state, const Forces *forces) {
+    Flight flight;
+    flight_begin(&flight, state, forces);
+    return flight;
 }
 
 static inline FlightState flight_origin(const Flight *flight) {

@@ -48,10 +48,6 @@ static double sail(Voyage *voyage) {
     return voyage->first;
 }
 
-static bool has_volumes(const StepContext *step) {
-    return step->world->colliders.living[COLLIDER_VOLUME].count > 0;
-}
-
 /* When the arc gets past the triangle's plane, going against `normal`. An arc that begins there has
  * just been launched by that very crossing. */
 static double crossing_of(const ArcQuery *query, const Triangle *triangle, Vec3 normal) {

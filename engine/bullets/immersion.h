@@ -7,6 +7,10 @@
 
 #include "bullets/context.h"
 
+static inline bool has_volumes(const StepContext *step) {
+    return step->world->colliders.living[COLLIDER_VOLUME].count > 0;
+}
+
 /* When the arc next crosses a face of a volume, on the query's clock. INFINITY if it does not. */
 double next_crossing(const StepContext *step, const ArcQuery *query);
 

@@ -105,7 +105,7 @@ void bullet_launch(const StepContext *step, Bullet *bullet, FlightState state) {
         launch_with_extras(step, bullet, &state, &forces);
     else
         bullet_forces(step, bullet, &forces);
-    bullet->flight = flight_from(&state, &forces);
+    flight_begin(&bullet->flight, &state, &forces);
     bullet->misplaced = is_misplaced(step, bullet, state.position);
     bullet->edits_at_launch = step->world->colliders.edit_count;
     bullet_void_countdown(bullet);
@@ -187,10 +187,10 @@ static bool take_extras(const StepContext *step, Bullet *bullet, const CaromShot
     return true;
 }
 
-bool bullet_begin(const StepContext *step, Bullet *bullet, Rules *rules, const CaromShot *shot,
-                  Random *random) {
+bool bullet_begin(const StepContext *step, Bullet *bullet, uint64_t number, Rules *rules,
+                  const CaromShot *shot, Random *random) {
     *bullet = (Bullet){.id = bullet->id,
-                       .number = bullet->number,
+                       .number = number,
                        .rules = rules,
                        .owner = shot->owner ? ids_find(&step->world->ids, shot->owner) : NULL,
                        .birth = step->now,

@@ -3,11 +3,11 @@
 
 #include "bullets/context.h"
 
-/* Fills in all of a bullet but its id, its number and its references, and launches it. The shot is
+/* Fills in all of a bullet but its id and its references, and launches it. The shot is
  * valid. `random` is NULL for no spread. After a failure too, its extras are the caller's to free.
  */
-bool bullet_begin(const StepContext *step, Bullet *bullet, Rules *rules, const CaromShot *shot,
-                  Random *random);
+bool bullet_begin(const StepContext *step, Bullet *bullet, uint64_t number, Rules *rules,
+                  const CaromShot *shot, Random *random);
 
 /* Works out how the bullet moves from this state on, and voids its countdown. */
 void bullet_launch(const StepContext *step, Bullet *bullet, FlightState state);

@@ -81,7 +81,7 @@ bool bullets_predict(Bullets *bullets, Rules *rules, const CaromShot *shot, Pred
     StepContext step = rehearsal_context(bullets, &rehearsal.ledger);
     step.observer = &rehearsal.observer;
     Bullet bullet = {0};
-    bool begun = bullet_begin(&step, &bullet, rules, shot, NULL);
+    bool begun = bullet_begin(&step, &bullet, 0, rules, shot, NULL);
     if (begun) rehearse(&rehearsal, &step, &bullet);
     extras_free(bullet.extras);
     return (begun && !rehearsal.ledger.out_of_memory) || fail_memory(error);

@@ -370,11 +370,21 @@ bool handle_event(StepContext *step, Bullet *bullet, const BulletEvent *event) {
     return false;
 }
 
+static bool is_end_wanted(const Bullet *bullet) {
+    return bullet->user || rules_report(bullet->rules, CAROM_EVENT_END);
+}
+
+/* Nobody can tell when such a bullet is taken out, and it is quickest while it is at hand. */
+static bool may_finish_out_of_turn(const StepContext *step, const Bullet *bullet) {
+    return !step->found && !step->is_rehearsal && !step->observer && !is_end_wanted(bullet) &&
+           !bullet_explodes(bullet);
+}
+
 void bullet_end(StepContext *step, Bullet *bullet, CaromEndReason reason, CaromId struck) {
     ASSERT(bullet->end_reason == CAROM_END_NOT_YET);
     bullet->end_reason = reason;
     bullet->struck = struck;
-    if (step->keeps_order)
+    if (step->keeps_order || may_finish_out_of_turn(step, bullet))
         bullet_finish(step, bullet);
     else if (!step->is_rehearsal)
         pool_mark(&step->bullets->pool, bullet, MARK_ENDING, true);
@@ -423,12 +433,14 @@ void bullet_finish(StepContext *step, Bullet *bullet) {
         CaromEvent event = end_of(bullet);
         tell_observer(step, bullet, &event);
     }
-    Bullet ended = *bullet;
-    pool_return(&all->pool, bullet);
-    if (ended.user || rules_report(ended.rules, CAROM_EVENT_END))
+    if (is_end_wanted(bullet)) {
+        Bullet ended = *bullet;
+        pool_return(&all->pool, bullet);
         report_end_in_turn(step, &ended);
-    else
-        bullet_release_parts(&ended);
+    } else {
+        pool_return(&all->pool, bullet);
+        bullet_release_parts(bullet);
+    }
 }
 
 /* Where a mover that the bullet touches would take it by the end of the tick. */

@@ -189,9 +189,11 @@ static void finish_ended(StepContext *step) {
     BulletPool *pool = &step->bullets->pool;
     size_t slot = 0;
     for (Bullet *bullet; (bullet = pool_next(pool, MARK_ENDING, &slot));) {
-        BulletEvent end = {.kind = EVENT_END, .state = flight_origin(&bullet->flight)};
-        if (bullet_explodes(bullet) && enqueue(step, bullet, &end, 0)) continue;
-        step->world->now = step->now = end.state.time;
+        if (bullet_explodes(bullet)) {
+            BulletEvent end = {.kind = EVENT_END, .state = flight_origin(&bullet->flight)};
+            if (enqueue(step, bullet, &end, 0)) continue;
+        }
+        step->world->now = step->now = bullet->flight.start;
         bullet_finish(step, bullet);
     }
 }
@@ -262,8 +264,7 @@ static Bullet *create(StepContext *step, Rules *rules, const CaromShot *shot, Er
     if (all->pool.living == 0 && !step->world->handling_events) colliders_forget_edits(step->world);
     Bullet *bullet = pool_take(&all->pool, &step->world->ids, error);
     if (!bullet) return NULL;
-    bullet->number = all->next_number;
-    if (!bullet_begin(step, bullet, rules, shot, &step->world->random)) {
+    if (!bullet_begin(step, bullet, all->next_number, rules, shot, &step->world->random)) {
         extras_free(bullet->extras);
         pool_return(&all->pool, bullet);
         fail_memory(error);
