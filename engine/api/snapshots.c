@@ -112,15 +112,30 @@ CaromSnapshotId carom_snapshot(CaromWorld *world, CaromError *error) {
 
 typedef ARRAY(Extras *) ExtrasList;
 
-static bool copy_all_extras(const Snapshot *snapshot, ExtrasList *copies) {
+/* Most bullets outlive a rollback, and keep the memory of their extras. Those get NULL here. */
+static bool copy_all_extras(const BulletPool *pool, const Snapshot *snapshot, ExtrasList *copies) {
     if (!ARRAY_RESERVE(copies, snapshot->extras_count)) return false;
     for (size_t i = 0; copies->count < snapshot->extras_count; i++) {
-        if (!snapshot->bullets.items[i].extras) continue;
-        Extras *copy = extras_copy(snapshot->bullets.items[i].extras);
-        if (!copy) return false;
+        const Bullet *saved = &snapshot->bullets.items[i];
+        if (!saved->extras) continue;
+        const Bullet *living = pool_find(pool, saved->id);
+        bool keeps = living && living->extras && extras_have_room(living->extras, saved->extras);
+        Extras *copy = keeps ? NULL : extras_copy(saved->extras);
+        if (!keeps && !copy) return false;
         copies->items[copies->count++] = copy;
     }
     return true;
+}
+
+static void take_over_extras(BulletPool *pool, const Snapshot *snapshot, ExtrasList *copies) {
+    for (size_t i = 0, done = 0; done < copies->count; i++) {
+        const Bullet *saved = &snapshot->bullets.items[i];
+        if (!saved->extras || copies->items[done++]) continue;
+        Bullet *living = pool_at(pool, id_slot(saved->id));
+        extras_assign(living->extras, saved->extras);
+        copies->items[done - 1] = living->extras;
+        living->extras = NULL;
+    }
 }
 
 /* The pool never gives a page back, so each bullet's slot is still there. */
@@ -164,12 +179,13 @@ bool carom_restore(CaromWorld *world, CaromSnapshotId id, CaromError *error) {
     const Snapshot *snapshot = find_living(world, id, CAROM_SNAPSHOT, error);
     if (!snapshot) return false;
     ExtrasList extras = {0};
-    bool restored = copy_all_extras(snapshot, &extras) &&
+    bool restored = copy_all_extras(&world->bullets.pool, snapshot, &extras) &&
                     ARRAY_RESERVE(&world->bullets.projectiles, snapshot->projectiles.count) &&
                     ARRAY_RESERVE(&world->presences, snapshot->presences.count) &&
                     colliders_restore(&world->world, &snapshot->colliders);
     if (restored) {
         double time_before = world->world.now;
+        take_over_extras(&world->bullets.pool, snapshot, &extras);
         restore_bullets(&world->bullets.pool, snapshot, extras.items);
         restore_the_rest(world, snapshot);
         Observer *observer = world->bullets.observer;

@@ -51,6 +51,27 @@ Extras *extras_copy(const Extras *extras) {
 
 #define ITEMS_SIZE(array) ((array).count * sizeof *(array).items)
 
+bool extras_have_room(const Extras *to, const Extras *from) {
+    return to->passages.capacity >= from->passages.count && to->paid.capacity >= from->paid.count &&
+           to->volumes.capacity >= from->volumes.count &&
+           to->ignored.capacity >= from->ignored.count;
+}
+
+#define REFILL(list, own)                                                                          \
+    ((own).count = (list).count,                                                                   \
+     (own).count ? memcpy((own).items, (list).items, ITEMS_SIZE(list)) : NULL, (list) = (own))
+
+void extras_assign(Extras *to, const Extras *from) {
+    __auto_type passages = to->passages;
+    __auto_type paid = to->paid;
+    IdList volumes = to->volumes, ignored = to->ignored;
+    *to = *from;
+    REFILL(to->passages, passages);
+    REFILL(to->paid, paid);
+    REFILL(to->volumes, volumes);
+    REFILL(to->ignored, ignored);
+}
+
 size_t extras_frozen_size(const Extras *extras) {
     return sizeof *extras + ITEMS_SIZE(extras->passages) + ITEMS_SIZE(extras->paid) +
            ITEMS_SIZE(extras->volumes) + ITEMS_SIZE(extras->ignored);

@@ -154,6 +154,10 @@ Extras *extras_copy(const Extras *extras);
 
 void extras_free(Extras *extras);
 
+/* Makes `to` a copy without allocating, which it must have room for. */
+bool extras_have_room(const Extras *to, const Extras *from);
+void extras_assign(Extras *to, const Extras *from);
+
 /* A copy that is only ever read, placed with all its lists at `*room`, which moves on by its size.
  * Many of them take a single allocation. */
 size_t extras_frozen_size(const Extras *extras);
