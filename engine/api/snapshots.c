@@ -1,6 +1,4 @@
 /* Snapshots. Restoring takes all the memory that it needs first, so it is whole or not at all. */
-#include <string.h>
-
 #include "api/api.h"
 #include "bullets/events.h"
 #include "world/saved.h"
@@ -25,11 +23,6 @@ typedef struct {
     ARRAY(char) extras; /* Those of all the bullets, frozen. */
     size_t extras_count;
 } Snapshot;
-
-#define ARRAY_ASSIGN(to, from)                                                                     \
-    ((to)->count = (from)->count,                                                                  \
-     (from)->count ? memcpy((to)->items, (from)->items, (from)->count * sizeof *(from)->items)     \
-                   : NULL)
 
 static void hold_projectiles(const Projectiles *projectiles) {
     for (size_t i = 0; i < projectiles->count; i++) retain(projectiles->items[i].rules);

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(fixed) (sizeof(fixed) / sizeof *(fixed))
 
@@ -25,3 +26,9 @@
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
 bool array_grow(void *items_pointer, size_t *capacity, size_t wanted, size_t item_size);
+
+/* Copies the items of `from`, for which `to` must have room. */
+#define ARRAY_ASSIGN(to, from)                                                                     \
+    ((to)->count = (from)->count,                                                                  \
+     (from)->count ? memcpy((to)->items, (from)->items, (from)->count * sizeof *(from)->items)     \
+                   : NULL)

@@ -57,9 +57,7 @@ bool extras_have_room(const Extras *to, const Extras *from) {
            to->ignored.capacity >= from->ignored.count;
 }
 
-#define REFILL(list, own)                                                                          \
-    ((own).count = (list).count,                                                                   \
-     (own).count ? memcpy((own).items, (list).items, ITEMS_SIZE(list)) : NULL, (list) = (own))
+#define REFILL(list, own) (ARRAY_ASSIGN(&(own), &(list)), (list) = (own))
 
 void extras_assign(Extras *to, const Extras *from) {
     __auto_type passages = to->passages;
