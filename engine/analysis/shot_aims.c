@@ -1,12 +1,11 @@
 #include "analysis/shot_aims.h"
 
+#include "analysis/shot_leads.h"
+#include "analysis/shot_sight.h"
 #include "analysis/survey.h"
 #include "bullets/aim.h"
 
-enum { SHOTS_BEFORE_NUDGING = 24, PATIENCE = 12 };
-
-/* A shot that drops less than this is aimed well enough as if there were no air. */
-#define FLAT_DROP 0.3
+enum { SHOTS_BEFORE_NUDGING = 24, PATIENCE = 12, LINES_AT_A_GLANCE = 4, LINES_IN_A_TURN = 128 };
 
 static double uniform(Marksman *marksman, double low, double high) {
     return random_between(&marksman->random, low, high);
@@ -26,6 +25,10 @@ static const CaromRules *rules_of(const Marksman *marksman) {
     return &marksman->search->request.rules->values;
 }
 
+static Vec3 pull_on(const Marksman *marksman) {
+    return vec3_scale(marksman->world->gravity, rules_of(marksman)->gravity_scale);
+}
+
 static Vec3 any_start(Marksman *marksman) {
     return marksman->search->starts[pick(marksman, marksman->search->start_count)];
 }
@@ -40,7 +43,9 @@ static Trial better_of(Trial a, Trial b) {
 
 /* The two arcs through `offset` without air. If that is out of reach, they are the straight line
  * and the throw that goes furthest towards it, and their times are infinite. */
-static CaromAim aim_in_a_vacuum(Vec3 offset, double speed, Vec3 pull) {
+static CaromAim aim_in_a_vacuum(const Marksman *marksman, Vec3 offset) {
+    double speed = rules_of(marksman)->speed;
+    Vec3 pull = pull_on(marksman);
     double pull_squared = vec3_dot(pull, pull), distance = vec3_length(offset);
     CaromVec3 straight = vec3_out(vec3_divide(offset, distance));
     if (pull_squared == 0 || speed == 0) return (CaromAim){straight, straight, 0, 0};
@@ -61,12 +66,11 @@ static CaromAim aim_in_a_vacuum(Vec3 offset, double speed, Vec3 pull) {
 static CaromAim aim_at(Marksman *marksman, Vec3 start, Vec3 point) {
     const ShotRequest *request = &marksman->search->request;
     const CaromRules *rules = rules_of(marksman);
-    Vec3 pull = vec3_scale(marksman->world->gravity, rules->gravity_scale);
-    CaromAim aim = aim_in_a_vacuum(vec3_sub(point, start), rules->speed, pull), exact;
+    CaromAim aim = aim_in_a_vacuum(marksman, vec3_sub(point, start)), exact;
     if (!marksman->aims_exactly ||
         !(request->rules->needs_integration || rules->decay_distance > 0))
         return aim;
-    bool is_flat = vec3_length(pull) * aim.low_time * aim.low_time / 2 < FLAT_DROP;
+    bool is_flat = vec3_length(pull_on(marksman)) * aim.low_time * aim.low_time / 2 < FLAT_DROP;
     bool is_hopeless = aim.low_time == INFINITY && rules->thrust == 0 && rules->decay_distance == 0;
     if (is_crowded(marksman->search) && (is_flat || is_hopeless)) return aim;
     return bullets_aim(request->bullets, request->rules, start, point, vec3_splat(0), &exact)
@@ -90,14 +94,42 @@ static Trial try_towards(Marksman *marksman, Vec3 start, Vec3 point) {
     return better_of(trial, try_shot(marksman, start, high));
 }
 
+/* Fires only if rays find either arc open. */
+static Trial try_if_open(Marksman *marksman, Vec3 start, Vec3 point, bool pierces) {
+    CaromAim aim = aim_in_a_vacuum(marksman, vec3_sub(point, start));
+    bool is_open = seems_to_arrive(marksman, start, point, aim.low_time, pierces) ||
+                   (aim.high_time > aim.low_time &&
+                    seems_to_arrive(marksman, start, point, aim.high_time, pierces));
+    return is_open ? try_towards(marksman, start, point) : NO_TRIAL;
+}
+
+/* Lines through walls come last, since they are dearer and do less harm. Where a shot has come
+ * `near`, its start is likely to have the best view. */
+static Trial aim_by_sight(Marksman *marksman, int lines, const Trial *near) {
+    Trial trial = NO_TRIAL;
+    for (int i = 0; i < lines && shots_remain(marksman) && !arrives(trial); i++) {
+        Vec3 start = near->score <= NEAR_ENOUGH && i % 2 ? near->position : any_start(marksman);
+        trial = try_if_open(marksman, start, any_target(marksman), 4 * i >= lines);
+    }
+    return trial;
+}
+
+static Trial aim_at_a_glance(Marksman *marksman) {
+    const ShotSearch *search = marksman->search;
+    const Zone *zone = &marksman->target->zone;
+    Trial trial = try_if_open(marksman, search->starts[0], zone_middle(zone), false);
+    if (arrives(trial)) return trial;
+    trial = try_if_open(marksman, search->starts[search->start_count > 1], zone_top(zone), false);
+    return arrives(trial) ? trial : aim_by_sight(marksman, LINES_AT_A_GLANCE, &NO_TRIAL);
+}
+
 static Trial aim_plainly(Marksman *marksman) {
     const ShotSearch *search = marksman->search;
     const Zone *zone = &marksman->target->zone;
-    Vec3 middle = zone_middle(zone), top = vec3(middle.x, zone_bounds(zone).max.y, middle.z);
-    Trial trial = try_towards(marksman, search->starts[0], middle);
+    Trial trial = try_towards(marksman, search->starts[0], zone_middle(zone));
     if (arrives(trial)) return trial;
     Vec3 high_start = search->starts[search->start_count > 1];
-    return better_of(trial, try_towards(marksman, high_start, zone_clamp(zone, top)));
+    return better_of(trial, try_towards(marksman, high_start, zone_top(zone)));
 }
 
 static Trial aim_directly(Marksman *marksman) {
@@ -256,28 +288,32 @@ static Trial refine(Marksman *marksman, Trial trial) {
     return trial;
 }
 
-Trial aim_in_turn(Marksman *marksman, const Turn *turn) {
+/* The shot that the turn's nudges start from. */
+static Trial first_aim(Marksman *marksman, const Turn *turn) {
     static Trial (*const AIMS[])(Marksman *) = {[WAY_DIRECT] = aim_directly,
                                                 [WAY_EDGE] = aim_past_an_edge,
                                                 [WAY_IMAGE] = aim_at_an_image,
                                                 [WAY_ANYWHERE] = aim_anywhere};
-    bool is_crowd = is_crowded(marksman->search);
-    marksman->aims_exactly = turn->way == WAY_PLAIN || (!is_crowd && turn->way != WAY_IMAGE);
-    marksman->prefers_high = turn->way != WAY_PLAIN && pick(marksman, 2);
+    if (turn->way == WAY_PLAIN) return aim_plainly(marksman);
+    if (turn->way == WAY_ASIDE) return aim_from_aside(marksman);
     Trial best = NO_TRIAL;
-    if (turn->way == WAY_SCATTER) {
-        while (shots_remain(marksman)) aim_anywhere(marksman);
-    } else if (turn->way == WAY_PLAIN) {
-        best = aim_plainly(marksman);
-        if (is_crowd) return best;
-    } else if (turn->way == WAY_NUDGE) {
-        best = try_shot(marksman, turn->trial.position, turn->trial.direction);
-    } else if (turn->way == WAY_ASIDE) {
-        best = aim_from_aside(marksman);
-    } else {
-        for (int i = 0; i < SHOTS_BEFORE_NUDGING && !arrives(best); i++)
-            if (2 * marksman->tried < marksman->allowed)
-                best = better_of(best, AIMS[turn->way](marksman));
-    }
-    return refine(marksman, best);
+    if (marksman->search->request.goal == GOAL_HURT && !arrives(turn->trial))
+        best = aim_by_sight(marksman, LINES_IN_A_TURN, &turn->trial);
+    if (turn->way == WAY_NUDGE && !arrives(best))
+        return try_shot(marksman, turn->trial.position, turn->trial.direction);
+    for (int i = 0; i < SHOTS_BEFORE_NUDGING && !arrives(best); i++)
+        if (2 * marksman->tried < marksman->allowed)
+            best = better_of(best, AIMS[turn->way](marksman));
+    return best;
+}
+
+Trial aim_in_turn(Marksman *marksman, const Turn *turn) {
+    Way way = turn->way;
+    marksman->aims_exactly =
+        way == WAY_GLANCE || (!is_crowded(marksman->search) && way != WAY_IMAGE);
+    marksman->prefers_high = way != WAY_PLAIN && pick(marksman, 2);
+    if (way == WAY_GLANCE) return aim_at_a_glance(marksman);
+    if (way != WAY_SCATTER) return refine(marksman, first_aim(marksman, turn));
+    while (shots_remain(marksman)) aim_anywhere(marksman);
+    return NO_TRIAL;
 }

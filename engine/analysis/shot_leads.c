@@ -1,7 +1,6 @@
 #include "analysis/shot_leads.h"
 
-/* A flight that passes this near is worth nudging. */
-#define NEAR_ENOUGH 0.3
+#include "analysis/shot_sight.h"
 
 typedef struct {
     BoxProbe probe;
@@ -59,7 +58,7 @@ static Trial lead_of_hit(const Offer *offer, const Target *target) {
 static void visit_beside_chord(BoxProbe *probe, BoxEntry *entry) {
     const Offer *offer = (Offer *)probe;
     Target *target = (Target *)entry;
-    if (target->is_settled || target == offer->marksman->target) return;
+    if (target == offer->marksman->target) return;
     const CaromRules *values = &offer->rules->values;
     Trial lead = *offer->shot;
     lead.score =
@@ -69,25 +68,23 @@ static void visit_beside_chord(BoxProbe *probe, BoxEntry *entry) {
     if (is_wanted(target, &lead)) hand_in(offer->marksman, target, &lead);
 }
 
-static bool is_in_sight(Marksman *marksman, Vec3 from, Vec3 to) {
-    Filter filter = marksman_filter(marksman);
-    return vec3_equal(from, to) ||
-           !world_blocked(marksman->world, &filter, &(Segment){.from = from, .to = to});
-}
-
 static void visit_near_burst(BoxProbe *probe, BoxEntry *entry) {
     const Offer *offer = (Offer *)probe;
     Target *target = (Target *)entry;
-    if (target->is_settled || target == offer->marksman->target) return;
+    if (target == offer->marksman->target) return;
     const CaromRules *values = &offer->rules->values;
     double share = 1 - zone_point_distance(&target->zone, probe->from) / values->blast_radius;
-    if (share <= 0 || share * values->blast_damage < target->best.damage) return;
+    double known = greater(target->best.damage, -target->lead_score / 1.01);
+    if (share <= 0 || share * values->blast_damage < known) return;
     Marksman *marksman = offer->marksman;
     Trial lead = harmful_lead(offer, share * values->blast_damage, marksman->prediction.end.time);
     if (!is_wanted(target, &lead)) return;
     Vec3 middle = zone_middle(&target->zone);
     Vec3 top = vec3(middle.x, zone_bounds(&target->zone).max.y, middle.z);
-    if (is_in_sight(marksman, probe->from, middle) || is_in_sight(marksman, probe->from, top))
+    if (!is_in_sight(marksman, probe->from, middle) && !is_in_sight(marksman, probe->from, top))
+        return;
+    /* Someone who stood in its way would have turned it aside, and it would burst elsewhere. */
+    if (track_distance(&marksman->track, &target->zone) > values->radius + values->proximity)
         hand_in(marksman, target, &lead);
 }
 

@@ -3,19 +3,10 @@
 #include "analysis/lineups.h"
 #include "analysis/shot_aims.h"
 #include "analysis/shot_leads.h"
+#include "analysis/shot_plan.h"
 #include "analysis/survey.h"
 #include "base/parallel.h"
 #include "os/machine.h"
-
-enum {
-    LONGEST_TURN = 224,
-    SHORTEST_TURN = 10,
-    PLAIN_SHOTS = 4, /* Both arcs, twice. */
-    SCATTER_TURN = 64,
-    ROUNDS = 12,           /* Among which a search for harm shares out its shots. */
-    CLOSING_ROUNDS = 2,    /* These only try the leads that are left. */
-    TURNS_IN_A_ROUND = 12, /* With one target. */
-};
 
 /* Damage within this share of the most that is possible is not worth more shots. */
 #define NEARLY_ALL 0.99
@@ -42,11 +33,10 @@ static bool gather_starts(ShotSearch *search, Error *error) {
     survey.ignoring = search->request.ignoring;
     search->bounds = survey.bounds;
     Random random = random_seeded(search->request.seed);
-    Vec3 middle = zone_middle(from), top = vec3(middle.x, zone_bounds(from).max.y, middle.z);
     int attempts = vec3_is_zero(box_size(zone_bounds(from))) ? 1 : 8 * START_COUNT;
     for (int i = 0; i < attempts && search->start_count < START_COUNT; i++) {
-        Vec3 start = i == 0   ? middle
-                     : i == 1 ? zone_clamp(from, top)
+        Vec3 start = i == 0   ? zone_middle(from)
+                     : i == 1 ? zone_top(from)
                               : zone_random_point(from, &random);
         WorldHit inner;
         if (!survey_touches(&survey, rules->layers, start, rules->radius + 1e-4) &&
@@ -103,92 +93,6 @@ static bool gather_targets(ShotSearch *search, const Zone *zones, size_t count) 
     return true;
 }
 
-/* Adds a turn, and takes its shots from those that the round has left. */
-static void plan_turn(ShotSearch *search, Turn turn, int64_t *shots) {
-    if (turn.shots > *shots) turn.shots = (int)*shots;
-    *shots -= turn.shots;
-    search->marksmen->ledger.out_of_memory |= !ARRAY_PUSH(&search->turns, turn);
-}
-
-static int turn_length(const ShotSearch *search) {
-    if (search->request.goal != GOAL_HURT) return LONGEST_TURN;
-    double share = (double)search->request.shot_limit / (double)search->targets.count / ROUNDS;
-    return (int)clamp(share, SHORTEST_TURN, LONGEST_TURN);
-}
-
-/* Every target gets its plain shots, whatever the limit. */
-static void plan_first_round(ShotSearch *search) {
-    bool is_for_harm = search->request.goal == GOAL_HURT;
-    int64_t shots = is_for_harm ? INT64_MAX : search->request.shot_limit;
-    int length = is_crowded(search) ? PLAIN_SHOTS : turn_length(search);
-    for (size_t i = 0; i < search->targets.count; i++)
-        plan_turn(search, (Turn){&search->targets.items[i], WAY_PLAIN, length, NO_TRIAL, 0},
-                  &shots);
-}
-
-static void plan_leads(ShotSearch *search, bool is_closing, int64_t *shots) {
-    int64_t unlimited = INT64_MAX;
-    for (size_t i = 0; i < search->targets.count; i++) {
-        Target *target = &search->targets.items[i];
-        Trial lead = take_lead(target);
-        if (!isfinite(lead.score) || (is_closing && !arrives(lead))) continue;
-        bool is_sure = is_closing || (arrives(lead) && is_crowded(search));
-        Turn turn = {target, WAY_NUDGE, is_sure ? 1 : turn_length(search), lead, 0};
-        plan_turn(search, turn, &unlimited);
-        *shots -= turn.shots;
-    }
-}
-
-/* Some turns improve on what has been found. Targets start at different ways, since in a
- * crowd each may get but one turn. */
-static Turn next_turn_of(ShotSearch *search, Target *target) {
-    static const Way WAYS[] = {WAY_DIRECT, WAY_EDGE, WAY_IMAGE, WAY_EDGE, WAY_IMAGE, WAY_ANYWHERE};
-    size_t number = target->turns++;
-    Turn turn = {target, WAY_NUDGE, turn_length(search), target->best, 0};
-    if (search->request.goal == GOAL_HURT) {
-        if (number % 2 == 0 && arrives(target->best)) return turn;
-        number /= 2;
-    }
-    turn.way = WAYS[(number + (size_t)(target - search->targets.items)) % COUNT_OF(WAYS)];
-    if (search->throws.count > 0 && search->start_count > 1 && number % 5 == 0)
-        turn.way = WAY_ASIDE;
-    return turn;
-}
-
-/* The targets take turns in an order that strides through the list, so that each round is spread
- * over all of it. The stride is a prime above any count of targets. */
-static void plan_turns_in_order(ShotSearch *search, int64_t shots) {
-    const size_t stride = 2654435761, count = search->targets.count;
-    for (size_t passed = 0; shots > 0 && passed < count;) {
-        Target *target = &search->targets.items[search->next_target];
-        search->next_target = (search->next_target + stride % count) % count;
-        passed = target->is_beaten ? passed + 1 : 0;
-        if (!target->is_beaten) plan_turn(search, next_turn_of(search, target), &shots);
-    }
-}
-
-static bool is_all_beaten(const ShotSearch *search) {
-    for (size_t i = 0; i < search->targets.count; i++)
-        if (!search->targets.items[i].is_beaten) return false;
-    return true;
-}
-
-static void plan_later_round(ShotSearch *search) {
-    const ShotRequest *request = &search->request;
-    int64_t left = is_all_beaten(search) ? 0 : request->shot_limit - search->tried;
-    int64_t shots = (int64_t)TURNS_IN_A_ROUND * LONGEST_TURN;
-    if (request->goal == GOAL_HURT) shots = request->shot_limit / ROUNDS + 1;
-    if (shots > left) shots = left;
-    if (left <= 0 && search->closing_rounds++ == CLOSING_ROUNDS) return;
-    bool scatters = is_crowded(search) && search->rounds <= ROUNDS / 2;
-    int64_t scattered = scatters ? (int64_t)(search->lead_share * (double)shots / 2) : 0;
-    shots -= scattered;
-    plan_leads(search, left <= 0, &shots);
-    while (scattered > 0)
-        plan_turn(search, (Turn){NULL, WAY_SCATTER, SCATTER_TURN, NO_TRIAL, 0}, &scattered);
-    plan_turns_in_order(search, shots);
-}
-
 static void record_turn(ShotSearch *search, const Turn *turn) {
     const ShotRequest *request = &search->request;
     /* A turn that could aim nowhere still counts, or the search might never end. */
@@ -198,20 +102,23 @@ static void record_turn(ShotSearch *search, const Turn *turn) {
         keep_throw(search, (Throw){turn->trial, turn->tolerance_deg, false});
     if (!target || turn->trial.score >= target->best.score) return;
     target->best = turn->trial;
-    if (!arrives(target->best) || request->throws_wanted) return;
+    if (!arrives(target->best) || request->throws_wanted || target->is_settled) return;
     target->is_beaten = request->goal != GOAL_HURT || target->best.damage >= target->most_damage;
     double flown = target->best.time * request->rules->values.speed;
     target->is_settled =
         target->is_beaten && flown < 1.25 * distance_from_start(search, target) + 1;
+    if (target->is_settled && search->targets.count > 1)
+        box_tree_remove(&search->target_tree, &target->entry);
 }
 
 static void next_round(ShotSearch *search) {
     for (size_t i = 0; i < search->turns.count; i++) record_turn(search, &search->turns.items[i]);
+    box_tree_refresh(&search->target_tree);
     search->turns_before += search->turns.count;
     search->turns.count = 0;
     search->next_turn = 0;
     search->rounds++;
-    plan_later_round(search);
+    plan_round(search);
     search->is_done = search->turns.count == 0;
     if (!search->is_done || !search->request.throws_wanted) return;
     marksman_begin_turn(search->marksmen, search->targets.items, search->turns_before, INT64_MAX);
@@ -295,15 +202,14 @@ bool shot_search_begin(ShotSearch *search, const ShotRequest *request, Error *er
     }
     if (!gather_starts(search, error)) return false;
     if (!gather_targets(search, request->targets, request->target_count)) return fail_memory(error);
-    plan_first_round(search);
+    plan_round(search);
     return check_memory(search, error);
 }
 
 double shot_search_share(const ShotSearch *search) {
     if (search->is_done) return 1;
-    int64_t tried = search->tried;
-    for (size_t i = 0; i < search->next_turn; i++) tried += search->turns.items[i].shots;
-    return 0.99 * lesser((double)tried / (double)search->request.shot_limit, 1);
+    double of_round = (double)search->next_turn / greater((double)search->turns.count, 1);
+    return (search->rounds + of_round) / (HARM_ROUNDS + 1);
 }
 
 void shot_search_free(ShotSearch *search) {

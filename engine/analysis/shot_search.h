@@ -30,7 +30,7 @@ typedef struct {
     Stature stature;      /* Of whoever is hurt where no actor stands. */
     size_t throws_wanted; /* If not 0, it spends all of its shots on different throws. */
     uint64_t seed;
-    int64_t shot_limit;
+    int64_t shot_limit; /* For GOAL_HURT, besides each target's first shots and its leads. */
 } ShotRequest;
 
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
     bool is_settled; /* Nor could any other come much sooner. */
     uint32_t turns;
 
-    /* The most promising shot of this round that was meant for another target. See shot_leads.h. */
+    /* The most promising shot that was meant for another target. See shot_leads.h. */
     Trial lead;
     uint64_t lead_turn;
     _Atomic double lead_score;
@@ -75,6 +75,7 @@ typedef struct {
 
 typedef enum {
     WAY_PLAIN,   /* From the middle at the middle, and from the top at the top. */
+    WAY_GLANCE,  /* The same and a few more, but only where rays find the way open. */
     WAY_SCATTER, /* Anywhere, at no target, for the leads that it gives. */
     WAY_NUDGE,   /* From the shot that the turn is given. */
     WAY_ASIDE,   /* A throw that is known, from a little way off. */
@@ -109,8 +110,7 @@ typedef struct {
     ARRAY(Turn) turns; /* Of this round. */
     atomic_size_t next_turn;
     uint64_t turns_before;
-    size_t next_target;
-    int rounds, closing_rounds;
+    int rounds;
     int64_t tried;
     Marksman *marksmen;
     int threads;
@@ -125,12 +125,14 @@ bool shot_search_begin(ShotSearch *search, const ShotRequest *request, Error *er
 /* Works for about so long, and at least takes one turn. Fails when memory runs out. */
 bool shot_search_advance(ShotSearch *search, double seconds, Error *error);
 
-/* It never falls, and is 1 only once the search is done. */
+/* For GOAL_HURT. It never falls, and is 1 only once the search is done. */
 double shot_search_share(const ShotSearch *search);
 
 void shot_search_free(ShotSearch *search);
 
 /* With so many targets, each gets few shots and must rely on its neighbours'. */
+enum { CROWD = 200 };
+
 static inline bool is_crowded(const ShotSearch *search) {
-    return search->targets.count > 200;
+    return search->targets.count > CROWD;
 }

@@ -27,6 +27,7 @@ void marksman_free(Marksman *marksman) {
     ARRAY_FREE(&marksman->track);
     ARRAY_FREE(&marksman->blasted);
     ARRAY_FREE(&marksman->near);
+    ARRAY_FREE(&marksman->crossings);
 }
 
 Filter marksman_filter(Marksman *marksman) {

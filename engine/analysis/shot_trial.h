@@ -17,6 +17,7 @@ struct Marksman {
     Track track;
     BlastTargets blasted;
     ColliderList near;
+    WorldHitList crossings;
     Ledger ledger;
 
     Target *target; /* May be NULL. */

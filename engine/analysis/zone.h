@@ -53,6 +53,12 @@ Vec3 zone_random_point(const Zone *zone, Random *random);
 /* The point itself if it is well inside, and otherwise the nearest that is. */
 Vec3 zone_clamp(const Zone *zone, Vec3 point);
 
+/* Well inside, under the middle of its top. */
+static inline Vec3 zone_top(const Zone *zone) {
+    Vec3 middle = zone_middle(zone);
+    return zone_clamp(zone, vec3(middle.x, zone_bounds(zone).max.y, middle.z));
+}
+
 /* 0 for a point inside. */
 double zone_point_distance(const Zone *zone, Vec3 point);
 

@@ -210,6 +210,20 @@ describe("world:threat", function()
     end
   end)
 
+  it("finds, in a crowd, all who are behind a loophole or a thin panel", function()
+    local rules = { speed = 500, gravity_scale = 0, lifetime = 0.2, damage = 30, penetration = 0.3 }
+    for _, panel in ipairs { false, box({ 3.1, 1.4, -0.2 }, { 3.2, 1.6, 0.2 }) } do
+      local world = world_of { box({ 3, -9, -99 }, { 3.5, 1.4, 99 }), box({ 3, 1.6, -99 }, { 3.5, 99, 99 }),
+        box({ 3, 1.4, -99 }, { 3.5, 1.6, -0.2 }), box({ 3, 1.4, 0.2 }, { 3.5, 1.6, 99 }), panel or nil }
+      local spots = lattice(20, 1)
+      for i, found in ipairs(world:threat(rules, EYE, spots, { shots = 2000 })) do
+        local margin = (0.2 * spots[i].x / 3.5 + 0.4) - math.abs(spots[i].z)
+        if spots[i].x > 4 and margin > 0.1 then assert.is_truthy(found) end
+        if spots[i].x > 4 and math.abs(spots[i].z) > 0.5 + 0.3 * spots[i].x then assert.is_false(found) end
+      end
+    end
+  end)
+
   it("sees a head over a parapet, for someone tall enough", function()
     local world = world_of { FLOOR, box({ 9, 0, -99 }, { 9.1, 1.7, 99 }) }
     local spots = { vec3(10, 0, 0) }

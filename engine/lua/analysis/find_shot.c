@@ -1,6 +1,6 @@
 /* world:find_shot, world:find_shots, and the job behind world:threat. */
 #include "actors/actor.h"
-#include "analysis/shot_search.h"
+#include "analysis/shot_plan.h"
 #include "lua/analysis/core.h"
 #include "lua/geometry/strategy.h"
 #include "lua/module.h"
@@ -97,6 +97,8 @@ static SearchObject *push_search(Options options, ShotRequest request) {
     lua_State *L = call.L;
     ChosenRules rules = check_rules(call, RULES);
     request.from = check_from(call);
+    if (request.goal == GOAL_HURT)
+        request.shot_limit = shots_for_harm(&rules.object->values, request.target_count);
     request.shot_limit = option_integer(options, "shots", request.shot_limit, 1, 1000000000);
     request.seed = (uint64_t)option_integer(options, "seed", 1, LUA_MININTEGER, LUA_MAXINTEGER);
     int ignore = option_push(options, "ignore") ? lua_gettop(L) : 0;
@@ -211,7 +213,6 @@ static int begin_threat(lua_State *L) {
     Options options = begin_call((Call){L, "world:threat"}, keys);
     ShotRequest request = {.goal = GOAL_HURT, .stature = option_stature(options)};
     read_spots(options.call, &request);
-    request.shot_limit = 30000 + 8 * (int64_t)request.target_count;
     push_search(options, request);
     report_memory(L, request.target_count * (sizeof(Target) + sizeof(Turn)));
     return 1;
