@@ -55,6 +55,9 @@ static const char SCRIPT[] =
     "        used = materials[min(slot, len(materials) - 1)] if materials else None\n"
     "        if used: primitives[-1]['material'] = once(used.name_full, lambda: material(used))\n"
     "    return add('meshes', {'primitives': primitives})\n"
+    "def has_lines(data):\n"
+    "    in_faces = len(set(column(data.loops, 'edge_index', 'i', 1)))\n"
+    "    return len(data.edges) > in_faces or (len(data.vertices) > 0 and not in_faces)\n"
     "def plain(value):\n"
     "    if hasattr(value, 'name'): return value.name\n"
     "    if hasattr(value, 'keys'): return {key: plain(value[key]) for key in value.keys()}\n"
@@ -100,12 +103,17 @@ static const char SCRIPT[] =
     "        if source in left_out or not (item.is_instance or source.visible_get()): continue\n"
     "        shown.add(source)\n"
     "        holder = item.parent.original if item.is_instance else source\n"
+    "        if shape.type in ('CURVES', 'POINTCLOUD', 'VOLUME', 'GPENCIL'): say('lines', "
+    "source.name)\n"
     "        if shape.type not in ('MESH', 'EMPTY') and not source.children: continue\n"
     "        number = object_node(holder, graph)\n"
     "        if item.is_instance:\n"
     "            is_own = source == holder or holder.instance_type != 'COLLECTION'\n"
     "            if is_own and shape.type != 'MESH': continue\n"
     "            number = add_node({} if is_own else named(source), item.matrix_world, number)\n"
+    "        if shape.type == 'MESH' and once((0, shape.data.as_pointer()), lambda: "
+    "has_lines(shape.data)):\n"
+    "            say('lines', source.name)\n"
     "        if shape.type == 'MESH' and shape.data.polygons and item.show_self:\n"
     "            materials = [slot.material for slot in shape.material_slots]\n"
     "            key = (shape.data.as_pointer(), *(used and used.name_full for used in "
@@ -140,12 +148,13 @@ static const char SCRIPT[] =
 
 /* Reads the lines that are meant for Carom, and leaves `text` at the .glb. */
 static bool read_report(Scanner *text, Model *model, Error *error) {
-    Mentions hidden = {0}, missing = {0}, scripts = {0};
+    Mentions hidden = {0}, missing = {0}, scripts = {0}, lines = {0};
     for (; !scan_is_done(text); scan_next_line(text)) {
         Slice word = scan_word(text, ""), rest = scan_rest_of_line(text);
         if (slice_is(word, "carom:error"))
             return fail(error, "Blender cannot read it: %.*s", (int)rest.length, rest.start);
         if (slice_is(word, "carom:hidden")) mention(&hidden, rest);
+        if (slice_is(word, "carom:lines")) mention(&lines, rest);
         if (slice_is(word, "carom:missing")) mention(&missing, rest);
         if (slice_is(word, "carom:scripts")) mention(&scripts, rest);
         if (slice_is(word, "carom:library")) {
@@ -158,6 +167,7 @@ static bool read_report(Scanner *text, Model *model, Error *error) {
         if (!slice_is(word, "carom:glb")) continue;
         scan_next_line(text);
         return warn_of(model, &hidden, HIDDEN_OBJECTS, error) &&
+               warn_of(model, &lines, LINES_AND_POINTS, error) &&
                warn_of(model, &missing, "left out what is linked from missing files", error) &&
                warn_of(model, &scripts,
                        "did not run its scripts, so what they move may be misplaced", error);

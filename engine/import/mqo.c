@@ -22,6 +22,7 @@ typedef struct {
     Slice name;
     uint32_t node;
     size_t first_vertex, first_face;
+    bool has_lines;
     double visible, mirror, mirror_axis, mirror_dis, patch, lathe;
 } Object;
 
@@ -33,7 +34,7 @@ typedef struct {
     Object object;
     ARRAY(uint32_t) corners;
     char code_page[16];
-    Mentions hidden;
+    Mentions hidden, lines;
     bool is_finished;
 } Mqo;
 
@@ -190,7 +191,8 @@ static bool use_material(Mqo *mqo, MqoMaterial *material, Error *error) {
 
 static bool read_face(Mqo *mqo, Error *error) {
     if (!read_corners(mqo, error)) return false;
-    if (mqo->corners.count < 3) return true; /* A point or an edge. */
+    mqo->object.has_lines |= mqo->corners.count < 3;
+    if (mqo->corners.count < 3) return true;
     MqoMaterial *material = material_of_face(mqo);
     reverse_polygon(mqo->corners.items, mqo->corners.count);
     return use_material(mqo, material, error) &&
@@ -256,6 +258,7 @@ static bool finish_object(Mqo *mqo, Error *error) {
         mesh->vertices.count = object->first_vertex;
         return true;
     }
+    if (object->has_lines) mention(&mqo->lines, object->name);
     mqo->model->nodes.items[object->node].is_empty = mesh->vertices.count == object->first_vertex;
     return warn_of_setting(mqo, object->patch != 0, "a patch (smoothing)", error) &&
            warn_of_setting(mqo, object->lathe != 0, "a lathe", error) && apply_mirror(mqo, error);
@@ -320,7 +323,8 @@ bool read_mqo(Source *source, Model *model, Error *error) {
         expect_words(mqo.text, "format", "text", "'Format Text'", error);
     while (done && !mqo.is_finished)
         done = next_line(mqo.text, "'Eof'", error) && read_top_line(&mqo, error);
-    done = done && warn_of(model, &mqo.hidden, HIDDEN_OBJECTS, error);
+    done = done && warn_of(model, &mqo.hidden, HIDDEN_OBJECTS, error) &&
+           warn_of(model, &mqo.lines, LINES_AND_POINTS, error);
     model->encoding = NULL;
     ARRAY_FREE(&mqo.materials);
     ARRAY_FREE(&mqo.corners);

@@ -3,6 +3,7 @@
 #include "geometry/triangulate.h"
 #include "import/formats.h"
 #include "import/mtl.h"
+#include "import/scene.h"
 
 enum { LINES_PER_PROGRESS_REPORT = 1 << 16, LIBRARY_LIMIT = 64 };
 
@@ -17,6 +18,7 @@ typedef struct {
     uint32_t surface; /* 0 until a face needs one for this object and material. */
     bool has_objects; /* Once `o` has named one, `g` only divides it. */
     bool warned_of_unknown;
+    Mentions lines, free_forms, calls;
 } Obj;
 
 static bool at_continuation(const Scanner *text) {
@@ -122,23 +124,33 @@ static bool read_library(Obj *obj, Error *error) {
     return ARRAY_PUSH(&obj->libraries, name) || fail_memory(error);
 }
 
-static bool has_no_triangles(Slice keyword) {
-    static const char *const keywords[] = {
-        "vt",  "vn",    "s",      "l",      "p",        "vp",       "vc",         "mg",
-        "lod", "bevel", "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
-    for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (slice_is(keyword, keywords[i])) return true;
-    return false;
+/* `keywords` ends in NULL. */
+static bool is_among(Slice keyword, const char *const *keywords) {
+    while (*keywords && !slice_is(keyword, *keywords)) keywords++;
+    return *keywords;
 }
 
 static bool skip_other(Obj *obj, Slice keyword, Error *error) {
+    static const char *const shapeless[] = {
+        "vt",     "vn",     "s",        "vp",       "vc",         "mg",        "lod",    "bevel",
+        "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj", "cstype", "deg",
+        "bmat",   "step",   "curv2",    "parm",     "trim",       "hole",      "scrv",   "sp",
+        "end",    "con",    "ctech",    "stech",    "res",        NULL};
+    static const char *const free_forms[] = {"curv", "surf", "bsp", "bzp", "cdc", "cdp", NULL};
     size_t line = obj->text->line;
+    Slice name = slice_is(keyword, "call") ? scan_word(obj->text, "") : obj->object;
     skip_statement(obj->text);
-    if (obj->warned_of_unknown || has_no_triangles(keyword)) return true;
+    if (is_among(keyword, shapeless)) return true;
+    Mentions *left_out = slice_is(keyword, "l") || slice_is(keyword, "p") ? &obj->lines
+                         : is_among(keyword, free_forms)                  ? &obj->free_forms
+                         : slice_is(keyword, "call")                      ? &obj->calls
+                                                                          : NULL;
+    if (left_out) mention(left_out, name);
+    if (left_out || obj->warned_of_unknown) return true;
     obj->warned_of_unknown = true;
     return model_warn(obj->model, error,
                       "skipped the statement '%.*s' on line %zu, and any others that are not "
-                      "understood (curves must be exported as meshes)",
+                      "understood",
                       EXCERPT(keyword), line);
 }
 
@@ -146,8 +158,9 @@ static bool read_statement(Obj *obj, Error *error) {
     static const struct {
         const char *keyword;
         bool (*read)(Obj *obj, Error *error);
-    } statements[] = {{"v", read_vertex}, {"f", read_face},          {"o", read_object},
-                      {"g", read_group},  {"usemtl", read_material}, {"mtllib", read_library}};
+    } statements[] = {{"v", read_vertex},      {"f", read_face},  {"fo", read_face},
+                      {"o", read_object},      {"g", read_group}, {"usemtl", read_material},
+                      {"mtllib", read_library}};
     Slice keyword = scan_word(obj->text, "");
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         if (slice_is(keyword, statements[i].keyword)) return statements[i].read(obj, error);
@@ -174,7 +187,11 @@ static bool read_lines(Obj *obj, Error *error) {
 bool read_obj(Source *source, Model *model, Error *error) {
     Obj obj = {.source = source, .text = &source->text, .model = model};
     bool done =
-        read_lines(&obj, error) &&
+        read_lines(&obj, error) && warn_of(model, &obj.lines, LINES_AND_POINTS, error) &&
+        warn_of(model, &obj.free_forms,
+                "left out the curves and free-form surfaces, which must be exported as polygons",
+                error) &&
+        warn_of(model, &obj.calls, "left out the other files that it calls", error) &&
         mtl_color_surfaces(model, source->path, obj.libraries.items, obj.libraries.count, error);
     table_free(&obj.nodes);
     table_free(&obj.surfaces);

@@ -43,6 +43,8 @@ bool fail_in_object(Slice name, Error *error) {
 }
 
 void mention(Mentions *mentions, Slice name) {
+    if (mentions->count && slice_equal(mentions->last, name)) return;
+    mentions->last = name;
     for (size_t i = 0; i < mentions->count && i < COUNT_OF(mentions->names); i++)
         if (slice_equal(mentions->names[i], name)) return;
     if (mentions->count < COUNT_OF(mentions->names)) mentions->names[mentions->count] = name;

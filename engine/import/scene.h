@@ -24,7 +24,7 @@ bool fail_in_object(Slice name, Error *error);
 
 /* The objects that one warning is about. Their names are borrowed. */
 typedef struct {
-    Slice names[6];
+    Slice names[6], last;
     size_t count;
 } Mentions;
 
@@ -35,4 +35,5 @@ bool warn_of(Model *model, const Mentions *mentions, const char *what, Error *er
 
 #define HIDDEN_OBJECTS "left out what is hidden"
 #define LOWER_DETAIL "left out the lower levels of detail"
-#define ONLY_LINES "left out what has only lines or points"
+#define LINES_AND_POINTS "left out the lines and points"
+#define OTHER_SCENES "left out the scenes other than the default"

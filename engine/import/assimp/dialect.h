@@ -15,6 +15,8 @@ typedef struct {
 
 typedef bool Preparer(Preparation *preparation, Error *error);
 
+Preparer prepare_fbx, prepare_collada, prepare_stl, prepare_ply;
+
 typedef struct {
     Preparer *prepare; /* Refuses or mends what Assimp would misread. It runs in the child. */
     /* Gives the designer's name for one of Assimp's, or nothing for one that Assimp made up. It may

@@ -2,6 +2,7 @@
 #include "import/assimp/dialect.h"
 
 #include "import/encoding.h"
+#include "import/scene.h"
 
 static bool prepare_gltf(Preparation *preparation, Error *error) {
     return undo_byte_order_mark(preparation->file, error);
@@ -28,6 +29,16 @@ static Slice last_keyword(const Bytes *file) {
     return last;
 }
 
+/* Some CAD programs write capitals, which Assimp does not know. A solid's name keeps them. */
+static void lower_keywords(Bytes *file) {
+    for (Scanner text = scanner_of(file); !scan_is_done(&text); scan_next_line(&text)) {
+        Slice first = scan_word(&text, "");
+        if (!slice_is(first, "solid")) scan_rest_of_line(&text);
+        for (char *at = file->items + (first.start - file->items); at < text.at; at++)
+            if (*at >= 'A' && *at <= 'Z') *at += 'a' - 'A';
+    }
+}
+
 /* Assimp ends a name at its first blank, so blanks cross over as this. */
 enum { STL_BLANK = '\x1f' };
 
@@ -44,7 +55,7 @@ static void join_solid_names(Bytes *file) {
 }
 
 /* Assimp takes what there is of a text STL that was cut short. */
-static bool prepare_stl(Preparation *preparation, Error *error) {
+bool prepare_stl(Preparation *preparation, Error *error) {
     Bytes *file = preparation->file;
     enum { HEADER_SIZE = 84, TRIANGLE_SIZE = 50 };
     size_t declared =
@@ -58,6 +69,7 @@ static bool prepare_stl(Preparation *preparation, Error *error) {
     if (strlen(file->items) < file->count)
         return fail(error, "its header declares %zu triangles, in %zu bytes, but the file has %zu",
                     declared, binary_size, file->count);
+    lower_keywords(file);
     join_solid_names(file);
     return slice_is(last_keyword(file), "endsolid") ||
            fail(error, "expected 'endsolid' on the last line: the file may have been cut short");
@@ -73,15 +85,22 @@ bool read_stl(Source *source, Model *model, Error *error) {
     return read_with_assimp(&stl, source, model, error);
 }
 
+typedef struct {
+    double elements;
+    bool is_text, has_strips, has_edges;
+} PlyHeader;
+
 /* Leaves `text` on the line after the header. */
-static bool read_ply_header(Scanner *text, double *elements, bool *is_text, bool *has_strips) {
+static bool read_ply_header(Scanner *text, PlyHeader *header) {
     for (; !scan_is_done(text); scan_next_line(text)) {
         Slice keyword = scan_word(text, ""), operand = scan_word(text, "");
         long long count;
-        if (slice_is(keyword, "format")) *is_text = slice_is(operand, "ascii");
-        if (slice_is(keyword, "element") && scan_integer(text, &count))
-            *elements += fabs((double)count);
-        *has_strips |= slice_is(keyword, "element") && slice_is(operand, "tristrips");
+        if (slice_is(keyword, "format")) header->is_text = slice_is(operand, "ascii");
+        if (slice_is(keyword, "element") && scan_integer(text, &count) && count) {
+            header->elements += fabs((double)count);
+            header->has_strips |= slice_is(operand, "tristrips");
+            header->has_edges |= slice_is(operand, "edge");
+        }
         if (slice_is(keyword, "end_header")) {
             scan_next_line(text);
             return true;
@@ -103,22 +122,24 @@ static bool end_header_in_crlf(Bytes *file, size_t header_size, Error *error) {
 
 /* Assimp believes a PLY's counts, hangs on a header that never ends, and keeps one triangle of a
  * strip. */
-static bool prepare_ply(Preparation *preparation, Error *error) {
+bool prepare_ply(Preparation *preparation, Error *error) {
     Bytes *file = preparation->file;
     if (!undo_byte_order_mark(file, error)) return false;
     Scanner text = scanner_of(file);
-    double declared = 0;
-    bool is_text = false, has_strips = false;
-    if (!read_ply_header(&text, &declared, &is_text, &has_strips))
+    PlyHeader header = {0};
+    if (!read_ply_header(&text, &header))
         return fail(error, "found no 'end_header': the file was cut short, or is not PLY");
-    if (has_strips) return fail(error, "its triangle strips are not read: export plain faces");
-    size_t header_size = text.at - file->items, room = is_text ? 0 : text.end - text.at;
-    for (; is_text && !scan_is_done(&text); scan_next_line(&text))
+    if (header.has_strips)
+        return fail(error, "its triangle strips are not read: export plain faces");
+    if (header.has_edges && !model_warn(preparation->model, error, LINES_AND_POINTS ": its edges"))
+        return false;
+    size_t header_size = text.at - file->items, room = header.is_text ? 0 : text.end - text.at;
+    for (; header.is_text && !scan_is_done(&text); scan_next_line(&text))
         room += !ends_line(scan_blanks(&text));
-    if (declared > (double)room)
-        return fail(error, "its header declares %.0f elements, but only %zu %s follow", declared,
-                    room, is_text ? "lines" : "bytes");
-    return is_text || end_header_in_crlf(file, header_size, error);
+    if (header.elements > (double)room)
+        return fail(error, "its header declares %.0f elements, but only %zu %s follow",
+                    header.elements, room, header.is_text ? "lines" : "bytes");
+    return header.is_text || end_header_in_crlf(file, header_size, error);
 }
 
 bool read_ply(Source *source, Model *model, Error *error) {

@@ -42,9 +42,9 @@ typedef struct {
     double version;
     FbxRecord object;       /* The last record of depth 1. */
     ARRAY(FbxModel) models; /* Number 0 stands for the scene, and for whatever is no model. */
-    HashTable model_numbers;
+    HashTable model_numbers, hidden_layers;
     ARRAY(FbxConnection) connections;
-    Mentions morphs;
+    Mentions morphs, holes;
     bool is_out_of_memory;
 } FbxOutline;
 
@@ -76,7 +76,6 @@ static bool note_object(FbxOutline *outline, const FbxRecord *record) {
 static void note_property(FbxModel *model, const FbxRecord *record) {
     Slice name = record->values[0].text;
     Vec3 value = vec3(record->values[4].number, record->values[5].number, record->values[6].number);
-    if (record->count < 5) return;
     if (slice_is(name, "visibility") || slice_is(name, "show")) model->is_hidden |= value.x == 0;
     if (slice_is(name, "visibility inheritance")) model->ignores_parent = value.x == 0;
     if (slice_is(name, "inherittype")) model->inheritance = value.x;
@@ -86,14 +85,25 @@ static void note_property(FbxModel *model, const FbxRecord *record) {
     model->is_stretched = vec3_distance(value, vec3_splat(value.x)) > 0.001 * fabs(value.x);
 }
 
+/* A display layer of Maya's or 3ds Max's hides all the objects that are connected to it. */
+static void note_layer_property(FbxOutline *outline, const FbxRecord *record) {
+    if (!slice_is(record->values[0].text, "show") || record->values[4].number != 0) return;
+    uint32_t *is_hidden = table_number(&outline->hidden_layers, outline->object.values[0].id);
+    if (is_hidden) *is_hidden = true;
+    outline->is_out_of_memory = !is_hidden;
+}
+
 static void note_record(FbxOutline *outline, const FbxRecord *record) {
     if (outline->is_out_of_memory) return;
     if (record->depth == 1) outline->is_out_of_memory = !note_object(outline, record);
     if (slice_is(record->key, "deformpercent") && record->values[0].number != 0)
         mention(&outline->morphs, name_of(&outline->object));
-    if (record->depth == DEEPEST_RECORD && slice_is(record->key, "p") &&
-        slice_is(outline->object.key, "model"))
+    if (slice_is(record->key, "layerelementhole"))
+        mention(&outline->holes, name_of(&outline->object));
+    if (record->depth != DEEPEST_RECORD || !slice_is(record->key, "p") || record->count < 5) return;
+    if (slice_is(outline->object.key, "model"))
         note_property(&outline->models.items[outline->models.count - 1], record);
+    if (slice_is(outline->object.key, "collectionexclusive")) note_layer_property(outline, record);
 }
 
 static void add_text_value(FbxRecord *record, Slice text) {
@@ -190,7 +200,10 @@ static void link_models(FbxOutline *outline) {
     for (size_t i = 0; i < outline->connections.count; i++) {
         FbxModel *child = model_with(outline, outline->connections.items[i].child);
         FbxModel *parent = model_with(outline, outline->connections.items[i].parent);
-        if (child == outline->models.items || parent == outline->models.items) continue;
+        if (child == outline->models.items) continue;
+        if (table_find(&outline->hidden_layers, outline->connections.items[i].parent))
+            child->is_hidden = true;
+        if (parent == outline->models.items) continue;
         child->parent = parent - outline->models.items;
         if (slice_is(parent->kind, "lodgroup")) {
             child->is_lower_detail = parent->has_child;
@@ -210,7 +223,8 @@ static bool is_shown(const FbxOutline *outline, const FbxModel *model) {
     return true;
 }
 
-/* A hidden object that holds a shown one loses only its geometry and its materials. */
+/* A hidden object that holds a shown one loses only its geometry and its materials. An LOD group
+ * loses its distances, which Assimp would report as something that it cannot read. */
 static void disconnect_unwanted(FbxOutline *outline) {
     FbxModel *models = outline->models.items;
     for (size_t i = 1; i < outline->models.count; i++) {
@@ -221,9 +235,9 @@ static void disconnect_unwanted(FbxOutline *outline) {
     for (size_t i = 0; i < outline->connections.count; i++) {
         const FbxConnection *connection = &outline->connections.items[i];
         const FbxModel *child = model_with(outline, connection->child);
-        if (child == models ? !is_shown(outline, model_with(outline, connection->parent))
-                            : !child->is_needed)
-            memset(connection->kind, 'P', 2);
+        const FbxModel *parent = model_with(outline, connection->parent);
+        bool is_taken = is_shown(outline, parent) && !slice_is(parent->kind, "lodgroup");
+        if (child == models ? !is_taken : !child->is_needed) memset(connection->kind, 'P', 2);
     }
 }
 
@@ -259,22 +273,32 @@ static bool give_warnings(const FbxOutline *outline, Model *result, Error *error
            warn_of(result, &misplaced,
                    "these may have the wrong size until the scale of their parents is frozen",
                    error) &&
+           warn_of(result, &outline->holes, "the invisible faces of these are read as solid",
+                   error) &&
            warn_of(result, &outline->morphs, UNAPPLIED_MORPHS, error);
 }
 
-/* Nothing is freed, since this runs in the child. */
-static bool prepare_fbx(Preparation *preparation, Error *error) {
-    FbxOutline outline = {0};
+static bool mend(FbxOutline *outline, Preparation *preparation, Error *error) {
     if (!undo_byte_order_mark(preparation->file, error)) return false;
-    if (!ARRAY_PUSH(&outline.models, (FbxModel){0})) return fail_memory(error);
-    read_outline(&outline, preparation->file);
-    if (outline.is_out_of_memory) return fail_memory(error);
-    if (outline.version >= 1000 && outline.version < OLDEST_VERSION)
+    if (!ARRAY_PUSH(&outline->models, (FbxModel){0})) return fail_memory(error);
+    read_outline(outline, preparation->file);
+    if (outline->is_out_of_memory) return fail_memory(error);
+    if (outline->version >= 1000 && outline->version < OLDEST_VERSION)
         return fail(error, "this is FBX %.1f, which is too old: export it as FBX 2011 or later",
-                    outline.version / 1000);
-    link_models(&outline);
-    disconnect_unwanted(&outline);
-    return give_warnings(&outline, preparation->model, error);
+                    outline->version / 1000);
+    link_models(outline);
+    disconnect_unwanted(outline);
+    return give_warnings(outline, preparation->model, error);
+}
+
+bool prepare_fbx(Preparation *preparation, Error *error) {
+    FbxOutline outline = {0};
+    bool done = mend(&outline, preparation, error);
+    ARRAY_FREE(&outline.models);
+    ARRAY_FREE(&outline.connections);
+    table_free(&outline.model_numbers);
+    table_free(&outline.hidden_layers);
+    return done;
 }
 
 /* Assimp adds a chain of nodes above each one that has pivots. */

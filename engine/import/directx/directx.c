@@ -26,6 +26,7 @@ typedef struct {
     ARRAY(uint32_t) corners;
     ARRAY(uint32_t) surfaces; /* For each material of the mesh in hand, and then for none. */
     ARRAY(XBlend) blends;
+    Mentions lines;
     bool is_mirrored; /* Whether the vertices of the mesh in hand were. */
     Error *error;
 } XScene;
@@ -138,8 +139,10 @@ static bool add_mesh(XScene *scene, const XObject *mesh, const Affine *placement
     if (!ARRAY_RESERVE(&scene->surfaces, mesh->materials.count + 1))
         return fail_memory(scene->error);
     memset(scene->surfaces.items, 0, (mesh->materials.count + 1) * sizeof(uint32_t));
+    bool has_lines = mesh->vertices.count && !mesh->faces.count;
     for (size_t i = 0; i < mesh->faces.count; i++) {
         XFace face = file->faces.items[mesh->faces.first + i];
+        has_lines |= face.corner_count < 3;
         if (face.corner_count < 3) continue;
         if (!ARRAY_RESERVE(&scene->corners, face.corner_count)) return fail_memory(scene->error);
         uint32_t *corners = scene->corners.items;
@@ -151,6 +154,8 @@ static bool add_mesh(XScene *scene, const XObject *mesh, const Affine *placement
                                           scene->error))
             return false;
     }
+    const char *name = scene->model->nodes.items[node].name;
+    if (has_lines) mention(&scene->lines, slice_of(name ? name : ""));
     return true;
 }
 
@@ -192,6 +197,7 @@ bool read_directx(Source *source, Model *model, Error *error) {
     if (done) source->text.line = 0;
     done = done && link_objects(&scene) && measure(&scene, 0, 0) &&
            add_contents(&scene, 0, &Z_NEGATED, 0) &&
+           warn_of(model, &scene.lines, LINES_AND_POINTS, error) &&
            warn_of(model, &scene.file.patches,
                    "left out the patch meshes, which must be exported as polygons", error) &&
            warn_of(model, &scene.file.progressive_meshes,

@@ -99,6 +99,15 @@ static const json_t *primitives_of(const GltfPart *part) {
     return json_object_get(part->mesh, "primitives");
 }
 
+bool gltf_has_lines(const GltfPart *part) {
+    const json_t *primitives = primitives_of(part);
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *mode = json_object_get(json_array_get(primitives, i), "mode");
+        if (mode && json_number_value(mode) < MODE_TRIANGLES) return true;
+    }
+    return false;
+}
+
 bool gltf_measure_mesh(Gltf *gltf, const GltfPart *part, double *triangles, double *surfaces) {
     const json_t *primitives = primitives_of(part);
     Instances instances;

@@ -15,7 +15,7 @@ typedef struct {
     Affine *placements; /* Known where `is_placed`. */
     ARRAY(GltfPart) parts;
     size_t visits;
-    Mentions hidden, lower_detail, only_lines, unknown_colliders, concave_hulls, other_scenes;
+    Mentions hidden, lower_detail, lines, unknown_colliders, concave_hulls, other_scenes;
     Mentions doubled_colliders;
 } Walk;
 
@@ -354,8 +354,8 @@ static bool build_parts(Walk *walk) {
         if (!(part->shape ? gltf_add_shape(gltf, part)
                           : gltf_add_mesh(gltf, part, walk->placements)))
             return fail_in_object(part->name, gltf->error);
+        if (gltf_has_lines(part)) mention(&walk->lines, part->name);
         if (i + 1 < walk->parts.count && part[1].owner == part->owner) continue;
-        if (mesh->faces.count == first_face) mention(&walk->only_lines, part->name);
         if (part->is_hull && !make_convex(walk, part->name, first_vertex, first_face)) return false;
         first_vertex = mesh->vertices.count;
         first_face = mesh->faces.count;
@@ -368,9 +368,8 @@ static bool give_warnings(const Walk *walk) {
     Error *error = walk->gltf->error;
     return warn_of(model, &walk->hidden, HIDDEN_OBJECTS, error) &&
            warn_of(model, &walk->lower_detail, LOWER_DETAIL, error) &&
-           warn_of(model, &walk->only_lines, ONLY_LINES, error) &&
-           warn_of(model, &walk->other_scenes, "left out the scenes other than the default",
-                   error) &&
+           warn_of(model, &walk->lines, LINES_AND_POINTS, error) &&
+           warn_of(model, &walk->other_scenes, OTHER_SCENES, error) &&
            warn_of(model, &walk->unknown_colliders,
                    "left out the colliders that are endless or of an unknown kind", error) &&
            warn_of(model, &walk->doubled_colliders,

@@ -30,3 +30,6 @@ bool gltf_add_shape(Gltf *gltf, const GltfPart *part);
 
 /* Reads the default scene into the model. */
 bool gltf_add_scene(Gltf *gltf);
+
+/* Whether its mesh has primitives that are lines or points. */
+bool gltf_has_lines(const GltfPart *part);

@@ -144,6 +144,7 @@ typedef struct {
 /* Assimp only mentions these faults in its log, and then leaves holes in the map. */
 static void note_losses(const char *line, char *context) {
     static const char *const losses[] = {"Unable to find geometry",
+                                         "a facet with more than 3 vertices",
                                          "Unable to resolve reference to instanced node",
                                          "failed to read source object for incoming Model link"};
     Listener *listener = (Listener *)context;
@@ -151,7 +152,7 @@ static void note_losses(const char *line, char *context) {
     if (strstr(line, "out-of-range indices")) listener->has_lost_faces = true;
     for (size_t i = 0; i < COUNT_OF(losses); i++) {
         const char *loss = strstr(line, losses[i]);
-        if (loss)
+        if (loss && !strchr(loss, '#')) /* Addresses of other files have a warning already. */
             model_warn(listener->model, &ignored, "Assimp left something out: %.*s",
                        (int)strcspn(loss, "\n"), loss);
     }

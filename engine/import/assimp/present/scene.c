@@ -12,13 +12,16 @@
 
 enum { PREPARATION_COPIES = 8, BYTES_ALLOWED_PER_ITEM = 100, ITEMS_PER_SECOND_ALLOWED = 200000 };
 
+/* In metres. Assimp holds single precision, whatever the file does. */
+enum { FLOAT_RANGE = 100000 };
+
 typedef struct {
     const Dialect *dialect;
     Source *source;
     const struct aiScene *scene;
     Model *model;
     Preparation preparation;
-    Mentions only_lines, skins, morphs;
+    Mentions lines, skins, morphs, far_away;
     HashTable fixtures; /* The names of cameras, lights and bones, which are no empties. */
     ARRAY(uint32_t) corners;
     double triangle_count, vertex_count;
@@ -119,17 +122,27 @@ static void note_deformers(Walk *walk, const struct aiMesh *mesh, Slice name) {
         if (mesh->mAnimMeshes[i]->mWeight != 0) mention(&walk->morphs, name);
 }
 
+static bool has_lines_or_points(const struct aiMesh *mesh) {
+    for (unsigned i = 0; i < mesh->mNumFaces; i++)
+        if (mesh->mFaces[i].mNumIndices < 3) return true;
+    return mesh->mNumVertices && !mesh->mNumFaces;
+}
+
 static bool add_meshes(Walk *walk, const struct aiNode *from, const Affine *placement) {
     Slice name = slice_of_assimp(&from->mName);
     const Mesh *mesh = walk->model->mesh;
-    size_t faces_before = mesh->faces.count, vertices_before = mesh->vertices.count;
+    size_t first_vertex = mesh->vertices.count;
+    bool has_lines = false;
     for (unsigned i = 0; i < from->mNumMeshes; i++) {
         const struct aiMesh *part = walk->scene->mMeshes[from->mMeshes[i]];
         if (!add_mesh(walk, part, placement)) return false;
         note_deformers(walk, part, name);
+        has_lines |= has_lines_or_points(part);
     }
-    if (mesh->vertices.count > vertices_before && mesh->faces.count == faces_before)
-        mention(&walk->only_lines, name);
+    if (has_lines) mention(&walk->lines, name);
+    if (mesh->vertices.count > first_vertex &&
+        vec3_magnitude(mesh->vertices.items[first_vertex]) > FLOAT_RANGE)
+        mention(&walk->far_away, name);
     return true;
 }
 
@@ -244,7 +257,11 @@ static bool convert(void *context, Bytes *bytes, Error *error) {
     Affine placement = placement_of_root(walk);
     if (!walk->dialect->root_is_designers) note_editor_axes(walk->model, &placement);
     return note_fixtures(walk) && add_node(walk, walk->scene->mRootNode, &placement, 0, NULL) &&
-           warn_of(walk->model, &walk->only_lines, ONLY_LINES, error) &&
+           warn_of(walk->model, &walk->lines, LINES_AND_POINTS, error) &&
+           warn_of(walk->model, &walk->far_away,
+                   "these lie over 100 km from the origin, where Assimp rounds to a centimetre or "
+                   "more (OBJ would keep them exact)",
+                   error) &&
            warn_of(walk->model, &walk->skins,
                    "these skinned meshes are not posed (glTF would keep their pose)", error) &&
            warn_of(walk->model, &walk->morphs, UNAPPLIED_MORPHS, error) &&
