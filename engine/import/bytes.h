@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/slice.h"
+#include "os/files.h"
 
 /* Owned. Once anything has been put in, a zero byte follows the last item. */
 typedef ARRAY(char) Bytes;
@@ -41,5 +42,7 @@ static inline double little_endian_double(const char *bytes) {
 
 bool bytes_append(Bytes *bytes, Slice slice, Error *error);
 
-/* Refuses devices, pipes and folders, which could block or never end. The error omits the path. */
+/* Both refuse devices, pipes and folders, which could block or never end. The error omits the path.
+ */
+FILE *open_ordinary_file(const char *path, FileInfo *info, Error *error);
 bool bytes_read_file(Bytes *bytes, const char *path, size_t size_limit, Error *error);

@@ -5,16 +5,16 @@
 #include "os/text.h"
 
 /* jansson makes no string of anything else. */
-static bool is_utf8(Slice text) {
+bool is_utf8(Slice text) {
     json_t *string = json_stringn(text.start, text.length);
     bool is_valid = string;
     json_decref(string);
     return is_valid;
 }
 
-/* Many Western words are valid Shift-JIS too, so no converter can tell the two apart. Most Japanese
- * characters begin with a byte that is no letter in Windows-1252, and Western words seldom have
- * three accents in a row. */
+/* Neither of the two has a mark, and many Western words are valid Shift-JIS too, so no converter
+ * can tell them apart. Most Japanese characters begin with a byte that is no letter in
+ * Windows-1252, and Western words seldom have three accents in a row. */
 static const char *legacy_encoding(Slice text) {
     int run = 0;
     for (size_t i = 0; i < text.length; i++) {
@@ -32,10 +32,15 @@ static bool convert(Slice text, const char *encoding, Bytes *utf8, Error *error)
     if (!utf8->items) return fail_memory(error);
     utf8->capacity = room;
     if (!text_to_utf8(encoding, text.start, &length, utf8->items))
-        return bytes_append(utf8, text, error);
+        return fail(error, "this system cannot convert text from %s", encoding);
     utf8->count = length;
     utf8->items[length] = 0;
     return true;
+}
+
+bool decode_text(Slice text, const char *encoding, Bytes *utf8, Error *error) {
+    if (is_utf8(text)) return bytes_append(utf8, text, error);
+    return convert(text, encoding ? encoding : legacy_encoding(text), utf8, error);
 }
 
 static bool convert_in_place(Bytes *text, size_t skipped, const char *encoding, Error *error) {
@@ -61,36 +66,4 @@ bool convert_to_utf8(Bytes *text, Error *error) {
     if (!undo_byte_order_mark(text, error)) return false;
     Slice whole = bytes_slice(text);
     return is_utf8(whole) || convert_in_place(text, 0, legacy_encoding(whole), error);
-}
-
-char *decode_name(Slice name, const char *encoding, Error *error) {
-    Slice kept = {name.start, name.length < NAME_LIMIT ? name.length : NAME_LIMIT};
-    Bytes utf8 = {0};
-    if (is_utf8(name) ? bytes_append(&utf8, kept, error)
-                      : convert(kept, encoding ? encoding : legacy_encoding(kept), &utf8, error))
-        make_printable(utf8.items);
-    else
-        ARRAY_FREE(&utf8);
-    return utf8.items;
-}
-
-void make_printable(char *text) {
-    for (unsigned char *at = (unsigned char *)text; *at;) {
-        size_t length = 1;
-        while (at[0] >= 0xc0 && (at[length] & 0xc0) == 0x80) length++;
-        bool is_control = at[0] < 0x20 || at[0] == 0x7f || (at[0] == 0xc2 && at[1] < 0xa0);
-        if (is_control || (at[0] >= 0x80 && !is_utf8((Slice){(char *)at, length})))
-            memset(at, strchr("\t\r\n", *at) ? ' ' : '?', length);
-        at += length;
-    }
-}
-
-void unescape_uri(char *uri) {
-    char *to = uri;
-    for (const char *from = uri; (*to = *from); to++, from++) {
-        if (*from == '\\') *to = '/';
-        if (*from != '%' || strspn(from + 1, "0123456789abcdefABCDEF") < 2) continue;
-        *to = (char)strtol((char[]){from[1], from[2], 0}, NULL, 16);
-        from += 2;
-    }
 }

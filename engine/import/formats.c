@@ -1,11 +1,14 @@
 #include "import/formats.h"
 
 #include "import/encoding.h"
+#include "import/names.h"
 
 const Format FORMATS[] = {
     {"obj", "obj", read_obj, true},
     {"map", "quake", read_quake_map, true},
     {"bsp", "quake", read_quake_bsp, false},
+    {"md3", "md3", read_md3, false},
+    {"ase", "ase", read_ase, true},
     {"mqo", "mqo", read_mqo, true},
     {"x", "directx", read_directx, false},
     {"gltf", "gltf", read_gltf, false},
@@ -56,11 +59,4 @@ bool format_read(const Format *format, Source *source, Model *model, Error *erro
     if (format->read(source, model, error)) return true;
     make_printable(error->message);
     return false;
-}
-
-bool format_read_file(const Format *format, Source *source, Model *model, Error *error) {
-    bool done = bytes_read_file(&source->bytes, source->path, MESH_FILE_SIZE_LIMIT, error) &&
-                format_read(format, source, model, error);
-    ARRAY_FREE(&source->bytes);
-    return done;
 }

@@ -34,8 +34,6 @@ const Format *format_of_path(const char *path);
  */
 bool format_read(const Format *format, Source *source, Model *model, Error *error);
 
-/* The same, from the source's `path`. */
-bool format_read_file(const Format *format, Source *source, Model *model, Error *error);
-
 Reader read_obj, read_heightmap, read_raw_heightmap, read_quake_map, read_quake_bsp, read_mqo;
 Reader read_directx, read_gltf, read_blend, read_fbx, read_collada, read_stl, read_ply;
+Reader read_md3, read_ase;

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "import/encoding.h"
+#include "import/names.h"
 
 enum { WARNING_LIMIT = 20 };
 

@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "import/encoding.h"
+#include "import/names.h"
 #include "import/scanner.h"
 #include "os/files.h"
 

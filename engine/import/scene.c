@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "import/encoding.h"
+#include "import/names.h"
 
 Affine placement_within(const Affine *outer, const Affine *inner) {
     return (Affine){affine_direction(outer, inner->x), affine_direction(outer, inner->y),

@@ -9,6 +9,7 @@ local files = require "carom.files"
 local games = require "carom.maps.quake.games"
 local keys = require "carom.maps.keys"
 local map_file = require "carom.maps.map_file"
+local models = require "carom.maps.model"
 local native = require "carom.native"
 local placement = require "carom.maps.placement"
 local plan = require "carom.maps.plan"
@@ -48,7 +49,7 @@ end
 ---@param path string
 ---@return boolean
 function maps.is_map(path)
-  return map_file.is_one(path) or native.import.family_of(path) ~= nil
+  return map_file.is_one(path) or models.family_of(path) ~= nil
 end
 
 ---@param marker carom.Marker

@@ -60,6 +60,16 @@ describe("an FBX scene", function()
     assert.matches("detail: 'rock' .*NURBS.*'dome'$", table.concat(map.warnings, " "))
   end)
 
+  it("leaves out what is on a hidden display layer", function()
+    local layer = 'CollectionExclusive: 7, "DisplayLayer::off", "DisplayLayer" {\n'
+      .. 'Properties70: {\nP: "Show", "bool", "", "",0\n}\n}'
+    local text = export.fbx { cube "wall", cube "sketch" }
+    text = text:gsub("Objects: *{", "%0\n" .. layer):gsub("Connections: *{", '%0\nC: "OO",23,7')
+    local _, map = maps.load("a.fbx", text)
+    assert.are.same({ "wall" }, maps.names(map.bodies))
+    assert.matches("hidden: 'sketch'$", map.warnings[1])
+  end)
+
   it("names an object that does not inherit its parent's scale", function()
     local parent = cube("big", 'P: "Lcl Scaling", "Lcl Scaling", "", "A",2,2,2')
     local text = export.fbx { parent, cube("lamp", 'P: "InheritType", "enum", "", "",2') }
@@ -75,6 +85,28 @@ end)
 describe("a COLLADA scene", function()
   it("may have blanks before a colour", function()
     assert.are.equal(12, maps.mesh("a.dae", (export.dae({ cube "a" }):gsub("<color>", "<color>\n "))):triangle_count())
+  end)
+
+  it("may have blanks around its up axis", function()
+    local text = export.dae { cube "a" }
+    local padded = text:gsub("(%u_UP)", "\n  %1\n")
+    assert.matches("Z_UP", text)
+    assert.are.same({ maps.mesh("a.dae", text):bounds() }, { maps.mesh("a.dae", padded):bounds() })
+  end)
+
+  it("names what is left out, or may be misplaced", function()
+    for warning, change in pairs {
+      ["other files: 'a'"] = { "</node>", '<instance_geometry url="other.dae#g"/>%0' },
+      ["own, which is not applied: 'g1'"] = { "<mesh>", '<asset><unit meter="2"/></asset>%0' },
+      ["misshapen: 'a'"] = { "<instance_geometry", "<rotate>0 2 0 90</rotate>%0" },
+      ["default: 'attic'"] = { "</library_visual_scenes>", '<visual_scene id="attic"/>%0' },
+      ["rigid bodies: 'crate'"] = { "<scene>", '<physics_model><rigid_body name="crate"/></physics_model>%0' },
+      ["convex meshes.*'hull'"] = { "</library_geometries>", '<geometry id="hull"><convex_mesh/></geometry>%0' },
+      ["100 km.*'a'"] = { "<instance_geometry", "<translate>1e9 0 0</translate>%0" },
+    } do
+      local _, map = maps.load("a.dae", (export.dae({ cube "a" }):gsub(table.unpack(change))))
+      assert.matches(warning .. "$", table.concat(map.warnings, "\n"))
+    end
   end)
 
   it("keeps 3ds Max's properties, and leaves out what is hidden", function()
@@ -94,6 +126,8 @@ describe("a text STL file", function()
     local facet = "facet normal 0 1 0\nouter loop\nvertex 0 0 0\nvertex 0 0 1\nvertex 1 0 0\nendloop\nendfacet\n"
     local _, map = maps.load("a.stl", "solid my left part \r\n" .. facet .. "endsolid my left part\n")
     assert.are.equal("my left part", map.bodies[1].name)
+    _, map = maps.load("a.stl", "SOLID Left\n" .. facet:upper() .. "ENDSOLID Left\n")
+    assert.are.equal("Left", map.bodies[1].name)
   end)
 end)
 
@@ -107,6 +141,8 @@ describe("what Assimp would drop or crash on", function()
   it("is refused or warned of by name", function()
     local dae = export.dae { cube "a" }
     assert.matches("triangle strips", maps.problem("a.ply", (export.ply({ cube "a" }):gsub("face", "tristrips"))))
+    local edges = export.ply({ cube "a" }):gsub("end_header", "element edge 1\nproperty int vertex1\n%0") .. "0\n"
+    assert.matches("its edges$", select(2, maps.load("a.ply", edges)).warnings[1])
     assert.matches("'g1' has polygons with holes", maps.problem("a.dae", (dae:gsub("<p>", "<ph><p>"))))
     assert.matches("'a' has a <skew>", maps.problem("a.dae", (dae:gsub("<instance_geometry", "<skew/>%0"))))
     local _, map = maps.load("a.dae", (dae:gsub("</node>", '<instance_geometry url="#gone"/>%0')))

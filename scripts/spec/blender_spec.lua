@@ -26,6 +26,8 @@ kit.objects.link(rock)
 bpy.ops.object.collection_instance_add(collection='Kit', location=(20, 0, 0))
 bpy.ops.object.empty_add(location=(1, 2, 0), rotation=(0, 0, 0.5))
 bpy.context.object.name = 'spawn'
+bpy.ops.curve.primitive_bezier_curve_add()
+bpy.context.object.name = 'Path'
 script = bpy.data.texts.new('on_load.py')
 script.write("import bpy; open(bpy.path.abspath('//ran'), 'w')")
 script.use_module = True
@@ -78,6 +80,7 @@ describe("a .blend file", function()
     assert.are.same({ speed = 2.5, route = { 1, 2 } }, map.bodies.Door.properties)
     assert.near(0, range.apart({ 1, 0, -2 }, map.markers.spawn.position), 1e-6)
     assert.near(math.deg(0.5), map.markers.spawn.yaw_deg, 1e-4)
-    assert.matches("hidden: 'Hidden', 'Wire' .*did not run its scripts", table.concat(map.warnings, " "))
+    local warnings = table.concat(map.warnings, " ")
+    assert.matches("hidden: 'Hidden', 'Wire' .*lines and points: 'Path' .*did not run its scripts", warnings)
   end)
 end)

@@ -16,6 +16,11 @@ describe("a .x file", function()
     return ("Frame %s {\nFrameTransformMatrix { %s }\n%s}\n"):format(name, matrix, contents)
   end
 
+  it("names a mesh whose lines it leaves out", function()
+    local _, map = maps.load("a.x", "xof 0303txt 0032\nMesh wire { 3; 0;0;0;, 1;0;0;, 0;0;1;; 2; 3;0,1,2;, 2;0,1;; }")
+    assert.matches("lines and points: 'wire'$", map.warnings[1])
+  end)
+
   local function corners_by_name(text)
     local _, map = maps.load("a.x", "xof 0303txt 0032\n" .. text)
     local corners = {}

@@ -187,6 +187,16 @@ describe("a lift", function()
 end)
 
 describe("a rotating brush", function()
+  it("is slowed, with a warning, if no body can turn that fast", function()
+    for _, classname in ipairs { "func_rotating", "func_door_rotating" } do
+      local fan = quake.entity({ classname = classname, speed = 1e9, distance = 9000, spawnflags = 1 }, quake.cube(0))
+      local world, map = maps.load("a.map", quake.worldspawn(quake.cube(4)) .. fan, { entities = true })
+      world:step()
+      assert.near(30000, map.bodies[classname].spin_rate:length(), 1e-6)
+      assert.matches(classname .. " on line %d+ is slowed from 1000000000 to 30000 deg/s$", map.warnings[1])
+    end
+  end)
+
   it("spins about its origin brush, on the axis and in the sense of its flags", function()
     for _, case in ipairs {
       { "Quake 3", 0, { 0, 100, 0 } }, { "Quake 3", 4, { 100, 0, 0 } }, { "Quake 2", 1 + 2 + 8, { 0, 0, 100 } },
@@ -294,7 +304,8 @@ describe("entities", function()
     assert_at({ 0, 0, 0 }, map.bodies.func_door.position)
     local folder <close>, other = shell.folder { ["a.map"] = text }, carom.world()
     local before = other:hash()
-    for cause, does in pairs { ["func_door.*travel"] = { travle = 1 }, spin = { spin = { 1e11, 0, 0 } } } do
+    local inside_out = { touch = { min = { 1, 1, 1 }, max = { 0, 0, 0 } } }
+    for cause, does in pairs { ["func_door.*travel"] = { travle = 1 }, ["func_door on line"] = inside_out } do
       local own = { func_door = function() return does end, func_hatch = function() return { shot = true } end }
       assert.error_matches(function() other:load(folder:path "a.map", { entities = own }) end, cause)
     end

@@ -23,6 +23,11 @@ describe("a Metasequoia file", function()
     assert.is_true(carom.index.brute(mesh):raycast({ -5, -1.5, 0.4 }, { 0, -1.5, 0.4 }).front)
   end)
 
+  it("names an object whose lines it leaves out", function()
+    local _, map = maps.load("a.mqo", document((square(""):gsub("face 1 {", "face 2 {\n2 V(0 1)"))))
+    assert.matches("lines and points: 'square'$", map.warnings[1])
+  end)
+
   it("bridges open edges to their images, within mirror_dis", function()
     for _, settings in ipairs { "MIRROR 2\nMirror_Axis 1", "mirror 2\nmirror_axis 1\nmirror_dis 1.5" } do
       local mesh = mesh_with(settings)

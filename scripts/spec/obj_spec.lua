@@ -18,6 +18,15 @@ local function colors(name, contents)
 end
 
 describe("OBJ", function()
+  it("names the objects whose lines, points and free-form surfaces it leaves out", function()
+    local text = TRIANGLE .. "o wall\nfo 1 2 3\nl 1 2\nl 2 3\no dust\np 1\n"
+      .. "o dome\ncstype bezier\ndeg 1 1\nsurf 0 1 0 1 1 2 3 1\nparm u 0 1\nend\ncall other.obj\n"
+    local _, map = maps.load("a.obj", text)
+    assert.are.same({ "wall" }, maps.names(map.bodies))
+    local warnings = table.concat(map.warnings, "\n")
+    assert.matches("points: 'wall', 'dust'\n[^\n]*free%-form[^\n]*'dome'\n[^\n]*'other.obj'$", warnings)
+  end)
+
   it("reads every form of corner", function()
     local mesh = maps.mesh("a.obj", TRIANGLE .. "f 1/1 2/2 3/3\nf 1//1 2//1 3//1\nf 1/1/1 2/-1/1 3/1/1 # last\n")
     assert.are.equal(1.5, maps.area(mesh))

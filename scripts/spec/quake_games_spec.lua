@@ -108,6 +108,33 @@ describe("contents", function()
     assert.matches("found no shader for common/clip", map.warnings[2])
   end)
 
+  it("let shots through a sky that spreads across the level within another, unless its shader is known", function()
+    local function first_hit(layer, others)
+      local contents = others or {}
+      contents["maps/a.map"] = worldspawn(
+        quake.box({ -20, 0, -20 }, { -19, 20, 20 }, "skies/night"),
+        quake.box({ -20, 20, -20 }, { 20, 21, 20 }, "skies/night"),
+        layer
+      )
+      return maps.load("maps/a.map", contents):raycast({ 0, 1, 0 }, { 0, 30, 0 }).point.y
+    end
+    local clouds = quake.box({ -19, 15, -19 }, { 19, 16, 19 }, "mine/clouds2")
+    assert.are.equal(20, first_hit(clouds))
+    assert.are.equal(15, first_hit(clouds, { ["scripts/a.shader"] = "textures/mine/clouds2 { }" }))
+    assert.are.equal(15, first_hit((clouds:gsub("mine/clouds2", "common/caulk", 1))))
+    assert.are.equal(15, first_hit((clouds:gsub("clouds2", "skylight"))))
+    assert.are.equal(15, first_hit(quake.box({ -4, 15, -4 }, { 4, 16, 4 }, "skies/day")))
+    assert.are.equal(5, first_hit(quake.box({ -19, 5, -19 }, { 19, 6, 19 }, "skies/day")))
+  end)
+
+  it("are not changed by a game's own keys `layers` and `material`", function()
+    local world = maps.load("a.map", worldspawn(cube(-2)) .. entity({ classname = "func_group", layers = 6 }, cube(0))
+      .. entity({ classname = "func_breakable", material = 2 }, cube(2, "crate"))
+      .. entity({ classname = "func_wall", layers = "shot" }, cube(4)))
+    assert.are.same({ ALL, "shot" }, { quake.layers_at(world, 0), quake.layers_at(world, 4) })
+    assert.are.equal("crate", world:raycast({ 2.5, 2, 0.5 }, { 2.5, 0, 0.5 }).material)
+  end)
+
   it("go by the first face in Quake 3, and are drawn if any face is", function()
     local decal = cube(0, "common/nodraw"):gsub("common/nodraw( 0 0 0 1 1\n})", "base/sign%1")
     local wall = cube(2, "common/caulk"):gsub("common/caulk( 0 0 0 1 1\n})", "base/wall%1")
@@ -216,13 +243,20 @@ describe("a map that places other files", function()
     end
     local world, map = maps.load("maps/a.map", {
       ["maps/a.map"] = worldspawn(cube(0)) .. model("models/top.obj", 64, 0) .. model("models/top.obj", 128, 2)
-        .. model("models/lamp.md3", 0, 0) .. model("models/lamp.md3", 0, 0) .. model("models/gone.obj", 0, 0),
+        .. model("models/lamp.lwo", 0, 0) .. model("models/lamp.lwo", 0, 0) .. model("models/gone.obj", 0, 0),
       ["models/top.obj"] = "v 0 16 0\nv 0 16 16\nv 16 16 16\nv 16 16 0\nf 1 2 3 4\n",
     })
     assert.are.same({ DRAWN, ALL }, { quake.layers_at(world, 2), quake.layers_at(world, 4) })
     assert.are.equal(2, #map.warnings)
-    assert.matches("'models/lamp.md3', which the entity on line %d+ and 1 more", map.warnings[1])
+    assert.matches("'models/lamp.lwo', which the entity on line %d+ and 1 more", map.warnings[1])
     assert.matches("gone.obj", map.warnings[2])
+  end)
+
+  it("names the models that only the game places", function()
+    local _, map = maps.load("a.map", worldspawn(cube(0)) .. entity { classname = "misc_gamemodel", model = "a.zym" }
+      .. entity({ classname = "func_door", model2 = "b.md3" }, cube(2))
+      .. entity { classname = "env_glow", model = "c.spr" })
+    assert.matches("as it runs: a.zym, b.md3$", map.warnings[1])
   end)
 
   it("does not follow a map that places itself", function()

@@ -1,7 +1,7 @@
 #include "import/gltf/document.h"
 
-#include "import/encoding.h"
 #include "import/formats.h"
+#include "import/names.h"
 #include "os/files.h"
 
 enum { TYPE_INT8 = 5120, TYPE_UINT8, TYPE_INT16, TYPE_UINT16, TYPE_UINT32 = 5125, TYPE_FLOAT32 };

@@ -98,10 +98,8 @@ static bool find_run(Bsp *bsp, Lump lump, const char *record, size_t field, Reco
     return true;
 }
 
-/* As a .map spells it. */
 static Slice texture_of(const char *shader) {
-    Slice name = {shader, strnlen(shader, SHADER_NAME_BYTES)};
-    return slice_starts_with(name, "textures/") ? slice_after(name, strlen("textures/")) : name;
+    return texture_of_shader((Slice){shader, strnlen(shader, SHADER_NAME_BYTES)});
 }
 
 static ShapeFlags flags_of(const char *shader) {

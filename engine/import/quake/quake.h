@@ -16,6 +16,11 @@ static inline Vec3 from_quake_axes(Vec3 written) {
     return vec3(written.x, written.z, 0 - written.y);
 }
 
+/* A shader's name as a .map spells it. */
+static inline Slice texture_of_shader(Slice name) {
+    return slice_starts_with(name, "textures/") ? slice_after(name, strlen("textures/")) : name;
+}
+
 /* The solid lies behind it. */
 typedef struct {
     Vec3 normal; /* Unit. */

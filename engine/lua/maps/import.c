@@ -3,6 +3,7 @@
 #include "import/split.h"
 #include "lua/geometry/mesh.h"
 #include "lua/geometry/vec3.h"
+#include "lua/maps/archive.h"
 #include "lua/module.h"
 #include "lua/support/fields.h"
 #include "math/elementary.h"
@@ -117,7 +118,7 @@ static void push_model(lua_State *L, const Model *model) {
     lua_setfield(L, -2, "nodes");
 }
 
-enum { READ_PATH = 1, READ_CELL, READ_HEIGHT, READ_PROGRESS };
+enum { READ_PATH = 1, READ_CELL, READ_HEIGHT, READ_PROGRESS, READ_CONTENTS };
 
 static void show_progress(void *context, double fraction) {
     lua_State *L = context;
@@ -135,9 +136,16 @@ static int read_model(lua_State *L) {
     luaL_checktype(L, READ_PROGRESS, LUA_TFUNCTION);
     const Format *format = format_of_path(source.path);
     luaL_argcheck(L, format, READ_PATH, "no known format");
+    Slice given = {0};
+    given.start = luaL_optlstring(L, READ_CONTENTS, NULL, &given.length);
     Model *model = push_object(L, &MODEL_TYPE);
     Error error;
-    if (format_read_file(format, &source, model, &error)) {
+    bool done =
+        (given.start ? bytes_append(&source.bytes, given, &error)
+                     : bytes_read_file(&source.bytes, source.path, MESH_FILE_SIZE_LIMIT, &error)) &&
+        format_read(format, &source, model, &error);
+    ARRAY_FREE(&source.bytes);
+    if (done) {
         push_model(L, model);
         model_free(model);
         return 1;
@@ -281,4 +289,5 @@ void open_import(lua_State *L) {
     define_object_type(L, &MODEL_TYPE);
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "import");
+    open_archive(L);
 }

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "import/encoding.h"
+#include "import/names.h"
 #include "lua/module.h"
 #include "lua/scripts.h"
 #include "lua/support/object.h"

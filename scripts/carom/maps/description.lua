@@ -1,4 +1,5 @@
 -- A map as plain data, apart from any world.
+local archives = require "carom.maps.archives"
 local copy = require "carom.copy"
 local failure = require "carom.failure"
 local files = require "carom.files"
@@ -122,10 +123,12 @@ end
 ---@param entry carom.MapEntry
 ---@return carom.Model
 function description.read_model(map, path, entry)
-  description.note_file(map, path)
-  local read = models.read(path, entry)
+  description.note_file(map, (archives.file_of(path)))
+  local read, is_noted = models.read(path, entry), {}
   for _, other in ipairs(read.files) do
-    description.note_file(map, other)
+    local file = archives.file_of(other)
+    if not is_noted[file] then description.note_file(map, file) end
+    is_noted[file] = true
   end
   return read
 end

@@ -4,6 +4,7 @@ local args = require "carom.args"
 local built_in_kinds = require "carom.maps.entities.kinds"
 local copy = require "carom.copy"
 local entities_of = require "carom.maps.entities.entity"
+local failure = require "carom.failure"
 local keys = require "carom.maps.keys"
 local mechanisms = require "carom.mechanisms"
 local movers = require "carom.maps.entities.movers"
@@ -25,6 +26,9 @@ local NOT_IN_ANY_SKILL = 256 | 512 | 1024
 
 ---In m/s. A pad whose target is barely above it would ask for any speed at all.
 local FASTEST_LAUNCH = 1000
+
+---In deg/s and m/s, within what a body may do.
+local FASTEST_TURN, FASTEST_TRAVEL = 30000, 10000
 
 local VECTORS = { "travel", "via", "turn_deg", "spin", "destination", "launch" }
 local NUMBERS = { "speed", "wait", "yaw_deg", "count" }
@@ -239,6 +243,17 @@ local function describe(device)
   end
 end
 
+---@param entity carom.LoadedEntity
+---@param does carom.Behaviour
+local function limit_speeds(entity, does)
+  local speed = does.spin and does.spin:length() or movers.is_one(does) and does.speed or 0
+  local fastest, unit = FASTEST_TURN, "deg/s"
+  if does.travel and not does.spin then fastest, unit = FASTEST_TRAVEL, "m/s" end
+  if speed <= fastest then return end
+  entity:warn(("is slowed from %.10g to %d %s"):format(speed, fastest, unit))
+  if does.spin then does.spin = does.spin * (fastest / speed) else does.speed = fastest end
+end
+
 ---A kind may be a user's, so what it returns is checked like an argument.
 ---@param entity carom.LoadedEntity
 ---@param given any
@@ -259,6 +274,7 @@ local function check_behaviour(entity, given)
     does.touch = { min = args.vec3(place, "touch.min", box.min), max = args.vec3(place, "touch.max", box.max) }
   end
   does.speed = math.max(math.abs(does.speed or 1), 1e-6)
+  limit_speeds(entity, does)
   return does
 end
 
@@ -332,7 +348,9 @@ function entities.start(world, map, loaded, own_kinds, made)
   local devices, states, ticking = devices_of(list, own_kinds, #(world.data.entities or {}) + 1), {}, {}
   wiring.connect(devices, list, directory)
   for _, device in ipairs(devices) do
-    states[device] = start(device, made)
+    local is_started, state = pcall(start, device, made)
+    if not is_started then error(("%s cannot work: %s"):format(device.entity:label(), failure.describe(state)), 0) end
+    states[device] = state
   end
   for _, volume in ipairs(add_liquids(world, loaded.regions, made)) do
     mechanisms.describe(world, { kind = "hazard", volume = volume })

@@ -1,6 +1,7 @@
 -- The options for one mesh file, whether given to a function or in a map file's `meshes`.
 local args = require "carom.args"
 local games = require "carom.maps.quake.games"
+local model = require "carom.maps.model"
 local native = require "carom.native"
 
 ---@class carom.MapEntry
@@ -137,9 +138,9 @@ end
 ---@param checked carom.MapEntry
 ---@param path string?
 function entry.refuse_other_formats_options(place, checked, path)
-  local family, key = native.import.family_of(path or ""), checked.cell and "cell" or checked.height and "height"
+  local family, key = model.family_of(path or ""), checked.cell and "cell" or checked.height and "height"
   if key and family ~= "image" then args.fail(place, ("'%s' is for heightmaps only"):format(key)) end
-  if checked.game and family ~= "quake" then args.fail(place, "'game' is for .map and .bsp files only") end
+  if checked.game and family ~= "quake" then args.fail(place, "'game' is for .map, .bsp and .pk3 files only") end
 end
 
 return entry

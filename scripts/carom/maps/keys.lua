@@ -63,4 +63,12 @@ function keys.matches_any(text, patterns)
   return false
 end
 
+---The first few of a list, for a warning.
+---@param names string[]
+---@return string
+function keys.some_of(names)
+  local more = #names > 5 and (" and %d more"):format(#names - 5) or ""
+  return table.concat(names, ", ", 1, math.min(#names, 5)) .. more
+end
+
 return keys

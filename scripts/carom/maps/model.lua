@@ -1,7 +1,9 @@
 -- One mesh file, read and understood, before any option of the user's applies to it.
+local archives = require "carom.maps.archives"
 local conventions = require "carom.maps.conventions"
 local failure = require "carom.failure"
 local files = require "carom.files"
+local GameFiles = require "carom.maps.quake.game_files"
 local progress = require "carom.maps.progress"
 local quake = require "carom.maps.quake"
 local system = require "carom.system"
@@ -26,6 +28,8 @@ local system = require "carom.system"
 ---@field pivot? carom.Vec3 the origin of one that is no empty, unless that is the file's
 ---@field stated_role? carom.Role what the file itself says that it is for
 ---@field file? string the one that it came from, if the map only places it
+---@field is_entity? boolean of a Quake-family map
+---@field is_model? boolean it is a surface of a `misc_model`
 ---@field liquid? string its shape is also a region of this
 ---@field role? carom.Role nil for what is left out
 ---@field body? carom.Node the node that its triangles belong with, and are named after
@@ -55,7 +59,7 @@ local system = require "carom.system"
 ---@field sources integer[] the model's surfaces that become this one
 
 ---@class carom.Import
----@field read fun(path: string, cell: number, height: number, progress: function): carom.Model?, string, integer
+---@field read fun(path: string, cell: number, height: number, progress: function, bytes?: string): carom.Model?, ...
 ---@field split fun(emptied: carom.Mesh, plan: carom.PlannedSurface[][]): carom.Mesh[], integer[], integer, table[]
 ---@field append fun(mesh: carom.Mesh, other: carom.Mesh)
 ---@field family_of fun(path: string): string?
@@ -71,7 +75,6 @@ local ADVICE = {
   mb = "export it from Maya as .fbx",
   max = "export it from 3ds Max as .fbx",
   mqoz = "save it from Metasequoia as .mqo",
-  pk3 = "unzip it, and open the .bsp in its maps folder",
   mtl = "open the .obj that uses it",
   lua = "the name of a map file ends in .map.lua",
 }
@@ -80,22 +83,25 @@ local model = {}
 
 ---@param path string
 local function refuse_format(path)
-  failure.unless(system.stat(path))
-  local known = "it reads .map.lua, ." .. table.concat(import.extensions(), ", .")
+  failure.unless(system.stat((archives.file_of(path))))
+  local known = "it reads .map.lua, ." .. table.concat(import.extensions(), ", .") .. ", .pk3"
   local advice = ADVICE[path:lower():match("%.(%w+)$")] or known
   failure.refuse(("%s: Carom does not read this format: %s"):format(path, advice))
 end
 
 ---@param path string
+---@param shelf carom.Shelf
 ---@param entry? carom.MapEntry
 ---@return carom.Model
-local function read_file(path, entry)
+local function read_file(path, shelf, entry)
   local family = import.family_of(path) or refuse_format(path)
+  local is_packed = archives.file_of(path) ~= path
   local read, problem, line = import.read(
     path,
     entry and entry.cell or DEFAULT_CELL,
     entry and entry.height or DEFAULT_HEIGHT,
-    function(done) progress.show(("Reading %s: %.0f%%"):format(files.name_of(path), 100 * done)) end
+    function(done) progress.show(("Reading %s: %.0f%%"):format(files.name_of(path), 100 * done)) end,
+    is_packed and failure.unless(shelf:read(path)) or nil
   )
   progress.clear()
   read = failure.unless(read, problem and ("%s%s: %s"):format(path, line > 0 and ":" .. line or "", problem))
@@ -103,13 +109,21 @@ local function read_file(path, entry)
   return read
 end
 
+---Formats of one family follow the same conventions.
+---@param path string
+---@return string?
+function model.family_of(path)
+  return archives.is_one(path) and "quake" or import.family_of(path)
+end
+
 ---@param path string
 ---@param entry? carom.MapEntry only `cell`, `height` and `game` matter here
 ---@return carom.Model
 function model.read(path, entry)
-  local read = read_file(path, entry)
+  local shelf = archives.shelf()
+  local read = read_file(archives.is_one(path) and shelf:level_of(path) or path, shelf, entry)
   if read.family == "quake" then
-    quake.interpret(read, entry and entry.game, read_file)
+    quake.interpret(read, entry and entry.game, GameFiles.new(read, shelf), read_file)
   else
     conventions.interpret(read)
   end

@@ -28,14 +28,15 @@ local ALLOWS = {
 
 local plan = {}
 
----A node takes a property from the nearest of its ancestors that has it.
+---A node takes a property from the nearest of its ancestors that has it. The games have keys of the same names, whose
+---values are numbers: the `layers` of Quake 3's terrain, and the `material` of what breaks in Half-Life.
 ---@param node carom.Node?
 ---@param key string
 ---@return any
 local function inherited(node, key)
   while node do
     local value = node.properties and node.properties[key]
-    if value ~= nil and value ~= "" then return value end
+    if value ~= nil and value ~= "" and not (node.is_entity and tonumber(value)) then return value end
     node = node.parent
   end
 end

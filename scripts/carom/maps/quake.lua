@@ -16,7 +16,7 @@ local WORLD_CLASSES = { "^worldspawn$", "^func_group$", "^func_detail" }
 local CLASS_ROLES = {
   { role = "region", "^trigger_", "^func_ladder$", "^func_friction$", "^func_killbox$", "^func_mortar_field$" },
   { role = "region", "^func_.*zone$", "^game_zone", "^func_bomb_target$", "^func_hostage_rescue$" },
-  { role = "region", "^func_.*controls$" },
+  { role = "region", "^func_.*controls$", "trigger$", "^func_rain$", "^func_snow$", "^func_.*particles$" },
   { role = "scenery", "illusionary", "^func_water$" },
   { role = false, "^func_areaportal$", "^func_monsterclip$", "^env_bubbles$", "^_decal$" },
 }
@@ -26,6 +26,9 @@ local PASSABLE_FLAGS = { func_door = 8, func_door_rotating = 8, func_train = 8, 
 
 ---Half-Life keeps the contents of a `func_water` or a `func_illusionary` in its `skin`.
 local SKIN_LIQUIDS = { ["-3"] = "water", ["-4"] = "slime", ["-5"] = "lava" }
+
+---The compiler makes a model solid only if its entity or its shader asks for that.
+local SOLID_MODEL_FLAG = 2
 
 local CENTRED_PICKUPS = { "^item_key", "^item_artifact", "^item_sigil", "^item_flag" }
 local CORNERED_PICKUPS = { "^item_health", "^item_shells", "^item_spikes", "^item_rockets", "^item_cells" }
@@ -132,6 +135,7 @@ local function interpret_entities(model, entities)
     local classname = keys.classname(properties)
     if classname == "worldspawn" then world.properties = world.properties or properties end
     entity.name = properties.targetname ~= "" and properties.targetname or properties.classname
+    entity.is_entity = true
     entity.body = keys.matches_any(classname, WORLD_CLASSES) and world or entity
     entity.role, entity.pivot = role_of_entity(properties, model.game), origin_of(properties)
     if entity.body ~= world and (not has_shapes[entity] or classname == "misc_model") then
@@ -166,9 +170,20 @@ local function interpret_shape(shape, made_of)
   end
 end
 
+---@param shape carom.Node a surface of a placed model
+---@param made_of? carom.Contents nil where the model's own file says what it is for
+---@return carom.Role?
+local function role_in_model(shape, made_of)
+  local is_clipped = keys.has_flag(shape.parent.properties, SOLID_MODEL_FLAG)
+  if not made_of then return (is_clipped or shape.stated_role == "scenery") and shape.stated_role or nil end
+  local blocks = (is_clipped or made_of.clips_model) and made_of.blocks or "nothing"
+  return ROLES[blocks][made_of.is_drawn and 1 or 2]
+end
+
 ---@param model carom.Model
-local function interpret_shapes(model)
-  local textures, colors, judge = {}, {}, contents.judge(model)
+---@param game_files carom.GameFiles
+local function interpret_shapes(model, game_files)
+  local textures, colors, judge = {}, {}, contents.judge(model, game_files)
   for _, surface in ipairs(model.surfaces) do
     local shape, texture = surface.node, surface.material or ""
     textures[shape] = textures[shape] or {}
@@ -179,21 +194,28 @@ local function interpret_shapes(model)
   for _, shape in ipairs(model.nodes) do
     if textures[shape] and shape.parent and shape.parent.role then
       shape.body, shape.role = shape.parent.body, shape.stated_role
-      if not shape.role then interpret_shape(shape, judge(shape, textures[shape])) end
+      local made_of = not shape.role and judge(shape, textures[shape]) or nil
+      if shape.is_model then
+        shape.role = role_in_model(shape, made_of)
+      elseif made_of then
+        interpret_shape(shape, made_of)
+      end
     end
   end
 end
 
 ---@param model carom.Model
 ---@param game_name string? for a map whose game is not to be worked out
----@param read fun(path: string): carom.Model reads another file, and does not interpret it
-function quake.interpret(model, game_name, read)
+---@param game_files carom.GameFiles
+---@param read fun(path: string, shelf: carom.Shelf): carom.Model reads another file, and does not interpret it
+function quake.interpret(model, game_name, game_files, read)
   local entities, world_keys = layers.exported_entities(model)
   model.game = games.BY_NAME[game_name] or games.detect(model)
   model.gravity = games.gravity(model.game, world_keys)
-  if not games.is_compiled(model) then inclusions.place(model, entities, read) end
+  inclusions.warn_of_others(model, entities)
+  if not games.is_compiled(model) then inclusions.place(model, entities, game_files, read) end
   interpret_entities(model, entities)
-  interpret_shapes(model)
+  interpret_shapes(model, game_files)
 end
 
 return quake

@@ -86,6 +86,45 @@ function quake.bsp(entities, models)
   return header .. body
 end
 
+-- A model of one surface for each { shader =, points = }. Each three points are a triangle that is clockwise in front.
+function quake.md3(surfaces)
+  local body = ""
+  for number, surface in ipairs(surfaces) do
+    local count, triangles, vertices = #surface.points, "", ""
+    for at, point in ipairs(surface.points) do
+      triangles = triangles .. string.pack("<i4", at - 1)
+      vertices = vertices .. string.pack("<i2i2i2i2", point[1] * 64, point[2] * 64, point[3] * 64, 0)
+    end
+    body = body .. string.pack("<c4c64i4i4i4i4i4", "IDP3", "part" .. number, 0, 1, 1, count, count // 3)
+      .. string.pack("<i4i4i4i4i4c68", 176, 108, 0, 176 + #triangles, 176 + #triangles + #vertices, surface.shader)
+      .. triangles .. vertices
+  end
+  return string.pack("<c4i4c68i4i4i4c12i4i4", "IDP3", 15, "", 1, 0, #surfaces, "", 108, 108 + #body) .. body
+end
+
+local function crc32(text)
+  local crc = 0xffffffff
+  for at = 1, #text do
+    crc = crc ~ text:byte(at)
+    for _ = 1, 8 do
+      crc = crc >> 1 ~ 0xedb88320 * (crc & 1)
+    end
+  end
+  return crc ~ 0xffffffff
+end
+
+-- A zip archive of these files. Deflating makes each one block that is not compressed.
+function quake.pk3(contents, is_deflated)
+  local body, directory, count = "", "", 0
+  for name, text in pairs(contents) do
+    local data = is_deflated and string.pack("<BI2I2", 1, #text, #text ~ 0xffff) .. text or text
+    local facts = string.pack("<I4I6I4I4I4I4", 20, is_deflated and 8 or 0, crc32(text), #data, #text, #name)
+    directory = directory .. "PK\1\2\0\0" .. facts .. string.pack("<c10I4", "", #body) .. name
+    body, count = body .. "PK\3\4" .. facts .. name .. data, count + 1
+  end
+  return body .. directory .. "PK\5\6" .. string.pack("<I4I2I2I4I4s2", 0, count, count, #directory, #body, "a comment")
+end
+
 -- The layers on which something lies above x.
 function quake.layers_at(world, x)
   local found = {}

@@ -5,7 +5,7 @@
 #include <assimp/config.h>
 
 #include "import/child.h"
-#include "import/encoding.h"
+#include "import/names.h"
 #include "os/program.h"
 
 /* Generous enough for compressed FBX, the densest of the formats. */

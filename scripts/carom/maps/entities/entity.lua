@@ -72,10 +72,15 @@ function Entity:outputs(delay)
   return outputs
 end
 
+---@return string
+function Entity:label()
+  local place = self.line and ("on line %d"):format(self.line) or ("'%s'"):format(self.name)
+  return ("the %s %s"):format(self.classname, place)
+end
+
 ---@param message string
 function Entity:warn(message)
-  local place = self.line and ("on line %d"):format(self.line) or ("'%s'"):format(self.name)
-  table.insert(self.warnings, (("%s: the %s %s %s"):format(self.source.file, self.classname, place, message)))
+  table.insert(self.warnings, (("%s: %s %s"):format(self.source.file, self:label(), message)))
 end
 
 ---@param entity carom.LoadedEntity

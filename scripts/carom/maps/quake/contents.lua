@@ -3,12 +3,14 @@
 local games = require "carom.maps.quake.games"
 local keys = require "carom.maps.keys"
 local shaders = require "carom.maps.quake.shaders"
+local sky_layers = require "carom.maps.quake.sky_layers"
 
 ---With no field set, the shape is left out.
 ---@class carom.Contents
 ---@field blocks? "all"|"actors"
 ---@field is_drawn? boolean
 ---@field liquid? "water"|"slime"|"lava"
+---@field clips_model? boolean a placed model's surface of it is solid, whatever the model's entity says
 ---@field is_origin? boolean it only marks its entity's pivot
 
 local contents = {}
@@ -57,7 +59,8 @@ local NAMES = {
   { is = PLAIN, names = { "sky", "skies" } },
   { is = NOTHING, games = { quake3 = true }, names = { "[/_]fogs?[/_%d]", "fog[%d_]*$", "/sfx/.*fog" } },
   { is = "liquid", games = { quake2 = true, quake3 = true }, names = { "water%d*$", "/water%d", "/t?lava%d*$" } },
-  { is = SCENERY, games = { quake3 = true }, names = { "/sfx/beam", "decals/", "nonsolid" } },
+  { is = "liquid", games = { quake3 = true }, names = { "[#_-]lava%d*$", "[/#_-]slime%d*$", "^/water/" } },
+  { is = SCENERY, games = { quake3 = true }, names = { "fx/.*beam", "decals/", "nonsolid" } },
 }
 
 ---@param texture string
@@ -103,7 +106,9 @@ local function of_shader(parms)
   for parm in pairs(parms) do
     if PARMS[parm] then bits = bits & ~SOLID | PARMS[parm] end
   end
-  return of_quake_3(bits, parms.nodraw and NOT_DRAWN or 0)
+  local made_of = of_quake_3(bits, parms.nodraw and NOT_DRAWN or 0)
+  made_of.clips_model = parms.clipmodel
+  return made_of
 end
 
 ---Quake 2's fog is called mist, and is how plants and grates are drawn without being solid.
@@ -136,22 +141,24 @@ end
 ---@param has_scripts boolean
 local function warn_of_guess(model, guessed, has_scripts)
   if has_scripts and not guessed[1] then return end
-  local more = #guessed > 5 and (" and %d more"):format(#guessed - 5) or ""
-  local subject = has_scripts and "for " .. table.concat(guessed, ", ", 1, math.min(#guessed, 5)) .. more
-    or "in scripts/*.shader beside the map's folder"
+  local subject = has_scripts and "for " .. keys.some_of(guessed)
+    or "in a .pk3 or in scripts/ beside the map's folder"
   table.insert(model.warnings, ("found no shader %s, so contents are a guess from the textures' names"):format(subject))
 end
 
 ---@param model carom.Model
+---@param game_files carom.GameFiles
 ---@return table<string, carom.Contents> by_texture
-local function of_textures(model)
+local function of_textures(model, game_files)
   local uses_shaders = model.game.name == "quake3"
-  local found, by_texture, guessed = uses_shaders and shaders.read(model) or {}, {}, {}
+  local found, by_texture, guessed = uses_shaders and shaders.read(model, game_files) or {}, {}, {}
+  local is_sky_layer = uses_shaders and sky_layers(model) or {}
   for _, surface in ipairs(model.surfaces) do
     local texture = surface.material or ""
     if not by_texture[texture] and not surface.node.stated_role then
       local parms = found[shaders.key_of(texture)]
-      by_texture[texture] = parms and of_shader(parms) or of_name(texture, model.game)
+      by_texture[texture] = parms and of_shader(parms) or is_sky_layer[texture] and SCENERY
+        or of_name(texture, model.game)
       if not parms and by_texture[texture] ~= PLAIN then guessed[#guessed + 1] = texture end
     end
   end
@@ -160,8 +167,9 @@ local function of_textures(model)
 end
 
 ---@param model carom.Model its game is known
+---@param game_files carom.GameFiles
 ---@return fun(shape: carom.Node, textures: string[]): carom.Contents
-function contents.judge(model)
+function contents.judge(model, game_files)
   local game = model.game.name
   if games.is_compiled(model) then
     return function(shape)
@@ -169,8 +177,9 @@ function contents.judge(model)
       return of_quake_3(flags.contents or 0, flags.surface or 0)
     end
   end
-  local by_texture = of_textures(model)
+  local by_texture = of_textures(model, game_files)
   return function(shape, textures)
+    if shape.is_model then return by_texture[textures[1]] end
     local flags, faces = game ~= "quake3" and shape.properties or {}, {}
     for number, texture in ipairs(textures) do
       faces[number] = by_texture[texture]

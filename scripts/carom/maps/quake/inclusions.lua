@@ -2,20 +2,16 @@
 -- map's own model, as children of the entity that names them. As in the compilers, what they name in turn is not read.
 local conventions = require "carom.maps.conventions"
 local failure = require "carom.failure"
-local files = require "carom.files"
 local games = require "carom.maps.quake.games"
 local import = require("carom.native").import ---@type carom.Import
 local keys = require "carom.maps.keys"
 local layers = require "carom.maps.quake.layers"
 local placement = require "carom.maps.placement"
-local shaders = require "carom.maps.quake.shaders"
-local system = require "carom.system"
 local vec3 = require("carom.native").new_vec3
 
 local inclusions = {}
 
 local TRIANGLE_LIMIT, SURFACE_LIMIT = 50000000, 2000000
-local SOLID_MODEL_FLAG = 2
 
 ---The keys that place each class. Where there are two, the first that is given wins.
 local KEYS = {
@@ -33,18 +29,6 @@ local KEYS = {
 ---@field users carom.Node[]
 ---@field model? carom.Model
 
----The compilers look from the map's folder or from the game's.
----@param map_path string
----@param name string
----@return string
-local function locate(map_path, name)
-  local relative, folder = name:gsub("\\", "/"), files.folder_of(map_path)
-  for _, base in ipairs { folder, shaders.game_folder(map_path) } do
-    if system.stat(files.join(base, relative)) then return files.join(base, relative) end
-  end
-  return files.join(folder, relative)
-end
-
 ---Gives a `role` to each node whose triangles are wanted.
 ---@param other carom.Model
 local function choose_shapes(other)
@@ -60,13 +44,15 @@ end
 
 ---@param model carom.Model
 ---@param file carom.IncludedFile
----@param read fun(path: string): carom.Model
+---@param game_files carom.GameFiles
+---@param read fun(path: string, shelf: carom.Shelf): carom.Model
 ---@return string? problem
-local function open(model, file, read)
-  local family, path = import.family_of(file.name), locate(model.path, file.name)
+local function open(model, file, game_files, read)
+  local family = import.family_of(file.name)
   if not family or family == "image" then return "Carom does not read this format" end
+  local path = game_files:find(file.name)
   table.insert(model.files, path)
-  local is_read, other = pcall(read, path)
+  local is_read, other = pcall(read, path, game_files.shelf)
   if not is_read then return failure.describe(other) end
   choose_shapes(other)
   table.move(other.files, 1, #other.files, #model.files + 1, model.files)
@@ -109,16 +95,23 @@ local function moves_of(entity, other)
   }
 end
 
----The compiler makes a model solid only if its entity asks for that.
 ---@param entity carom.Node
----@param node carom.Node
----@return carom.Role?
-local function role_in_model(entity, node)
-  if node.role == "region" then return nil end
-  if keys.has_flag(entity.properties, SOLID_MODEL_FLAG) then return node.role end
-  return node.role ~= "collision" and "scenery" or nil
+---@param other carom.Model
+---@param node carom.Node one of that model's
+---@param moves carom.Placement[]
+---@return carom.Node
+local function copy_of(entity, other, node, moves)
+  local copy = { file = other.path, line = node.line, pivot = node.pivot and placement.through(moves, node.pivot) }
+  copy.parent = node.role and node.role ~= "region" and entity or nil
+  if other.family == "quake" then
+    copy.properties = node.properties
+  else
+    copy.is_model, copy.stated_role = true, node.role ~= "solid" and node.role or nil
+  end
+  return copy
 end
 
+---Each surface of a model becomes a shape of its own, since its shader decides what it blocks.
 ---@param model carom.Model
 ---@param entity carom.Node
 ---@param other carom.Model
@@ -129,16 +122,12 @@ local function place(model, entity, other)
   end
   import.append(model.mesh, mesh)
   for _, surface in ipairs(other.surfaces) do
-    local node = surface.node
-    if not copies[node] then
-      local role = node.role and other.family ~= "quake" and role_in_model(entity, node) or nil
-      local is_wanted = role or (node.role and other.family == "quake")
-      copies[node] = { parent = is_wanted and entity or nil, stated_role = role, file = other.path, line = node.line }
-      copies[node].properties = other.family == "quake" and node.properties or nil
-      copies[node].pivot = node.pivot and placement.through(moves, node.pivot)
-      table.insert(model.nodes, copies[node])
+    local shape = other.family == "quake" and surface.node or surface
+    if not copies[shape] then
+      copies[shape] = copy_of(entity, other, surface.node, moves)
+      table.insert(model.nodes, copies[shape])
     end
-    table.insert(model.surfaces, { node = copies[node], material = surface.material, color = surface.color })
+    table.insert(model.surfaces, { node = copies[shape], material = surface.material, color = surface.color })
   end
   if keys.classname(entity.properties) == "misc_external_map" then
     entity.properties.classname = entity.properties._external_map_classname or "func_detail"
@@ -164,11 +153,12 @@ end
 
 ---@param model carom.Model
 ---@param entities carom.Node[]
----@param read fun(path: string): carom.Model
-function inclusions.place(model, entities, read)
+---@param game_files carom.GameFiles
+---@param read fun(path: string, shelf: carom.Shelf): carom.Model
+function inclusions.place(model, entities, game_files, read)
   local list, triangles, surfaces = list_files(entities), model.mesh:triangle_count(), #model.surfaces
   for _, file in ipairs(list) do
-    local problem = open(model, file, read)
+    local problem = open(model, file, game_files, read)
     if problem then
       local others = #file.users > 1 and (" and %d more"):format(#file.users - 1) or ""
       local message = "left out '%s', which the entity on line %d%s would place: %s"
@@ -187,6 +177,22 @@ function inclusions.place(model, entities, read)
       place(model, entity, file.model)
     end
   end
+end
+
+---Some entities name a model that no compiler places, but that the game shows as it runs.
+---@param model carom.Model
+---@param entities carom.Node[]
+function inclusions.warn_of_others(model, entities)
+  local names, is_named = {}, {}
+  for _, entity in ipairs(entities) do
+    local name = entity.properties.model2 or entity.properties.model or ""
+    local is_model = name:find("^[^*].*%.%w+$") and not name:lower():find("%.spr$")
+    if is_model and not KEYS[keys.classname(entity.properties)] and not is_named[name] then
+      names[#names + 1], is_named[name] = name, true
+    end
+  end
+  if not names[1] then return end
+  table.insert(model.warnings, "left out the models that the game adds as it runs: " .. keys.some_of(names))
 end
 
 return inclusions

@@ -1,5 +1,4 @@
--- Quake 3's shader scripts. Only a shader's `surfaceparm` lines are read, which is where its contents come from.
-local files = require "carom.files"
+-- Quake 3's shader scripts. Only the lines that a shader's contents come from are read.
 local system = require "carom.system"
 
 local shaders = {}
@@ -33,7 +32,7 @@ end
 ---@return boolean is_whole
 function shaders.parse(text, found)
   local depth, previous, shader = 0, "", nil
-  for word in without_comments(text:gsub("^\xef\xbb\xbf", "")):lower():gsub("[{}]", " %0 "):gmatch('[^%s"]+') do
+  for word in without_comments(text):lower():gsub("[{}]", " %0 "):gmatch('[^%s"]+') do
     if word == "{" then
       if depth == 0 then
         local key = shaders.key_of(previous)
@@ -45,6 +44,8 @@ function shaders.parse(text, found)
       depth = math.max(depth - 1, 0)
     elseif shader and depth == 1 and previous == "surfaceparm" then
       found[shader][word] = true
+    elseif shader and depth == 1 and word == "q3map_clipmodel" then
+      found[shader].clipmodel = true
     elseif shader and depth == 1 and previous == "deformvertexes" and word:find("^autosprite") then
       found[shader].nonsolid = true -- The compiler empties a sprite, which turns to face the viewer.
     end
@@ -53,56 +54,53 @@ function shaders.parse(text, found)
   return depth == 0
 end
 
----The folder that holds `maps`, `scripts` and `models`. A map may lie in a folder within `maps`.
----@param map_path string
----@return string
-function shaders.game_folder(map_path)
-  local path = system.real_path(map_path) or map_path
-  return path:match("^(.*)/[Mm][Aa][Pp][Ss]/") or files.folder_of(files.folder_of(path))
-end
-
+---@param shelf carom.Shelf
 ---@param path string
 ---@param budget { bytes: integer }
 ---@return string? text
 ---@return string? problem
-local function read_within(path, budget)
-  local facts, problem = system.stat(path)
-  if not facts or facts.kind ~= "file" then return nil, problem or path .. ": this is not an ordinary file" end
-  if facts.size > budget.bytes then
+local function read_within(shelf, path, budget)
+  local size, problem = shelf:size_of(path)
+  if not size then return nil, problem end
+  if size > budget.bytes then
     return nil, ("%s: the scripts pass the limit of %d MB"):format(path, TOTAL_SIZE_LIMIT >> 20)
   end
-  budget.bytes = budget.bytes - facts.size
-  return files.read(path)
+  budget.bytes = budget.bytes - size
+  local text, cause = shelf:read(path)
+  if not text then return nil, cause end
+  return system.without_mark(text)
 end
 
 ---Those that shaderlist.txt names come first, in its order, since the compiler reads only them.
----@param folder string
----@param budget { bytes: integer }
+---@param paths table<string, string>
+---@param list string
 ---@return string[] names
-local function scripts_in(folder, budget)
+local function in_order(paths, list)
   local names, ranks, count = {}, {}, 0
-  for word in without_comments(read_within(folder .. "/shaderlist.txt", budget) or ""):lower():gmatch("%S+") do
+  for word in without_comments(list):lower():gmatch("%S+") do
     count = count + 1
     ranks[word .. ".shader"] = ranks[word .. ".shader"] or count
   end
-  for _, name in ipairs(system.list(folder) or {}) do
-    if name:lower():find("^[^.].*%.shader$") then names[#names + 1] = name end
+  for name in pairs(paths) do
+    if name:find("^[^.].*%.shader$") then names[#names + 1] = name end
   end
   table.sort(names, function(a, b)
-    local rank_a, rank_b = ranks[a:lower()] or math.huge, ranks[b:lower()] or math.huge
+    local rank_a, rank_b = ranks[a] or math.huge, ranks[b] or math.huge
     return rank_a < rank_b or (rank_a == rank_b and a < b)
   end)
   return names
 end
 
----Reads the scripts beside a map's folder, and notes them and their faults in its model.
+---Reads the scripts of a map's game, and notes them and their faults in its model.
 ---@param model carom.Model
+---@param game_files carom.GameFiles
 ---@return table<string, table<string, true>> parms by `key_of`
-function shaders.read(model)
-  local folder, budget, found = shaders.game_folder(model.path) .. "/scripts", { bytes = TOTAL_SIZE_LIMIT }, {}
-  for _, name in ipairs(scripts_in(folder, budget)) do
-    local path = files.join(folder, name)
-    local text, problem = read_within(path, budget)
+function shaders.read(model, game_files)
+  local paths, budget, found = game_files:scripts(), { bytes = TOTAL_SIZE_LIMIT }, {}
+  local list = paths["shaderlist.txt"] and read_within(game_files.shelf, paths["shaderlist.txt"], budget)
+  for _, name in ipairs(in_order(paths, list or "")) do
+    local path = paths[name]
+    local text, problem = read_within(game_files.shelf, path, budget)
     table.insert(model.files, path)
     if not text then
       table.insert(model.warnings, "skipped the shader script " .. problem)
