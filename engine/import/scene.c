@@ -42,11 +42,18 @@ bool fail_in_object(Slice name, Error *error) {
     return name.length && fail(error, "in the object '%.*s': %s", EXCERPT(name), cause.message);
 }
 
+/* Only the beginnings are compared, since one long name may come up a great many times. */
+static bool look_alike(Slice a, Slice b) {
+    enum { COMPARED = 256 };
+    if (a.length == b.length && a.length > COMPARED) a.length = b.length = COMPARED;
+    return slice_equal(a, b);
+}
+
 void mention(Mentions *mentions, Slice name) {
-    if (mentions->count && slice_equal(mentions->last, name)) return;
+    if (mentions->count && look_alike(mentions->last, name)) return;
     mentions->last = name;
     for (size_t i = 0; i < mentions->count && i < COUNT_OF(mentions->names); i++)
-        if (slice_equal(mentions->names[i], name)) return;
+        if (look_alike(mentions->names[i], name)) return;
     if (mentions->count < COUNT_OF(mentions->names)) mentions->names[mentions->count] = name;
     mentions->count++;
 }

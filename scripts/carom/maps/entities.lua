@@ -4,6 +4,7 @@ local args = require "carom.args"
 local built_in_kinds = require "carom.maps.entities.kinds"
 local copy = require "carom.copy"
 local entities_of = require "carom.maps.entities.entity"
+local entry = require "carom.maps.entry"
 local failure = require "carom.failure"
 local keys = require "carom.maps.keys"
 local mechanisms = require "carom.mechanisms"
@@ -259,7 +260,7 @@ end
 ---@param given any
 ---@return carom.Behaviour
 local function check_behaviour(entity, given)
-  local place, does = "the behaviour of " .. entity.classname, {}
+  local place, does = "the behaviour of " .. entity:label(), {}
   for key, value in pairs(args.options(place, given, BEHAVIOUR_KEYS)) do
     does[key] = value or nil
   end
@@ -270,8 +271,7 @@ local function check_behaviour(entity, given)
     does[key] = does[key] and args.number(place, key, does[key])
   end
   if does.touch and does.touch ~= true then
-    local box = args.typed(place, "touch", does.touch, "table")
-    does.touch = { min = args.vec3(place, "touch.min", box.min), max = args.vec3(place, "touch.max", box.max) }
+    does.touch = entry.corners(place .. ": touch", args.typed(place, "touch", does.touch, "table"))
   end
   does.speed = math.max(math.abs(does.speed or 1), 1e-6)
   limit_speeds(entity, does)
