@@ -14,6 +14,8 @@ struct Trails {
     size_t bytes;
     Trail *ring;
     size_t capacity; /* A power of two. */
+    bool is_paused;
+    double paused_at; /* The world's time. */
 };
 
 static Trail *slot_of(const Trails *trails, uint64_t number) {
@@ -86,6 +88,7 @@ static void begin_trail(Trails *trails, const Bullet *bullet) {
 
 /* The bullet's trail, to be changed and then closed. NULL if it has none. */
 static Trail *open_trail(Trails *trails, const Bullet *bullet) {
+    if (trails->is_paused) return NULL;
     if (bullet->number >= trails->next) begin_trail(trails, bullet);
     Trail *trail = bullet->number >= trails->oldest ? slot_of(trails, bullet->number) : NULL;
     if (!trail || trail->bullet != bullet->id) return NULL;
@@ -195,6 +198,7 @@ static void go_back(Trails *trails, Trail *trail, double time_before) {
 
 static void note_restoring(Observer *self, double time_before) {
     Trails *trails = (Trails *)self;
+    if (trails->is_paused) return;
     uint64_t next = trails->bullets->next_number;
     while (trails->next > next && trails->next > trails->oldest) drop(trails, --trails->next);
     for (uint64_t number = trails->oldest; number < trails->next; number++)
@@ -228,6 +232,22 @@ Trails *trails_record(Bullets *bullets) {
     trails->oldest = trails->next = bullets->next_number;
     bullets->observer = &trails->observer;
     return trails;
+}
+
+void trails_pause(Trails *trails) {
+    if (!trails->is_paused) trails->paused_at = trails->bullets->world->now;
+    trails->is_paused = true;
+}
+
+/* A shot that is fired again has its old number but a new id, so each trail is told the new one. */
+void trails_resume(Trails *trails) {
+    if (!trails->is_paused) return;
+    trails->is_paused = false;
+    size_t slot = 0;
+    for (const Bullet *bullet; (bullet = pool_next(&trails->bullets->pool, MARK_LIVING, &slot));)
+        if (trails_find(trails, bullet->number))
+            slot_of(trails, bullet->number)->bullet = bullet->id;
+    note_restoring(&trails->observer, trails->paused_at);
 }
 
 const Trail *trails_find(const Trails *trails, uint64_t number) {

@@ -49,6 +49,11 @@ Trails *trails_record(Bullets *bullets);
 /* NULL if none are recorded. */
 Trails *trails_of(const Bullets *bullets);
 
+/* In between, the world may be restored and stepped at will, and the trails stay as they are. It
+ * must end at some moment of the same history, to which they are then cut back. */
+void trails_pause(Trails *trails);
+void trails_resume(Trails *trails);
+
 /* The trail so many before the newest, and that of the bullet with that number. NULL if it is not
  * kept. */
 const Trail *trails_recent(const Trails *trails, size_t rank);

@@ -1,5 +1,6 @@
 local carom = require "carom"
 local Driver = require "support.driver"
+local Run = require "carom.scenario.run"
 local heap = require("carom.native").heap
 local range = require "support.range_scenario"
 local shell = require "support.shell"
@@ -117,11 +118,6 @@ describe("rewinding", function()
   before_each(function() folder = shell.folder(range.files()) end)
   after_each(function() folder:__close() end)
 
-  local function open(source)
-    if source then folder:write("range.lua", source) end
-    return Driver.open(folder:path "range.lua", 64, 64)
-  end
-
   local examples = system.list(shell.root .. "/scripts/examples")
   table.sort(examples)
   for _, name in ipairs(examples) do
@@ -173,7 +169,7 @@ describe("rewinding", function()
   } do
     it("undoes " .. what, function()
       local setup = "setup = function(world, map) " .. case[2] .. " end, tick ="
-      local driver = open((range.edited("--TICK", case[1]):gsub("tick =", setup, 1)))
+      local driver = range.open(folder, (range.edited("--TICK", case[1]):gsub("tick =", setup, 1)))
       local states, run = play(driver, 40), driver.session.run
       assert_rewinds(driver, states, { 41, 40, 35, 42, 30 })
       assert.are.equal(run, driver.session.run)
@@ -182,7 +178,7 @@ describe("rewinding", function()
   end
 
   it("forgets the checkpoints that a change in the past has outdated", function()
-    local driver = open()
+    local driver = range.open(folder)
     driver.session:edit { "set", "rate", 20 }
     play(driver, 40)
     seek(driver.session, 10)
@@ -195,7 +191,7 @@ describe("rewinding", function()
   end)
 
   it("goes back from a tick that failed", function()
-    local driver = open(range.edited("--TICK", "COUNT = world.tick; assert(COUNT < 30)"))
+    local driver = range.open(folder, range.edited("--TICK", "COUNT = world.tick; assert(COUNT < 30)"))
     local states = play(driver, 28)
     driver:ticks(5)
     assert.is_true(driver.session.halted)
@@ -204,13 +200,82 @@ describe("rewinding", function()
   end)
 
   it("keeps within its budget, with checkpoints near the present", function()
-    local driver = open()
+    local driver = range.open(folder)
     local checkpoints = driver.session.pasts[driver.session.run].checkpoints
     checkpoints.budget = 16 * checkpoints.kept[1].bytes
     local states = play(driver, 700)
     assert.is_true(checkpoints.bytes <= checkpoints.budget and #checkpoints.kept > 8)
-    assert.is_true(checkpoints:before(690).tick >= 670)
+    assert.is_true(checkpoints:before(690).tick >= 660)
     assert_rewinds(driver, states, { 701, 300, 3, 650 })
+  end)
+
+  describe("far back, a step at a time,", function()
+    local clock, step, ticks_run = os.clock, Run.step, 0
+
+    -- By this clock each tick takes half a millisecond, and nothing else takes any time.
+    before_each(function()
+      rawset(os, "clock", function() return ticks_run / 2000 end)
+      function Run.step(run)
+        ticks_run = ticks_run + 1
+        step(run)
+      end
+    end)
+    after_each(function()
+      rawset(os, "clock", clock)
+      Run.step = step
+    end)
+
+    local function open_long_run(ticks)
+      local driver = range.open(folder, (range.SCENARIO:gsub("lifetime = 60", "lifetime = 3")))
+      local session = driver.session
+      local checkpoints = session.pasts[session.run].checkpoints
+      session.keeps_hashes, checkpoints.budget = true, 14 * checkpoints.kept[1].bytes
+      session:edit { "set", "rate", 5 }
+      for _ = 1, ticks do
+        session:step()
+      end
+      return session, checkpoints
+    end
+
+    it("never runs more than a few gaps' ticks, even just after a jump", function()
+      local session, checkpoints = open_long_run(6000)
+      for _, place in ipairs { #checkpoints.kept, 3 } do
+        seek(session, checkpoints.kept[place].tick + 1)
+        for _ = 1, 500 do
+          local before = ticks_run
+          seek(session, math.max(0, session.run.tick - 1))
+          assert(ticks_run - before <= 60, ticks_run - before .. " ticks to reach " .. session.run.tick)
+          assert.are.equal(session.run.journal.hashes[session.run.tick], session.run.world:hash())
+          assert.is_true(checkpoints.bytes <= checkpoints.budget)
+        end
+      end
+    end)
+
+    it("keeps every trail, although other moments are visited on the way", function()
+      local session = open_long_run(3000)
+      local world = session.run.world
+      for _ = 1, 400 do
+        seek(session, session.run.tick - 1)
+      end
+      assert.are.equal((world.tick - 1) // 12, #trails.recent(world, 2048))
+      for _, bullet in ipairs(world:bullets()) do
+        assert.near(bullet.position, trails.shot(world, bullet.id, 0).last_position, 1e-9)
+      end
+    end)
+
+    it("fires the latest shots again at rest, where a jump has left no trails", function()
+      local session, checkpoints = open_long_run(3000)
+      seek(session, 0)
+      local tick = checkpoints.kept[#checkpoints.kept].tick
+      seek(session, tick)
+      assert.is_true(#trails.recent(session.run.world, 48) < 3)
+      session.rewound.time = -math.huge
+      repeat
+        session:update()
+      until not session.catch_up
+      assert.is_true(#trails.recent(session.run.world, 48) >= 8)
+      assert.are.equal(session.run.journal.hashes[tick], session.run.world:hash())
+    end)
   end)
 
   it("plays the latest shots after a save late in a long run, from where they were fired", function()
@@ -224,7 +289,7 @@ describe("rewinding", function()
         if input:pressed "f" and world.tweaks.mode == "b" then
           world:fire("ball", { position = player.position + { 0, 3, 0 }, direction = { 0, 0, -1 } })
         end]])
-    local driver = open(source)
+    local driver = range.open(folder, source)
     for _, key in ipairs { "w", "2", "f" } do
       driver:key(key)
       driver:ticks(700)
@@ -240,7 +305,7 @@ describe("rewinding", function()
   end)
 
   it("turns to the latest shots when the saved script proves slow", function()
-    local driver = open()
+    local driver = range.open(folder)
     driver:ticks(100)
     driver.session:edit { "set", "ball.speed", 20 }
     driver.session:reload()

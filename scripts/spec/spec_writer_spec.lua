@@ -1,5 +1,4 @@
 local carom = require "carom"
-local Driver = require "support.driver"
 local range = require "support.range_scenario"
 local shell = require "support.shell"
 local trails = require "carom.viewer.trails"
@@ -8,11 +7,6 @@ describe("the spec of a shot", function()
   local folder
   before_each(function() folder = shell.folder(range.files()) end)
   after_each(function() folder:__close() end)
-
-  local function open(source)
-    if source then folder:write("range.lua", source) end
-    return Driver.open(folder:path "range.lua", 64, 64)
-  end
 
   -- Of the latest shot, or the one with that id.
   local function write(driver, id)
@@ -32,7 +26,7 @@ describe("the spec of a shot", function()
   end
 
   it("fails when a rule, the script, the saved values or what was hit changes, and only then", function()
-    local driver = open()
+    local driver = range.open(folder)
     driver:key "space"
     driver:ticks(200)
     assert.matches('assert.are.equal("wall", shot.hits[1].object)', write(driver), 1, true)
@@ -49,7 +43,7 @@ describe("the spec of a shot", function()
   end)
 
   it("holds the values that the shot flew under, not those of now", function()
-    local driver = open(range.edited("math.random(), 1", "0, 1"))
+    local driver = range.open(folder, range.edited("math.random(), 1", "0, 1"))
     driver.session:edit { "set", "rate", 1 }
     driver.session:edit { "set", "ball.drag", 0.01 }
     driver:ticks(70)
@@ -64,7 +58,7 @@ describe("the spec of a shot", function()
   end)
 
   it("leaves saved values to their file", function()
-    local driver = open()
+    local driver = range.open(folder)
     driver.session:edit { "set", "ball.speed", 5000 }
     driver.session:edit { "set", "ball.bounciness", "none" }
     driver.viewer:command "save"
@@ -78,7 +72,7 @@ describe("the spec of a shot", function()
   it("follows a pellet, a shot of setup or of the console, and one whose rules changed in flight", function()
     local setup = "setup = function(world) world:fire({ pellets = 3, spread_deg = 9 }, "
       .. "{ position = { 0, 0, 0 }, direction = { 0, 0, -1 } }) end, tick ="
-    local driver = open(range.edited("tick =", setup))
+    local driver = range.open(folder, range.edited("tick =", setup))
     assert.matches("tick = 0, number = 3", write(driver))
     driver.session:edit { "console", "world:fire('ball', { position = { 0, 0, 0 }, velocity = { 0, 0, -3 } })" }
     driver:ticks(5)

@@ -23,6 +23,7 @@ assert(session:call(nil, function()
 end))
 local viewer = Viewer.new(session, 1280, 720)
 local opened <close> = window.open(arg[1], 1280, 720)
+window.collect_gently()
 for _ = 1, 600 do
   viewer:tick()
 end

@@ -14,6 +14,13 @@ static int record(lua_State *L) {
     return 0;
 }
 
+static int set_paused(lua_State *L) {
+    Call call = {L, "trails.set_paused"};
+    Trails *trails = trails_of(&check_world(call, 1, "world")->bullets);
+    if (trails) (lua_toboolean(L, 2) ? trails_pause : trails_resume)(trails);
+    return 0;
+}
+
 static size_t check_count(Call call, int index) {
     return (size_t)check_integer(call, index, "count", 0, TRAIL_LIMIT);
 }
@@ -101,6 +108,12 @@ static int recent(lua_State *L) {
         lua_pushinteger(L, (lua_Integer)trail->number);
         lua_rawseti(L, -2, (lua_Integer)++found);
     }
+    return 1;
+}
+
+static int count_fired(lua_State *L) {
+    CaromWorld *world = check_world((Call){L, "trails.fired"}, 1, "world");
+    lua_pushinteger(L, (lua_Integer)world->bullets.next_number - 1);
     return 1;
 }
 
@@ -215,8 +228,9 @@ static int shot(lua_State *L) {
 
 void open_trails(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"record", record}, {"draw", draw_recent}, {"pick", pick_shot}, {"recent", recent},
-        {"path", path},     {"shot", shot},        {NULL, NULL},
+        {"record", record},         {"draw", draw_recent},  {"pick", pick_shot},
+        {"recent", recent},         {"path", path},         {"shot", shot},
+        {"set_paused", set_paused}, {"fired", count_fired}, {NULL, NULL},
     };
     define_object_type(L, &POINTS_TYPE);
     luaL_newlib(L, functions);

@@ -75,7 +75,8 @@ static void close_count(Saving *saving, lua_Integer slot) {
     lua_rawseti(saving->L, IMAGE, slot);
 }
 
-/* A world restores such tables itself, but they lead to a script's hooks and data. */
+/* A world restores such tables itself, but they lead to a script's hooks and data, unless they
+ * are weak. */
 static bool is_bookkeeping(lua_State *L) {
     int type = luaL_getmetafield(L, CURRENT, "__name");
     bool marked = type == LUA_TSTRING && !strcmp(lua_tostring(L, -1), "bookkeeping");
@@ -191,10 +192,10 @@ static bool has_ended(lua_State *thread) {
 static bool save_current(Saving *saving) {
     switch (lua_type(saving->L, CURRENT)) {
     case LUA_TTABLE:
-        if (*weakness_of(saving->L))
-            append_current(saving->L, WEAK);
-        else
+        if (!*weakness_of(saving->L))
             save_table(saving);
+        else if (!is_bookkeeping(saving->L))
+            append_current(saving->L, WEAK);
         return true;
     case LUA_TFUNCTION:
         save_function(saving);

@@ -192,10 +192,11 @@ static void restore_saved_bullets(lua_State *L) {
 static void revive_retired_bullets(lua_State *L, CaromWorld *world, bool is_restored) {
     lua_getiuservalue(L, WORLD, WORLD_RETIRED);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        /* Most are dead, which the key tells without a wait for the object's memory. */
+        if (!carom_is_alive(world, (CaromBulletId)lua_tointeger(L, -2))) continue;
         BulletObject *object = bullet_on_top(L);
-        if (object->is_registered ||
-            !carom_bullet_info(world, object->last.id, &object->last, NULL))
-            continue;
+        if (object->is_registered) continue;
+        carom_bullet_info(world, object->last.id, &object->last, NULL);
         register_bullet(L, WORLD, object->last.id);
         if (is_restored) reset_bullet_data(L, WORLD, &object->last);
     }

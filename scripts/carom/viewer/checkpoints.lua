@@ -1,5 +1,9 @@
 -- Moments of a run that it can be put back to: a snapshot of each of its worlds, and an image of its script's tables
 -- and upvalues. Any other tick is reached by running on from the checkpoint before it.
+--
+-- A fixed budget cannot keep them close together all through a long run, so they lie thick only near the present. Steps
+-- back would soon come to a wide gap, and wait while all of it was run. So each step also runs a slice of a gap that is
+-- still some way off, and leaves a checkpoint there. By the time that the steps arrive, it has been filled.
 local native = require "carom.native"
 
 ---`save` never goes past a key of `fence`, which it uses up. It returns nothing if it meets what cannot be saved: a
@@ -12,6 +16,8 @@ local heap = native.heap
 ---@class carom.Checkpoint
 ---@field tick integer it was taken before that tick's events
 ---@field spent number seconds of the processor's time that the ticks up to it took
+---@field pace number seconds for each of the ticks since the checkpoint before
+---@field is_dead_end? boolean the next could not be taken, so the gap after it is not worth filling
 ---@field image table
 ---@field snapshots table<carom.World, carom.Snapshot>
 ---@field bytes integer
@@ -22,16 +28,25 @@ local heap = native.heap
 ---@field bytes integer of them all
 ---@field budget integer bytes
 ---@field spent number seconds that the ticks up to the present one took
----@field due number when `spent` reaches this, another is taken
+---@field due number none is taken until `spent` reaches this
 ---@field gap number seconds of ticks between one and the next
 ---@field takings number[] seconds that the latest three took
 local Checkpoints = {}
 Checkpoints.__index = Checkpoints
 
-local BUDGET_BYTES, MOST_KEPT = 192 << 20, 128
+---Each also holds objects of the script's, which the garbage collector has to go through.
+local BUDGET_BYTES, MOST_KEPT = 192 << 20, 40
 
----Going back costs at most one gap. It is widened where taking checkpoints would otherwise slow a run by over a third.
-local LEAST_GAP_SECONDS, GAPS_IN_A_TAKING = 0.008, 3
+---A step back runs about one gap at most. Where checkpoints are slow to take, it is widened to save time: threefold
+---while that leaves a step quick, and in any case so that taking them is at most half of the work.
+local LEAST_GAP_SECONDS, WIDE_GAP_SECONDS, GAPS_IN_A_TAKING = 0.008, 0.012, 3
+
+---Far from the present, they are spread evenly, as if nothing were further off than this share of the run.
+local FAR_SHARE = 1 / 8
+
+---What one step spends on filling. That begins so many times earlier than it must, since the slices leave gaps of their
+---own, and a slow frame takes several steps at once. It needs room for a few checkpoints.
+local SLICE_SECONDS, HEAD_START, LEAST_TO_FILL = 0.008, 6, 5
 
 local RUN_UP_TICKS, RUN_UP_SECONDS = 600, 0.1
 
@@ -72,7 +87,20 @@ function Checkpoints:place_of(tick)
 end
 
 ---@param place integer
+---@return integer ticks from the checkpoint before it
+---@return number seconds that they take
+function Checkpoints:gap_before(place)
+  local ticks = self.kept[place].tick - self.kept[place - 1].tick
+  return ticks, ticks * self.kept[place].pace
+end
+
+---@param place integer
 function Checkpoints:drop(place)
+  if place > 1 and place < #self.kept then
+    local ticks, seconds = self:gap_before(place)
+    local more_ticks, more_seconds = self:gap_before(place + 1)
+    self.kept[place + 1].pace = (seconds + more_seconds) / (ticks + more_ticks)
+  end
   local checkpoint = table.remove(self.kept, place)
   self.bytes = self.bytes - checkpoint.bytes
   for _, snapshot in pairs(checkpoint.snapshots) do
@@ -80,14 +108,16 @@ function Checkpoints:drop(place)
   end
 end
 
----The checkpoint whose loss leaves the smallest gap for its distance from the present, so that they lie thick where
----the user is and thin out away from there. The first and the last stay.
----@param tick integer
+---The checkpoint whose loss leaves the smallest gap for that gap's distance from the present. One in the future
+---counts as far, since steps forwards do not need it. The first and the last stay.
+---@param present integer
 ---@return integer? place
-function Checkpoints:least_needed(tick)
+function Checkpoints:least_needed(present)
   local kept, least, choice = self.kept, math.huge, nil
+  local far = FAR_SHARE * kept[#kept].tick
   for place = 2, #kept - 1 do
-    local need = (kept[place + 1].tick - kept[place - 1].tick) / math.abs(kept[place].tick - tick)
+    local from, to = kept[place - 1].tick, kept[place + 1].tick
+    local need = (to - from) / (kept[place].tick > present and far or math.min(math.max(present - to, 0.5), far))
     if need < least then least, choice = need, place end
   end
   return choice
@@ -95,58 +125,114 @@ end
 
 ---@return carom.Checkpoint?
 function Checkpoints:take()
+  local started = os.clock()
   local image, worlds, bytes = heap.save(self.run, fence_for(self.run))
-  if not image then return nil end
-  local checkpoint = { tick = self.run.tick, spent = self.spent, image = image, snapshots = {}, bytes = bytes }
-  for _, world in ipairs(worlds) do
-    local snapshot = world:snapshot()
-    checkpoint.snapshots[world], checkpoint.bytes = snapshot, checkpoint.bytes + snapshot.bytes
+  local checkpoint = image and { tick = self.run.tick, spent = self.spent, image = image, snapshots = {} }
+  for _, world in ipairs(worlds or {}) do
+    checkpoint.snapshots[world] = world:snapshot()
+    bytes = bytes + checkpoint.snapshots[world].bytes
   end
+  if checkpoint then checkpoint.bytes = bytes end
+  -- The least of three, since a taking that meets the garbage collector says nothing about the next.
+  self.takings = { os.clock() - started, self.takings[1], self.takings[2] }
+  local taking = math.min(table.unpack(self.takings))
+  self.gap = math.max(LEAST_GAP_SECONDS, math.min(GAPS_IN_A_TAKING * taking, WIDE_GAP_SECONDS), taking)
   return checkpoint
 end
 
----@param checkpoint carom.Checkpoint
-function Checkpoints:keep(checkpoint)
-  local tick = checkpoint.tick
-  table.insert(self.kept, self:place_of(tick) + 1, checkpoint)
-  self.bytes = self.bytes + checkpoint.bytes
-  while self.bytes > self.budget or #self.kept > MOST_KEPT do
-    self:drop(self:least_needed(tick) or self.kept[1].tick == tick and #self.kept or 1)
+---Keeps the tick that the run is at, unless it is kept already.
+---@param present integer the tick that the user is at, or is waiting for
+function Checkpoints:mark(present)
+  local tick, kept = self.run.tick, self.kept
+  local place = self:place_of(tick - 1)
+  local before, checkpoint = kept[place], kept[place + 1]
+  if not (checkpoint and checkpoint.tick == tick) then
+    checkpoint = self:take()
+    if before then before.is_dead_end = not checkpoint end
+    self.due = checkpoint and 0 or self.spent + self.gap
+    if not checkpoint then return end
+    table.insert(kept, place + 1, checkpoint)
+    self.bytes = self.bytes + checkpoint.bytes
+  end
+  checkpoint.pace = before and (self.spent - before.spent) / (tick - before.tick) or 0
+  checkpoint.spent = self.spent
+  while self.bytes > self.budget or #kept > MOST_KEPT do
+    self:drop(self:least_needed(present) or kept[1].tick == tick and #kept or 1)
   end
 end
 
 ---Call it after `setup` and after each tick, before the events that follow are applied.
 ---@param seconds number that the tick took
-function Checkpoints:note_tick(seconds)
+---@param target? integer the tick that it is catching up to. On the way, none is taken that would only be thinned.
+function Checkpoints:note_tick(seconds, target)
   self.spent = self.spent + seconds
-  if self.spent < self.due then return end
-  local tick, started = self.run.tick, os.clock()
-  local latest = self.kept[self:place_of(tick)]
-  if latest and (latest.tick == tick or self.spent - latest.spent < self.gap) then
-    self.due = latest.spent + self.gap
-    return
-  end
-  local checkpoint = self:take()
-  -- The least of three, since a taking that meets the garbage collector says nothing about the next.
-  self.takings = { os.clock() - started, self.takings[1], self.takings[2] }
-  self.gap = math.max(LEAST_GAP_SECONDS, GAPS_IN_A_TAKING * math.min(table.unpack(self.takings)))
-  self.due = self.spent + self.gap
-  if checkpoint then self:keep(checkpoint) end
+  local tick = self.run.tick
+  local latest, present = self.kept[self:place_of(tick)], target or tick
+  local is_due = not latest or self.spent - latest.spent >= self.gap
+    and tick - latest.tick >= math.min(present - tick, FAR_SHARE * present) / 2
+  if is_due and self.spent >= self.due or latest and latest.tick == tick then self:mark(present) end
 end
 
----The latest at or before a tick. A snapshot holds no trails, so from far away it is a somewhat earlier one, and the
----shots in between are fired again.
+---The wide gap before that tick which steps back will reach soonest, for the time that it takes to fill.
 ---@param tick integer
----@param is_far boolean
+---@return integer? place of the checkpoint at its end
+---@return number slack the steps until then, for each slice that it needs
+function Checkpoints:most_urgent(tick)
+  local choice, least = nil, HEAD_START
+  for place = 2, #self.kept >= LEAST_TO_FILL and self:place_of(tick) or 0 do
+    local ticks, seconds = self:gap_before(place)
+    local slack = (tick - self.kept[place].tick) / (seconds / SLICE_SECONDS)
+    local is_wide = ticks > 1 and seconds > 1.5 * self.gap and not self.kept[place - 1].is_dead_end
+    if is_wide and slack < least then choice, least = place, slack end
+  end
+  return choice, least
+end
+
+---Runs a slice of the most urgent gap, if there is one. That leaves the run there, so a `restore` must follow.
+---@param present integer
+function Checkpoints:fill(present)
+  local place = self:most_urgent(present)
+  if not place then return end
+  local run, from, to = self.run, self.kept[place - 1], self.kept[place]
+  from.is_dead_end = true -- It stays so if a tick fails.
+  self:restore(from)
+  local started = os.clock()
+  repeat
+    run:apply_events()
+    run:step()
+    self.spent = from.spent + (os.clock() - started)
+  until run.tick == to.tick or self.spent - from.spent >= SLICE_SECONDS
+  from.is_dead_end = false
+  self:mark(present)
+end
+
+---The latest at or before a tick.
+---@param tick integer
 ---@return carom.Checkpoint?
-function Checkpoints:before(tick, is_far)
-  local kept, place = self.kept, self:place_of(tick)
-  local latest = kept[place]
-  while is_far and place > 1 and kept[place].tick > tick - RUN_UP_TICKS
-    and latest.spent - kept[place - 1].spent < RUN_UP_SECONDS do
+function Checkpoints:before(tick)
+  return self.kept[self:place_of(tick)]
+end
+
+---Where a jump to that tick should begin: early enough to run through a gap that steps back could not fill in time.
+---@param tick integer
+---@return carom.Checkpoint?
+function Checkpoints:before_jump(tick)
+  local place, slack = self:most_urgent(tick)
+  local is_too_late = place and slack < HEAD_START / 2 and self:gap_before(place) > 4 * (tick - self.kept[place].tick)
+  return is_too_late and self.kept[place - 1] or self:before(tick)
+end
+
+---A snapshot holds no trails. Running on from this checkpoint fires the latest shots before that tick again.
+---@param tick integer
+---@return carom.Checkpoint?
+function Checkpoints:before_run_up(tick)
+  local place, seconds = self:place_of(tick), 0
+  while place > 1 and self.kept[place].tick > tick - RUN_UP_TICKS do
+    seconds = seconds + select(2, self:gap_before(place))
+    if seconds > RUN_UP_SECONDS then break end
     place = place - 1
   end
-  return kept[place]
+  return self.kept[place]
 end
 
 ---The image goes last, since it also knows what a snapshot does not: the timers' own variables, for one.
@@ -156,7 +242,7 @@ function Checkpoints:restore(checkpoint)
     world:restore(snapshot)
   end
   heap.restore(checkpoint.image)
-  self.spent, self.due = checkpoint.spent, checkpoint.spent + self.gap
+  self.spent, self.due = checkpoint.spent, 0
 end
 
 return Checkpoints

@@ -43,6 +43,7 @@ local trails = require "carom.viewer.trails"
 ---@field patience? number seconds after which a callback counts as an endless loop
 ---@field setup_seconds number how long the latest run took to start
 ---@field has_garbage? boolean a run has been dropped, or is about to be
+---@field rewound? { tick: integer, time: number } the latest seek, until its trails have been seen to
 ---@field on_new_take? fun(run: carom.Run) called before that run's journal is given up for a fresh one
 ---@field on_arrival? fun(old: carom.Run, new: carom.Run)
 local Session = {}
@@ -52,6 +53,9 @@ local CATCH_UP_SECONDS, GHOST_COUNT = 1, 48
 
 ---Running on is quicker than going to a checkpoint that is fewer ticks ahead than this.
 local TICKS_WORTH_A_JUMP = 600
+
+---Going back by no more than this is a step, as a held key makes them, and not a jump.
+local LONGEST_STEP, REST_SECONDS = 4, 0.4
 
 ---How long a script may run in a window before it counts as an endless loop.
 local FIRST_SETUP_SECONDS = 15
@@ -90,11 +94,12 @@ end
 ---Follows `setup` and each tick.
 ---@param run carom.Run
 ---@param started number when the tick began, by `os.clock`
-function Session:note_tick(run, started)
+---@param target? integer the tick that it is catching up to
+function Session:note_tick(run, started, target)
   local past = self.pasts[run]
   if past then
     past.bookmarks:note_tick()
-    past.checkpoints:note_tick(os.clock() - started)
+    past.checkpoints:note_tick(os.clock() - started, target)
   end
   run:apply_events()
 end
@@ -227,20 +232,34 @@ function Session:can_rerun()
   return self.run.path ~= ""
 end
 
----Puts the run on screen at the last checkpoint before that tick, if that brings it nearer.
----@param tick integer
-function Session:jump_towards(tick)
-  local run, past = self.run, self.pasts[self.run]
-  local checkpoint = past and past.checkpoints:before(tick, math.abs(tick - run.tick) > TICKS_WORTH_A_JUMP)
-  local can_run_on = run.tick <= tick and not self.halted
-  if not checkpoint or can_run_on and checkpoint.tick < run.tick + TICKS_WORTH_A_JUMP then return end
+---@param checkpoint carom.Checkpoint of the run on screen
+function Session:go_to(checkpoint)
+  local run = self.run
   local finished, problem = self:call(self.patience, function()
-    past.checkpoints:restore(checkpoint)
+    trails.set_paused(run.world, true)
+    self.pasts[run].checkpoints:restore(checkpoint)
+    trails.set_paused(run.world, false)
     run:apply_events()
   end)
   if self.halted then self.problem = nil end
   self.halted = not finished
   if self.halted then self:fail(problem) end
+end
+
+---Puts the run on screen at a checkpoint before that tick, if that brings it nearer.
+---@param tick integer
+function Session:jump_towards(tick)
+  local run, checkpoints = self.run, (self.pasts[self.run] or {}).checkpoints
+  if not (checkpoints and checkpoints:before(tick)) then return end
+  local is_step = tick < run.tick and tick >= run.tick - LONGEST_STEP
+  local checkpoint = not is_step and checkpoints:before_jump(tick)
+  local can_run_on = run.tick <= tick and not self.halted
+  if can_run_on and checkpoint.tick < run.tick + TICKS_WORTH_A_JUMP then return end
+  if is_step then
+    trails.set_paused(run.world, true)
+    self:call(self.patience, function() checkpoints:fill(tick) end)
+  end
+  self:go_to(checkpoint or checkpoints:before(tick))
   if self.on_arrival then self.on_arrival(run, run) end
 end
 
@@ -253,6 +272,7 @@ function Session:seek(tick)
     return
   end
   self:jump_towards(tick)
+  self.rewound = { tick = tick, time = system.clock() }
   local lies_ahead = self.run.tick <= tick and not self.halted
   local run = lies_ahead and self.run or self:can_rerun() and self:launch(self.run.journal)
   if run then self.catch_up = { run = run, target = tick, seconds_left = math.huge } end
@@ -390,7 +410,7 @@ function Session:work(seconds)
       local tick_started = os.clock()
       run:step()
       self:check_hash(run)
-      self:note_tick(run, tick_started)
+      self:note_tick(run, tick_started, catch_up.target)
     end
   end)
   catch_up.seconds_left = catch_up.seconds_left - (system.clock() - started)
@@ -404,12 +424,25 @@ function Session:work(seconds)
   end
 end
 
+---Going back uses up the trails that are kept. Once the user comes to rest, the latest shots are fired again.
+function Session:mend_trails()
+  local run, past, rewound = self.run, self.pasts[self.run], self.rewound
+  if not (past and rewound) or self.catch_up or system.clock() < rewound.time + REST_SECONDS then return end
+  self.rewound = nil
+  local lacks_trails = #trails.recent(run.world, GHOST_COUNT) < math.min(GHOST_COUNT, trails.fired(run.world))
+  local checkpoint = lacks_trails and run.tick == rewound.tick and past.checkpoints:before_run_up(run.tick)
+  if not checkpoint then return end
+  self:go_to(checkpoint)
+  self.catch_up = not self.halted and { run = run, target = rewound.tick, seconds_left = math.huge } or nil
+end
+
 ---Reloads after a save, and goes on catching up. Call it once a frame.
 function Session:update()
   -- Lua cannot see how much memory a world holds, and would let the old ones pile up. The new run is shown first.
   if self.has_garbage then collectgarbage() end
   self.has_garbage = self.has_garbage and self.catch_up ~= nil
   if self.watcher:poll(system.clock()) then self:reload() end
+  self:mend_trails()
   self:work(0.15)
 end
 

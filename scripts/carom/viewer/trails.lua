@@ -36,6 +36,9 @@
 
 ---@class carom.Trails
 ---@field record fun(world: carom.World) starts keeping them
+---@field set_paused fun(world: carom.World, paused: boolean) while they are, the world may visit other moments of the
+---same run
+---@field fired fun(world: carom.World): integer how many shots there have been, kept or not
 ---@field recent fun(world: carom.World, count: integer): integer[] newest first
 ---@field path fun(world: carom.World, id: integer): carom.Vec3[] empty if it is no longer kept
 ---@field shot fun(world: carom.World, id: integer, contacts: integer): carom.TrailShot?

@@ -36,6 +36,12 @@ function window.open(title, width, height)
   return native.open_window(title .. " - Carom", width, height)
 end
 
+---The program's usual collector is the quicker, but it stops for a time that grows with the journal: 40 ms after half
+---an hour. This one, at its slowest, spreads that over many frames.
+function window.collect_gently()
+  collectgarbage("incremental", 150, 1)
+end
+
 ---@class carom.WindowLoop
 ---@field opened carom.Window
 ---@field viewer carom.Viewer
@@ -118,6 +124,7 @@ end
 function window.run(opened, viewer, on_leave)
   local loop = setmetatable({ opened = opened, viewer = viewer, held = {}, on_leave = on_leave }, Loop)
   local last, due, captured = system.clock() - FRAME_SECONDS, system.clock(), false
+  window.collect_gently()
   while not (loop.viewer.closing or system.is_interrupted()) do
     loop:take_events()
     local now, hidden = system.clock(), opened:is_hidden()

@@ -1,4 +1,5 @@
 -- A small scenario and its map, as text that a spec can save with changes.
+local Driver = require "support.driver"
 
 local range = {}
 
@@ -42,6 +43,12 @@ end
 
 function range.files()
   return { ["range.lua"] = range.SCENARIO, ["weapon.lua"] = range.weapon(10), ["range.obj"] = range.MAP }
+end
+
+-- The viewer on the scenario in a folder of those files, or on this source in its place.
+function range.open(folder, source)
+  if source then folder:write("range.lua", source) end
+  return Driver.open(folder:path "range.lua", 64, 64)
 end
 
 return range
