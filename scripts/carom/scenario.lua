@@ -2,6 +2,7 @@
 local Journal = require "carom.scenario.journal"
 local Run = require "carom.scenario.run"
 local args = require "carom.args"
+local curve = require "carom.scenario.curve"
 local failure = require "carom.failure"
 local files = require "carom.files"
 local recording = require "carom.scenario.recording"
@@ -95,6 +96,8 @@ local function flatten(given, prefix, settings)
     if not name then args.fail(NAME, "'set' must map names to values") end
     if type(value) == "table" and not value[1] and #prefix < 200 then
       flatten(value, prefix .. name .. ".", settings)
+    elseif type(value) == "table" and type(value[1]) == "table" then
+      settings[prefix .. name] = curve.write(value)
     else
       settings[prefix .. name] = type(value) == "table" and table.concat(value, ",") or value
     end

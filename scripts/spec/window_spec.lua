@@ -53,6 +53,16 @@ describe("the window #window", function()
     assert.is_true(screen:ask "#viewer.panel_state.Range.ghosts > 0")
   end)
 
+  it("adds a row to a weapon's falloff, and drags it", function()
+    local folder <close> = shell.folder(range.files())
+    folder:write("range.lua", range.edited("lifetime = 60", "falloff = { { 10, 1 } }"))
+    local screen <close> = Screen.open(folder, "range.lua")
+    screen:click(screen:place "ball.falloff:add")
+    screen:await "viewer.ui.places['ball.falloff:2:share'] ~= nil"
+    screen:drag("ball.falloff:2:share", 0.5, 0)
+    screen:await "session.run.controls.changed['ball.falloff'] == '10 1; 20 0'"
+  end)
+
   it("shows a plan, measures and plays a route in it, and moves its cut by key", function()
     local map = [[return { meshes = { { box = { min = { -10, -1, -10 }, max = { 10, 0, 10 } } },
       { box = { min = { -10, 3, -10 }, max = { 10, 4, 10 } } } }, markers = { spawn = { position = { 0, 0, 0 } } } }]]

@@ -4,11 +4,12 @@
 local args = require "carom.args"
 local arithmetic = require "carom.scenario.arithmetic"
 local copy = require "carom.copy"
+local curve = require "carom.scenario.curve"
 local native = require "carom.native"
 local text = require "carom.text"
 local worlds = require "carom.world"
 
----A rule is switched off by the string "none".
+---A rule is switched off by the string "none". One that is a table is held as text: see curve.lua.
 ---@alias carom.Setting number|string|boolean
 
 ---@class carom.Control
@@ -26,6 +27,8 @@ local worlds = require "carom.world"
 ---@field max? number
 ---@field step? number
 ---@field choices? carom.Setting[] the only values that it takes
+---@field columns? string[] the names of the two numbers in each row, if it takes a table too
+---@field first_row? number[] of a table that is begun in the viewer
 ---@field aliases? table<string, string> other names for those
 ---@field optional? boolean it can be "none"
 ---@field default? carom.Setting a tweak's
@@ -55,15 +58,23 @@ end
 
 local MATERIAL_RULES, RULES = rules_from(native.material_fields), rules_from(native.rule_fields)
 for _, rule in ipairs {
-  { name = "drag_model", group = "Flight", choices = { "g1", "g7" },
-    help = "The standard bullet that ballistic_coefficient compares it with" },
+  { name = "drag_model", group = "Flight", follows = "ballistic_coefficient", choices = { "g1", "g7" },
+    columns = { "mach", "cd" }, first_row = { 0, 0.3 },
+    help = "The bullet that ballistic_coefficient compares it with: a standard one, or drag by Mach number" },
+  { name = "falloff", group = "Damage", follows = "damage", optional = true,
+    columns = { "distance", "share" }, first_row = { 20, 1 },
+    help = "The share of its damage that is left after so many metres: linear between rows, and level beyond them" },
   { name = "detection", group = "Engine", choices = { "countdown", "every_tick" }, aliases = { once = "countdown" },
     help = "How contacts are looked for" },
   { name = "layer", group = "Engine", help = "The layers that it meets, with commas between them" },
   { name = "color", group = "Engine", optional = true, help = "Its colour in the viewer: a name, or #rrggbb" },
 } do
+  local place = #RULES
+  for number, other in ipairs(RULES) do
+    if other.name == rule.follows then place = number end
+  end
   rule.type = "string"
-  table.insert(RULES, rule)
+  table.insert(RULES, place + 1, rule)
 end
 
 ---@type carom.Control[]
@@ -98,6 +109,10 @@ end
 ---@param control carom.Control
 ---@return string
 local function describe_values(control)
+  if control.columns then
+    local others = table.concat(control.choices or { "none" }, ", ")
+    return ("%s, or rows of %s with ';' between them"):format(others, table.concat(control.columns, " and "))
+  end
   if control.choices then
     local words = {}
     for number, choice in ipairs(control.choices) do
@@ -119,15 +134,18 @@ local BOOLEANS = { [true] = true, ["true"] = true, on = true, [false] = false, [
 ---@return carom.Setting? value
 ---@return string? problem
 function Controls.convert(control, given)
+  local rows = control.columns and curve.read(given)
   local value
-  if control.optional and (given == "none" or given == false) then
+  if rows then
+    value = curve.write(rows)
+  elseif control.optional and (given == "none" or given == false) then
     value = "none"
   elseif control.choices then
     value = convert_choice(control, (control.aliases or {})[given] or given)
   elseif control.type == "boolean" then
     value = BOOLEANS[given]
   elseif control.type == "string" then
-    value = tostring(given)
+    value = not control.columns and tostring(given) or nil
   else
     value = convert_number(control, given)
   end
@@ -277,7 +295,7 @@ local function setting_of(rule, value)
     local red, green, blue = native.canvas.color("color", value)
     return ("#%02x%02x%02x"):format(red * 255.5 // 1, green * 255.5 // 1, blue * 255.5 // 1)
   end
-  if type(value) == "table" then return rule == "layer" and table.concat(value, ",") or "custom" end
+  if type(value) == "table" then return rule == "layer" and table.concat(value, ",") or curve.write(value) end
   if value == nil then return "none" end
   return value
 end
@@ -337,6 +355,7 @@ end
 ---@return any value as `world:define` takes it
 local function rule_of(control, value)
   if value == "none" and control.optional then return control.label == "color" and "red" end
+  if control.columns then return curve.read(value) or value end
   if control.label ~= "layer" or value == nil then return value end
   local layers = {}
   for layer in tostring(value):gmatch("[^, ]+") do

@@ -1,6 +1,7 @@
--- The row of a panel that shows one control and changes it.
+-- The row of a panel that shows one control and changes it. A rule that is a table has its own rows under that.
 local Controls = require "carom.scenario.controls"
 local LineEditor = require "carom.ui.line_editor"
+local curve = require "carom.scenario.curve"
 local native = require "carom.native"
 local rect = require "carom.ui.rect"
 local scale = require "carom.viewer.slider_scale"
@@ -10,6 +11,7 @@ local theme = require "carom.ui.theme"
 local control_row = {}
 
 local LABEL_WIDTH, FIELD_WIDTH, RESET_WIDTH, UNITS_PER_OWN_STEP = 104, 60, 14, 4
+local MOST_ROWS_UNFOLDED = 8
 local SLIDER_HELP = "Shift drags finely. The left and right arrows step. A typed value may be a sum: 180*0.0254"
 local COLORS = { "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta", "black" }
 
@@ -29,6 +31,7 @@ end
 ---@field control carom.Control
 ---@field value? carom.Setting
 ---@field usual? carom.Setting what the slider's range is built around
+---@field range? carom.SliderRange in place of that
 ---@field changed? boolean
 ---@field choices? carom.Setting[] to step through
 ---@field change fun(value?: carom.Setting) takes a value, its text, or nil for the scenario's own
@@ -40,7 +43,8 @@ local function field(ui, row, place)
   local id, value = row.control.name .. ":text", row.value
   local color = (value == nil or value == "none") and theme.dim or nil
   local style = { align = type(value) == "number" and 1 or 0.5, color = color }
-  if not ui:field(id, place, shown(value), style) then return end
+  local rows = row.control.columns and curve.read(value)
+  if not ui:field(id, place, rows and (rows[2] and #rows .. " rows" or "1 row") or shown(value), style) then return end
   local written = type(value) == "number" and text.number(value) or tostring(value)
   ui.typing = {
     id = id,
@@ -53,7 +57,7 @@ end
 ---@param row carom.ControlRow
 ---@param place carom.Rect
 local function slider(ui, row, place)
-  local control, value, range = row.control, row.value, scale.of(row.control, row.usual)
+  local control, value, range = row.control, row.value, row.range or scale.of(row.control, row.usual)
   local track, box = rect.split(place, place.width - FIELD_WIDTH)
   track.width = track.width - 3
   local color = row.changed and theme.changed or theme.accent
@@ -99,6 +103,79 @@ local function toggle(ui, row, place)
   field(ui, row, box)
 end
 
+---A table's next row goes on as the last two did, and changes nothing until it is edited.
+---@param control carom.Control
+---@param rows number[][]
+---@return number[]
+local function next_row(control, rows)
+  local last, before = rows[#rows], rows[#rows - 1] or { 0 }
+  if not last then return control.first_row end
+  return { tonumber(("%.12g"):format(last[1] == 0 and 1 or 2 * last[1] - before[1])), last[2] }
+end
+
+---@param ui carom.Ui
+---@param row carom.ControlRow
+---@param place carom.Rect
+local function table_head(ui, row, place)
+  local rest, button = rect.split(place, place.width - FIELD_WIDTH)
+  rest.width = rest.width - 3
+  chooser(ui, row, rest)
+  if not ui:button(row.control.name .. ":add", button, "Add row") then return end
+  local rows = curve.read(row.value) or {}
+  rows[#rows + 1] = next_row(row.control, rows)
+  row.change(curve.write(rows))
+end
+
+---@param ui carom.Ui
+---@param row carom.ControlRow of the whole table
+---@param rows number[][]
+---@param number integer
+---@param range carom.SliderRange of the second column
+local function table_row(ui, row, rows, number, range)
+  local name, line = ("%s:%d"):format(row.control.name, number), ui:row()
+  local function cell(column)
+    local control = { name = ("%s:%s"):format(name, row.control.columns[column]), type = "number", min = 0 }
+    local function change(given)
+      local edited = table.move(rows, 1, #rows, 1, {})
+      edited[number] = { table.unpack(rows[number]) }
+      edited[number][column] = Controls.convert(control, given) or given
+      row.change(curve.write(edited))
+    end
+    return { control = control, value = rows[number][column], range = range, changed = row.changed, change = change }
+  end
+  local left, rest = rect.split(line, LABEL_WIDTH)
+  local place, remove = rect.split(rest, rest.width - RESET_WIDTH + 4)
+  field(ui, cell(1), rect.inset(left, (LABEL_WIDTH - FIELD_WIDTH) / 2))
+  slider(ui, cell(2), place)
+  remove.width = RESET_WIDTH + 2
+  if not ui:cross(name .. ":remove", remove) then return end
+  local others = table.move(rows, number + 1, #rows, number, table.move(rows, 1, number - 1, 1, {}))
+  row.change(others[1] and curve.write(others) or (row.control.choices or { "none" })[1])
+end
+
+---A long table is folded at first.
+---@param ui carom.Ui
+---@param row carom.ControlRow
+---@param unfolded table<string, boolean> by the control's name
+local function table_rows(ui, row, unfolded)
+  local name, rows, range = row.control.name, curve.read(row.value), { min = 0, max = 1, power = 1 }
+  if not rows then return end
+  if #rows > MOST_ROWS_UNFOLDED then
+    unfolded[name] = ui:checkbox(name .. ":unfold", rect.inset(ui:row(), 22), "Show the rows", unfolded[name] or false)
+    if not unfolded[name] then return end
+  end
+  for _, usual in ipairs(curve.read(row.usual) or {}) do
+    range.max = math.max(range.max, math.ceil(usual[2]))
+  end
+  local left, right = rect.split(ui:row(theme.line - 2), LABEL_WIDTH)
+  left.width = (LABEL_WIDTH + FIELD_WIDTH) / 2 - 5
+  ui.surface:text(left, row.control.columns[1], { color = theme.dim, align = 1 })
+  ui.surface:text(rect.inset(right, RESET_WIDTH + 1), row.control.columns[2], { color = theme.dim, align = 1 })
+  for number = 1, #rows do
+    table_row(ui, row, rows, number, range)
+  end
+end
+
 local WIDGETS = { number = slider, integer = slider, boolean = toggle, string = chooser }
 
 ---@param ui carom.Ui
@@ -110,7 +187,7 @@ local function build(ui, row)
   local label, rest = rect.split(line, LABEL_WIDTH)
   local place, reset = rect.split(rest, rest.width - RESET_WIDTH + 4)
   ui.surface:text(own_line or label, text.line(control.label), { color = row.changed and theme.changed or nil })
-  local widget = row.choices and chooser or WIDGETS[control.type]
+  local widget = control.columns and table_head or row.choices and chooser or WIDGETS[control.type]
   widget(ui, row, place)
   if ui:is_over(line) or own_line and ui:is_over(own_line) then
     local unit = (control.unit or "") ~= "" and " (" .. control.unit .. ")" or ""
@@ -129,11 +206,15 @@ end
 function control_row.of_run(ui, viewer, control, rules)
   local run = viewer.session.run
   local suggested = control.label == "color" and COLORS or control.label == "layer" and native.layer_names(run.world)
-  build(ui, {
+  local row = {
     control = control, value = run.controls:value(control, rules), usual = run.written[control.name],
     changed = run.controls.changed[control.name] ~= nil, choices = control.choices or control.kind and suggested or nil,
     change = function(value) viewer:change(control, value) end,
-  })
+  }
+  build(ui, row)
+  if not control.columns then return end
+  viewer.panel_state.Tables = viewer.panel_state.Tables or {}
+  table_rows(ui, row, viewer.panel_state.Tables)
 end
 
 ---A number of the viewer's own, which the run never hears of.
