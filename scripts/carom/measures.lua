@@ -83,11 +83,22 @@ function measures.print(world)
   end
 end
 
----@param measure carom.Measure
----@return carom.Chart chart of its values against the time when they were noted
-function measures.chart(measure)
-  local series = { x = measure.times, y = measure.values }
-  return { title = text.line(measure.name), x = { label = "time, s" }, series = { series } }
+---Measures that are named alike up to their last dot, as "time.rifle" and "time.pistol" are, share a chart.
+---@param names string[]
+---@return { title: string, names: string[], members: string[] }[] families in the order of their first names
+function measures.families(names)
+  local families, by_key = {}, {}
+  for _, name in ipairs(names) do
+    local title, member = name:match "^(.+)%.([^.]+)$"
+    local key = title and title .. "." or name
+    if not by_key[key] then
+      by_key[key] = { title = title or name, names = {}, members = {} }
+      families[#families + 1] = by_key[key]
+    end
+    table.insert(by_key[key].names, name)
+    table.insert(by_key[key].members, member)
+  end
+  return families
 end
 
 return measures

@@ -137,15 +137,17 @@ static int solid_box(lua_State *L) {
 static int tiles(lua_State *L) {
     Call call = {L, "canvas.tiles"};
     Pen pen = draw_pen(check_draw(call), check_color(call, 5, 0));
-    check_type(call, 2, "centers", LUA_TTABLE);
+    check_type(call, 2, "tiles", LUA_TTABLE);
     double half = check_number(call, 3, "side") / 2, highest = check_number(call, 4, "highest");
-    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++) {
-        Vec3 center = check_vec3(call, -1, "centers[i]");
-        lua_pop(L, 1);
+    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i += 2) {
+        lua_rawgeti(L, 2, i + 1);
+        Vec3 center = check_vec3(call, -2, "center"), normal = check_vec3(call, -1, "normal");
+        lua_pop(L, 2);
         if (center.y > highest) continue;
-        Vec3 a = vec3_add(center, vec3(-half, 0, -half)),
-             b = vec3_add(center, vec3(half, 0, -half));
-        Vec3 c = vec3_add(center, vec3(half, 0, half)), d = vec3_add(center, vec3(-half, 0, half));
+        Vec3 diagonal = vec3(half, -half * (normal.x + normal.z) / normal.y, half);
+        Vec3 other = vec3(half, -half * (normal.x - normal.z) / normal.y, -half);
+        Vec3 a = vec3_sub(center, diagonal), b = vec3_add(center, other);
+        Vec3 c = vec3_add(center, diagonal), d = vec3_sub(center, other);
         overlay_triangle(&pen, &(Triangle){a, b, c});
         overlay_triangle(&pen, &(Triangle){a, c, d});
     }

@@ -114,33 +114,30 @@ local function line_axis(varied)
   return axis, are_numbers and numbers or places
 end
 
----Measures that are named alike up to their last dot, as "time.rifle" and "time.pistol" are, share a chart.
 ---@param grid carom.Grid
 ---@param rows carom.SweepRows
 ---@param along integer the varied name's number
 ---@return carom.Chart[]
 local function line_charts(grid, rows, along)
   local axis, positions = line_axis(grid.varied[along])
-  local points, charts, by_title = {}, {}, {}
+  local points, charts = {}, {}
   for row, tallies in ipairs(rows) do
     points[row] = { x = positions[grid:places(row)[along]], row = row, tallies = tallies }
   end
   table.sort(points, function(a, b) return a.x < b.x or a.x == b.x and a.row < b.row end)
-  for _, name in ipairs(results.measure_names(rows)) do
-    local title, member = name:match "^(.+)%.([^.]+)$"
-    local key = title and title .. "." or name
-    if not by_title[key] then
-      by_title[key] = { title = title or name, x = axis, y = { label = "mean" }, series = {} }
-      charts[#charts + 1] = by_title[key]
+  for number, family in ipairs(measures.families(results.measure_names(rows))) do
+    local chart = { title = family.title, x = axis, y = { label = "mean" }, series = {} }
+    for member, name in ipairs(family.names) do
+      local series = { name = family.members[member], x = {}, y = {}, low = {}, high = {} }
+      for at, point in ipairs(points) do
+        local tally = point.tallies[name] or false
+        series.x[at], series.y[at] = point.x, tally and measures.mean(tally)
+        series.low[at], series.high[at] = tally and tally.min, tally and tally.max
+        if tally and tally.min < tally.max then chart.y.label = "mean, in a band from the least to the most" end
+      end
+      chart.series[member] = series
     end
-    local series = { name = member, x = {}, y = {}, low = {}, high = {} }
-    for at, point in ipairs(points) do
-      local tally = point.tallies[name] or false
-      series.x[at], series.y[at] = point.x, tally and measures.mean(tally)
-      series.low[at], series.high[at] = tally and tally.min, tally and tally.max
-      if tally and tally.min < tally.max then by_title[key].y.label = "mean, in a band from the least to the most" end
-    end
-    table.insert(by_title[key].series, series)
+    charts[number] = chart
   end
   return charts
 end

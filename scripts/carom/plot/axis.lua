@@ -51,7 +51,7 @@ function axis.scale(min, max, most, widen)
   local largest = math.max(math.abs(min), math.abs(max))
   if max - min <= math.max(largest * 1e-9, 1e-300) then
     local margin = largest < 1e-290 and 1 or largest / 10
-    min, max = min - margin, max + margin
+    min, max = largest == 0 and 0 or min - margin, max + margin
   end
   local step = round_step((max - min) / math.max(most, 2))
   local first, last = math.ceil(min / step - 1e-6), math.floor(max / step + 1e-6)

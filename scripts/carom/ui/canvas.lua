@@ -18,8 +18,8 @@ local files = require "carom.files"
 ---@field capsule fun(draw: carom.Draw, from: carom.Vector, to: carom.Vector, radius: number, color: carom.Color) solid
 ---@field box fun(draw: carom.Draw, min: carom.Vector, max: carom.Vector, at: carom.Vector, yaw_deg: number, color: any)
 ---solid, and turned and then moved
----@field tiles fun(draw: carom.Draw, centers: carom.Vec3[], side: number, highest: number, color: carom.Color) level
----squares, less those above a height
+---@field tiles fun(draw: carom.Draw, tiles: carom.Vec3[], side: number, highest: number, color: carom.Color) squares
+---as seen from above, each a centre and then a normal, less those above a height
 ---@field show_through fun(draw: carom.Draw) lets the bodies show faintly through all that was drawn over them
 ---@field faces fun(draw: carom.Draw, mesh: carom.Mesh, triangles: integer[], fill: carom.Color, edge: carom.Color)
 ---@field materials_of fun(mesh: carom.Mesh): string[] of its surfaces; a name may come several times

@@ -169,7 +169,7 @@ local function scroll_bar(ui, panel, body)
   local length = track.height * body.height / panel.content_height
   local hovered = ui:sense(id, track)
   local top = track.y + panel.scroll / panel.content_height * track.height
-  ui.surface:fill(rect.new(track.x + 2, top, 4, length), hovered and theme.dim or theme.hover, 2)
+  ui.surface:fill(rect.new(track.x + 2, top, 4, length), hovered and theme.dim or theme.scroll_bar, 2)
   if ui.held == id then panel.scroll = (ui.y - track.y - length / 2) / track.height * panel.content_height end
 end
 

@@ -1,10 +1,11 @@
 -- The panels' colours and measures. Measures are in units, which are pixels in a window of ordinary size.
 return {
-  panel = "#161b24fa",
+  panel = "#161b24",
   header = "#212936",
   well = "#0c1016",
   control = "#2b3444",
   hover = "#3a465b",
+  scroll_bar = "#66758e",
   accent = "#4c9aff",
   accent_fill = "#2c5f9e",
   changed = "#ffb347",
@@ -13,7 +14,7 @@ return {
   dim = "#97a3b6",
   good = "#6fdc8c",
   bad = "#ff8a80",
-  bad_panel = "#3a1519f6",
+  bad_panel = "#3a1519",
 
   font_size = 12,
   row = 21,

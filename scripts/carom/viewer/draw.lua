@@ -10,6 +10,7 @@ local Draw = native.draw
 local drawing = {}
 
 local FONT_SIZE, LINE_HEIGHT, MOST_LIFT, PLATE = 13, 20, 3, "#10141cc8"
+local LEAST_LUMA = 0.62
 local CELL, TESTED, TESTED_EDGE = "#2f7bf5a0", "#6b727ca8", "#454b54b0"
 
 ---Text, ready to be painted.
@@ -63,14 +64,24 @@ local function new_caption(caller, x, y, content, color)
   return caption
 end
 
+---A deep colour such as red or blue is hard to read on a dark plate, so it is mixed with white.
+---@param ink number[]
+---@return number[]
+local function lightened(ink)
+  local luma = 0.2126 * ink[1] + 0.7152 * ink[2] + 0.0722 * ink[3]
+  if luma >= LEAST_LUMA then return ink end
+  local kept = (1 - LEAST_LUMA) / (1 - luma)
+  return { 1 - (1 - ink[1]) * kept, 1 - (1 - ink[2]) * kept, 1 - (1 - ink[3]) * kept, ink[4] }
+end
+
 ---Each line stands on a dark plate, so that it reads against any scene. Dark text gets a pale one.
 ---@param draw carom.Draw
 ---@param caption carom.Caption
 ---@param y number of its top
 ---@param align number the share of each line that lies left of the caption's `x`
 local function write(draw, caption, y, align)
-  local font, ink = fonts.get("regular", FONT_SIZE), caption.ink
-  local plate = math.max(ink[1], ink[2], ink[3]) < 0.4 and "#f2f4f8d0" or PLATE
+  local font, is_dark = fonts.get("regular", FONT_SIZE), math.max(table.unpack(caption.ink, 1, 3)) < 0.4
+  local plate, ink = is_dark and "#f2f4f8d0" or PLATE, is_dark and caption.ink or lightened(caption.ink)
   for number, line in ipairs(caption.lines) do
     local width, top = font:width(line), y + (number - 1) * LINE_HEIGHT
     local left = caption.x - width * align

@@ -15,7 +15,9 @@ return function(draw, blast, labelled)
     draw:point(line.blocked or line.to, line.blocked and COVERED or HURT)
     if line.blocked then draw:line(line.blocked, line.to, BEYOND_COVER) end
     if labelled and line.blocked then draw:label(line.to, "covered", COVERED) end
-    if labelled and not line.blocked then draw:label(line.to, ("%.4g"):format(line.damage), "#ffb3ab") end
+    if labelled and not line.blocked and line.damage > 0 then
+      draw:label(line.to, ("blast %.3g"):format(line.damage), "#ffb3ab")
+    end
   end
   canvas.set_pen(draw, width)
 end

@@ -22,7 +22,7 @@ local vec3 = native.new_vec3
 ---@field player carom.ActorOptions
 ---@field values (number|false)[] for each spot
 ---@field most number
----@field bands carom.Vec3[][] the tiles of each colour; band 0 holds those without a value
+---@field bands carom.Vec3[][] the tiles of each colour, a centre and then a normal; band 0 is of no value
 ---@field kind? string
 ---@field threats? (carom.Threat|false)[]
 
@@ -46,8 +46,9 @@ HeatMap.__index = HeatMap
 HeatMap.MODES = { "reach", "exposure", "threat" }
 HeatMap.BANDS = 16
 
-local SPACING, LIFT, SLICE_SECONDS, UNHURT_COLOR = 0.5, 0.12, 0.02, "#5b616b"
-local SPOTS_IN_A_SLICE, FINISHING, ROUGH_SHOTS = 10000, "colouring the spots", 3000
+local UP, LIFT, STEEPEST_TILE = vec3(0, 1, 0), vec3(0, 0.12, 0), 0.5
+local SPACING, SLICE_SECONDS, UNHURT_COLOR = 0.5, 0.02, "#5b616b"
+local SPOTS_IN_A_SLICE, FINISHING, ROUGH_SHOTS = 4000, "colouring the spots", 3000
 local ACTOR_OPTIONS = { "radius", "height", "step_height", "max_slope_deg", "speed", "jump_speed", "gravity_scale" }
 
 ---A map's player, or else a scenario's first actor that walks.
@@ -93,9 +94,21 @@ function HeatMap.color_of(band)
   return band == 0 and UNHURT_COLOR or plot.heat_color((band - 0.5) / HeatMap.BANDS)
 end
 
+---A tile lies on the slope under its spot, and is level where the spot overhangs an edge.
+---@param world carom.World
+---@param feet carom.Vec3
+---@return carom.Vec3 center
+---@return carom.Vec3 normal
+local function tile_at(world, feet)
+  local ground = world:raycast(feet + LIFT, feet - UP * SPACING, { layer = "ground", actors = false })
+  if not ground or ground.normal.y < STEEPEST_TILE or ground.normal.y > 0.999 then return feet + LIFT, UP end
+  return ground.point + LIFT, ground.normal
+end
+
 ---Sorts the spots by colour, in slices.
+---@param world carom.World
 ---@param picture carom.HeatPicture
-local function make_bands(picture)
+local function make_bands(world, picture)
   picture.most, picture.bands = 0, { [0] = {} }
   for _, value in ipairs(picture.values) do
     picture.most = math.max(picture.most, value or 0)
@@ -107,7 +120,8 @@ local function make_bands(picture)
     if number % SPOTS_IN_A_SLICE == 0 then coroutine.yield(FINISHING) end
     local value = picture.values[number]
     local band = value and math.max(1, math.ceil(value / math.max(picture.most, 1e-9) * HeatMap.BANDS)) or 0
-    table.insert(picture.bands[band], spot.position + vec3(0, LIFT, 0))
+    local tiles = picture.bands[band]
+    tiles[#tiles + 1], tiles[#tiles + 2] = tile_at(world, spot.position)
   end
 end
 
@@ -129,7 +143,7 @@ end
 function HeatMap:show(picture, values, threats)
   picture = copy(picture)
   picture.values, picture.threats = values, threats
-  make_bands(picture)
+  make_bands(self.world, picture)
   self.picture = picture
   if self.chosen then self:play(self.chosen) end
 end
@@ -247,8 +261,8 @@ end
 function HeatMap:draw_tiles(draw, cut)
   canvas.set_pen(draw, 1)
   for band = 0, self.picture and HeatMap.BANDS or -1 do
-    -- Spots near walls are off the lattice, so tiles overlap a little to leave no gaps.
-    canvas.tiles(draw, self.picture.bands[band], 1.15 * SPACING, cut or 1e9, HeatMap.color_of(band))
+    -- Spots near walls are off the lattice, so tiles overlap to leave no gaps.
+    canvas.tiles(draw, self.picture.bands[band], 1.5 * SPACING, cut or 1e9, HeatMap.color_of(band))
   end
   canvas.show_through(draw)
 end

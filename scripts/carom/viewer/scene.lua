@@ -109,6 +109,7 @@ end
 ---@param cut number what is above this height is left out
 ---@param focus? { x: number, y: number } a pixel; only the markers near it are named
 local function draw_markers(draw, map, cut, focus)
+  local width = Scene.line_width(draw)
   for _, region in ipairs(map.regions) do
     if region.min.y < cut then draw:box(region.min, region.max, MARKER_COLOR) end
   end
@@ -117,6 +118,9 @@ local function draw_markers(draw, map, cut, focus)
     local x, y, in_sight = canvas.project(draw, head)
     if in_sight and marker.position.y < cut and not marker.name:find("^light") then
       draw:line(marker.position, head, MARKER_COLOR)
+      canvas.set_pen(draw, 1.4 * width) -- A dark rim sets it off from a heat map.
+      draw:point(marker.position, SECTION_COLOR)
+      canvas.set_pen(draw, width)
       draw:point(marker.position, MARKER_COLOR)
       draw:arrow(head, head + native.direction(marker.yaw_deg, 0) * 0.7, MARKER_COLOR)
       local named = not focus or math.abs(x - focus.x) + math.abs(y - focus.y) < 30

@@ -76,11 +76,8 @@ end
 
 ---@param ui carom.Ui
 ---@param viewer carom.Viewer
-local function heat_rows(ui, viewer)
-  local heat = viewer.heat_map
-  local clicked = ui:buttons("heat", HeatMap.MODES, heat and heat.mode)
-  if clicked then viewer:toggle_heat_map(clicked) end
-  if not heat then return end
+---@param heat carom.HeatMap
+local function heat_rows(ui, viewer, heat)
   if heat.picture then heat_key(ui, heat, heat.picture, viewer.pointed) end
   local style = { color = heat.status and theme.changed or theme.dim }
   ui:paragraph(heat.status or "Click: play a spot. Shift+click: start there.", style)
@@ -88,14 +85,21 @@ end
 
 ---@param ui carom.Ui
 ---@param viewer carom.Viewer
-local function build(ui, viewer)
-  local row, map, pointed = ui:row(theme.row + 2), viewer.session.run.map, viewer.pointed
-  local plan_label = viewer.session.run.is_map and "Plan (M)" or "Plan"
+local function tool_buttons(ui, viewer)
+  local row, plan_label = ui:row(theme.row + 2), viewer.session.run.is_map and "Plan (M)" or "Plan"
   if ui:button("plan", rect.column(row, 1, 2), plan_label, viewer.plan ~= nil) then viewer:toggle_plan() end
   if ui:button("ruler", rect.column(row, 2, 2), "Ruler", viewer.ruler ~= nil) then
     viewer.ruler = not viewer.ruler and Ruler.new() or nil
   end
-  if viewer.plan then cut_row(ui, viewer, viewer.plan) end
+  local clicked = ui:buttons("heat", HeatMap.MODES, viewer.heat_map and viewer.heat_map.mode)
+  if clicked then viewer:toggle_heat_map(clicked) end
+end
+
+---The panel grows upwards, so its buttons come last and stay under the mouse.
+---@param ui carom.Ui
+---@param viewer carom.Viewer
+local function build(ui, viewer)
+  local map, pointed = viewer.session.run.map, viewer.pointed
   ui:reading(ui:row(theme.line), "x y z", coordinates(pointed, 2))
   if in_editor(map, viewer:camera().target) then
     local point = pointed and in_editor(map, pointed)
@@ -103,7 +107,10 @@ local function build(ui, viewer)
     ui:reading(ui:row(theme.line), "in the editor", coordinates(point, coarse and 1 or 2))
   end
   if viewer.ruler then ruler_rows(ui, map, viewer.ruler) end
-  heat_rows(ui, viewer)
+  if viewer.heat_map then heat_rows(ui, viewer, viewer.heat_map) end
+  if viewer.plan then cut_row(ui, viewer, viewer.plan) end
+  ui:row(3)
+  tool_buttons(ui, viewer)
 end
 
 ---@type carom.PanelKind

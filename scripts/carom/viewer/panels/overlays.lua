@@ -2,9 +2,16 @@
 local Scene = require "carom.viewer.scene"
 local native = require "carom.native"
 local rect = require "carom.ui.rect"
-local theme = require "carom.ui.theme"
 
 local COLUMNS = 3
+
+local HELP = {
+  ["overlay:ghosts"] = "The trails from before the latest reload or F5, in grey",
+  ["overlay:blasts"] = "Each blast's reach, for a second",
+  ["overlay:cells"] = "The leaves of each body's index",
+  ["overlay:grid"] = "Lines on surfaces, a metre apart",
+  ["overlay:backs"] = "Faces that are seen from behind, tinted rose. Without them, a room can be seen into.",
+}
 
 ---@param ui carom.Ui
 ---@param id string
@@ -18,6 +25,8 @@ local function switches(ui, id, names, shown, color_of)
     row = column == 1 and ui:row() or row
     local place = rect.column(row, column, COLUMNS)
     shown[name] = ui:checkbox(id .. ":" .. name, place, name, shown[name] or false, color_of and color_of(name))
+    local help = HELP[id .. ":" .. name]
+    if help and ui:is_over(place) then ui.tooltip = { beside = row, title = name, body = help } end
   end
 end
 
@@ -29,7 +38,7 @@ return {
   folded = true,
   build = function(ui, viewer)
     switches(ui, "overlay", Scene.OVERLAYS, viewer.scene.overlays)
-    ui.surface:fill(rect.inset(ui:row(9), 0, 4), theme.control, 0)
+    ui:heading("Layers")
     switches(ui, "layer", native.layer_names(viewer.session.run.world), viewer.scene.layers, Scene.layer_color)
   end,
 }

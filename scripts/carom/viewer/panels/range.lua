@@ -10,7 +10,7 @@ local text = require "carom.text"
 local theme = require "carom.ui.theme"
 local trails = require "carom.viewer.trails"
 
-local COLUMNS, CHART_HEIGHT, GHOSTS_KEPT, SAME_EDIT_SECONDS = 3, 122, 2, 0.6
+local COLUMNS, CHART_HEIGHT, GHOSTS_KEPT, SAME_EDIT_SECONDS = 3, 126, 2, 0.6
 
 ---Ghosts take the last colour, which is white: a faint blue would be lost on the panel.
 ---@type carom.PlotColors
@@ -20,7 +20,7 @@ table.insert(COLORS.palette, "#ffffff")
 
 ---@type carom.Control
 local DISTANCE = {
-  name = "distance", label = "distance, m", type = "number", min = 1, max = 5000, default = 100, unit = "m",
+  name = "distance", label = "as far as", type = "number", min = 1, max = 5000, default = 100, unit = "m",
   help = "How far the card goes. The weapon is fired level, with nothing in its way and no hook.",
 }
 
@@ -122,7 +122,7 @@ local function readings(ui, cell, card)
   for _, quantity in ipairs(range_card.QUANTITIES) do
     local value = card[quantity.name][last]
     row.y = row.y + theme.line
-    local form = quantity.unit and math.abs(value) < 100 and "%.3f" or "%.1f"
+    local form = quantity.unit and math.abs(value) < 10 and "%.3f" or "%.1f"
     local digits = form:format(value):gsub("^%-(0%.0*)$", "%1")
     ui:reading(row, quantity.name, digits .. (quantity.unit and " " .. quantity.unit or ""))
   end
@@ -141,10 +141,13 @@ local function charts(ui, lines)
     local title = quantity.name .. (quantity.unit and ", " .. quantity.unit or "")
     local chart = { title = title, legend = false, series = series }
     chart.y = { include = quantity.name ~= "speed" and 0 or nil }
-    plot.draw(ui.surface, rect.inset(rect.column(row, column, COLUMNS), 3, 1), chart, COLORS)
+    plot.draw(ui.surface, rect.inset(rect.column(row, column, COLUMNS), 3, 3), chart, COLORS)
   end
-  readings(ui, rect.inset(rect.column(row, COLUMNS, COLUMNS), 8, 1), lines[1].card)
-  ui:row(plot.legend(ui.surface, rect.new(ui.free.x, ui.free.y, ui.free.width, 64), lines, COLORS))
+  readings(ui, rect.inset(rect.column(row, COLUMNS, COLUMNS), 8, 2.5), lines[1].card)
+  local legend, corner = rect.split(rect.new(ui.free.x, ui.free.y, ui.free.width, 64), ui.free.width - 130)
+  corner.height = theme.line - 1
+  ui.surface:text(corner, "against distance, m", { color = theme.dim, align = 1 })
+  ui:row(plot.legend(ui.surface, legend, lines, COLORS) + 2)
 end
 
 ---@param ui carom.Ui

@@ -75,6 +75,13 @@ local function entry(ui, mark, name, verdict, details)
 end
 
 ---@param contact carom.Contact
+---@return string
+local function verdict_of(contact)
+  local lacks_rule = contact.response == "stop" and contact.decided_by == "bounciness"
+  return (lacks_rule and "%s: no %s" or "%s, by %s"):format(contact.response, contact.decided_by)
+end
+
+---@param contact carom.Contact
 ---@param fired number
 ---@return string[]
 local function details_of(contact, fired)
@@ -96,11 +103,13 @@ local function details_of(contact, fired)
 end
 
 ---@param blast carom.Blast
+---@param struck? carom.Actor the one that the shot itself hit last
 ---@return string[]
-local function blast_details(blast)
+local function blast_details(blast, struck)
   local details = {}
   for number, line in ipairs(blast.lines) do
     local outcome = line.blocked and "covered" or ("share %.2f, damage %.4g"):format(line.share, line.damage)
+    if line.actor == struck and line.damage == 0 then outcome = "hit directly, so only pushed" end
     details[number] = ("%s, at %.2f m: %s"):format(text.line(line.actor.name or "an actor"), line.distance, outcome)
   end
   return details[1] and details or { "no actor in reach" }
@@ -121,12 +130,11 @@ return {
     ui:row(3)
     if ui:button("spec", ui:row(theme.row + 3), "F12 Write it as a spec") then viewer:command("spec") end
     for number, contact in ipairs(shot.contacts) do
-      local verdict = ("%s, by %s"):format(contact.response, contact.decided_by)
-      entry(ui, tostring(number), Explanation.name_of(contact), verdict, details_of(contact, shot.time))
+      entry(ui, tostring(number), Explanation.name_of(contact), verdict_of(contact), details_of(contact, shot.time))
     end
     local more = shot.contact_count - #shot.contacts
     if more > 0 then ui:paragraph(("and %d more contacts"):format(more), { color = theme.dim }) end
-    local blast = shot.blast
-    if blast then entry(ui, "*", "blast", ("radius %.3g m"):format(blast.radius), blast_details(blast)) end
+    local blast, struck = shot.blast, shot.reason == "hit" and (shot.contacts[#shot.contacts] or {}).actor or nil
+    if blast then entry(ui, "*", "blast", ("radius %.3g m"):format(blast.radius), blast_details(blast, struck)) end
   end,
 }
