@@ -33,17 +33,22 @@ static double speed_integral(double first, double last, double across) {
 }
 
 double arc_length(const Arc *arc, double time) {
-    double pull = vec3_length(arc->acceleration), speed = vec3_length(arc->velocity);
-    if (pull == 0) return speed * time;
+    double squared_pull = vec3_dot(arc->acceleration, arc->acceleration);
+    double squared_speed = vec3_dot(arc->velocity, arc->velocity);
+    if (squared_pull == 0) return sqrt(squared_speed) * time;
 
     /* The closed form cancels where the velocity changes little. There Gauss's three-point rule is
      * good to twelve digits, and quicker. */
-    if (pull * time <= speed / 16) {
-        double aside = sqrt(0.15) * time;
-        double outer = speed_at(arc, time / 2 - aside) + speed_at(arc, time / 2 + aside);
-        return (5 * outer + 8 * speed_at(arc, time / 2)) * (time / 18);
+    if (256 * squared_pull * time * time <= squared_speed) {
+        Quadratic square = {squared_speed, 2 * vec3_dot(arc->velocity, arc->acceleration),
+                            2 * squared_pull};
+        double aside = sqrt(0.15) * time, middle = time / 2;
+        double outer =
+            sqrt(quadratic_at(square, middle - aside)) + sqrt(quadratic_at(square, middle + aside));
+        return (5 * outer + 8 * sqrt(quadratic_at(square, middle))) * (time * (1.0 / 18));
     }
 
+    double pull = sqrt(squared_pull);
     Vec3 down = vec3_divide(arc->acceleration, pull);
     double along = vec3_dot(arc->velocity, down);
     double across = vec3_length(vec3_reject(arc->velocity, down));

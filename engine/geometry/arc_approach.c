@@ -9,14 +9,14 @@ typedef struct {
 
 typedef Sample Measure(const Arc *offset, double time);
 
-static Sample distance_at(const Arc *offset, double time) {
+static inline Sample distance_at(const Arc *offset, double time) {
     Vec3 position = arc_position(offset, time);
     double distance = vec3_length(position);
     return (Sample){distance, vec3_dot(position, arc_velocity(offset, time)) / distance};
 }
 
 /* Half the rate of change of the squared distance: zero where the distance turns. */
-static Sample recession_at(const Arc *offset, double time) {
+static inline Sample recession_at(const Arc *offset, double time) {
     Vec3 position = arc_position(offset, time), velocity = arc_velocity(offset, time);
     return (Sample){vec3_dot(position, velocity),
                     vec3_dot(velocity, velocity) + vec3_dot(position, offset->acceleration)};
@@ -24,7 +24,8 @@ static Sample recession_at(const Arc *offset, double time) {
 
 /* Where a measure that is monotonic over the bracket passes `level`: Newton's method, which
  * halves the bracket instead whenever it would leave that. */
-static double solve(Measure *measure, const Arc *offset, double level, Span bracket) {
+static inline __attribute__((always_inline)) double solve(Measure *measure, const Arc *offset,
+                                                          double level, Span bracket) {
     double time = bracket.begin;
     Sample sample = measure(offset, time);
     bool begins_above = sample.value > level;

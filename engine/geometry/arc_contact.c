@@ -118,41 +118,56 @@ static double face_time(const Encounter *e, bool front, Span pass) {
     return may_stop && is_over_face(e, stops) ? stops : sinks;
 }
 
-/* Narrows the pass to where the ball is near the triangle, and marks the edges that it may touch
- * then. False if it never is near. */
-static bool clip_to_outline(const Encounter *e, Span *pass, bool near_edge[3]) {
-    double reach = arc_reach(e->query);
-    if (!quadratic_clip(e->height, -reach, reach, pass)) return false;
-    Quadratic outside[3];
-    for (int edge = 0; edge < 3; edge++) {
-        Vec3 out = vec3_normalized(e->outwards[edge]);
-        outside[edge] = arc_along(&e->query->arc, e->corners[edge], out);
-        if (!quadratic_clip_above(outside[edge], reach, pass)) return false;
-    }
-    for (int edge = 0; edge < 3; edge++) {
-        Span unused = *pass;
-        near_edge[edge] = quadratic_clip_above(quadratic_negated(outside[edge]), reach, &unused);
-    }
-    return arc_clip(&e->query->arc, vicinity(e), &pass->begin, &pass->end);
-}
-
 static bool may_touch_at_start(const Encounter *e) {
     return e->query->begin <= 0 && fabs(e->height.value) <= e->stop + NOISE;
 }
 
+/* A contact that comes too late only matters to a ball that may be pressing from the start. */
+static bool is_worth_solving(const Encounter *e, Span span) {
+    return span.begin <= span.end && span.end >= e->query->begin &&
+           (span.begin <= e->query->end || may_touch_at_start(e));
+}
+
+/* Narrows the pass to where the ball is near the triangle, and gives the part of it in which it may
+ * touch each edge. False if nothing is left. A ball that lies on the plane, or leaves it, has not
+ * sunk far enough for any edge, and is done with at the first test. */
+static bool clip_to_outline(const Encounter *e, Span pass, Span near_edge[3]) {
+    double depth = e->sunk + 0.75 * NOISE, reach = arc_reach(e->query);
+    if (!quadratic_clip(e->height, -depth, depth, &pass) || !is_worth_solving(e, pass))
+        return false;
+    Quadratic outside[3];
+    for (int edge = 0; edge < 3; edge++) {
+        Vec3 out = vec3_normalized(e->outwards[edge]);
+        outside[edge] = arc_along(&e->query->arc, e->corners[edge], out);
+        if (!quadratic_clip_above(outside[edge], reach, &pass)) return false;
+    }
+    if (!is_worth_solving(e, pass) ||
+        !arc_clip(&e->query->arc, vicinity(e), &pass.begin, &pass.end))
+        return false;
+    for (int edge = 0; edge < 3; edge++) {
+        near_edge[edge] = pass;
+        if (!quadratic_clip_above(quadratic_negated(outside[edge]), reach, &near_edge[edge]))
+            near_edge[edge] = (Span){INFINITY, 0};
+    }
+    return true;
+}
+
 /* When the ball first meets an edge or a corner during `pass`, or INFINITY. */
 static double rim_time(const Encounter *e, Span pass) {
-    bool near_edge[3];
-    if (e->sunk <= 0 || !clip_to_outline(e, &pass, near_edge)) return INFINITY;
-    /* A contact that comes too late only matters to a ball that may be pressing from the start. */
-    if (pass.begin > e->query->end && !may_touch_at_start(e)) return INFINITY;
+    Span near_edge[3];
+    if (e->sunk <= 0 || !clip_to_outline(e, pass, near_edge)) return INFINITY;
     Approach approach = {&e->query->arc, e->sunk, pass, {e->query->begin, INFINITY}};
     double first = INFINITY;
     for (int edge = 0; edge < 3; edge++) {
-        if (!near_edge[edge]) continue;
-        first = lesser(first, approach_shaft(&approach, e->corners[edge], e->corners[edge + 1]));
-        if (near_edge[(edge + 2) % 3])
-            first = lesser(first, approach_point(&approach, e->corners[edge]));
+        approach.search = near_edge[edge];
+        if (approach.search.begin < first && is_worth_solving(e, approach.search))
+            first =
+                lesser(first, approach_shaft(&approach, e->corners[edge], e->corners[edge + 1]));
+    }
+    for (int corner = 0; corner < 3; corner++) {
+        approach.search = span_overlap(near_edge[corner], near_edge[(corner + 2) % 3]);
+        if (approach.search.begin < first && is_worth_solving(e, approach.search))
+            first = lesser(first, approach_point(&approach, e->corners[corner]));
     }
     return first;
 }

@@ -124,6 +124,7 @@ bool index_sweep(const Index *index, const Sweep *sweep, Tally *tally, Hit *hit)
 typedef struct {
     Search search;
     const Index *index;
+    ArcQuery wanted; /* It ends at the best contact so far, which spares the tests later ones. */
     ArcContact *contact;
     bool found;
 } ArcSearch;
@@ -140,11 +141,12 @@ static void test_arc(Search *search, uint32_t number, const Triangle *triangle) 
     ArcSearch *flying = (ArcSearch *)search;
     const ArcQuery *query = search->curve;
     ArcContact contact, *best = flying->contact;
-    if (!arc_meets_triangle(query, triangle, &contact)) return;
+    if (!arc_meets_triangle(&flying->wanted, triangle, &contact)) return;
     if (flying->found && !arc_comes_first(flying->index, contact.time, number, best)) return;
     *best = contact;
     best->triangle = number;
     flying->found = true;
+    flying->wanted.end = lesser(contact.time * HIT_RANK_SLACK, query->end);
     double fraction = (contact.time * HIT_RANK_SLACK - query->begin) / (query->end - query->begin);
     search->limit = lesser(fraction, search->limit);
 }
@@ -159,6 +161,7 @@ bool index_arc(const Index *index, const ArcQuery *query, Tally *tally, ArcConta
     flying.search.curve = query;
     flying.search.radius = query->radius;
     flying.index = index;
+    flying.wanted = *query;
     flying.contact = contact;
     flying.found = false;
     search_run(&flying.search, index);
