@@ -79,7 +79,7 @@ objects = $(1:%.c=$(BUILD)/%.o)
 
 HOST_SOURCES := engine/main.c $(call sources,platform) $(wildcard engine/lua/host/window*.c)
 LIBRARY := $(call objects,engine/os/$(SYSTEM)/machine.c \
-	$(call sources,base math geometry index index/kernels world actors bullets api))
+	$(call sources,base math geometry index index/kernels ballistics world actors bullets api))
 STB := $(BUILD)/stb/image.o $(BUILD)/stb/image_write.o $(BUILD)/stb/truetype.o
 CORE := $(sort $(LIBRARY) $(STB) $(call objects,$(call sources,os/$(SYSTEM) analysis import import/quake \
 	import/gltf import/directx $(ASSIMP_FOLDERS) render render/kernels)))

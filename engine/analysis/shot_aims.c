@@ -3,7 +3,7 @@
 #include "analysis/shot_leads.h"
 #include "analysis/shot_sight.h"
 #include "analysis/survey.h"
-#include "bullets/aim.h"
+#include "bullets/predict.h"
 
 enum { SHOTS_BEFORE_NUDGING = 24, PATIENCE = 12, LINES_AT_A_GLANCE = 4, LINES_IN_A_TURN = 128 };
 

@@ -1,7 +1,6 @@
 /* Projectiles, firing, bullets in flight, and the questions about a shot that is not fired. */
 #include "actors/actor.h"
 #include "api/api.h"
-#include "bullets/aim.h"
 #include "bullets/predict.h"
 #include "bullets/step.h"
 #include "index/batch.h"

@@ -141,6 +141,7 @@ static void restore_bullets(BulletPool *pool, const Snapshot *snapshot, Extras *
         retain(bullet->rules);
         retain(bullet->owner);
         pool_mark(pool, bullet, MARK_LIVING, true);
+        pool_mark(pool, bullet, MARK_WATCHED, true);
         *alarm_of(pool, bullet) = snapshot->alarms.items[i];
     }
     pool->living = snapshot->bullets.count;

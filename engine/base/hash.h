@@ -17,11 +17,15 @@ static inline uint64_t hash_integer(uint64_t hash, uint64_t value) {
     return hash_scramble(hash + HASH_GOLDEN_STEP) ^ hash_scramble(value);
 }
 
-static inline uint64_t hash_double(uint64_t hash, double value) {
+static inline uint64_t bits_of(double value) {
     value += 0.0; /* -0 and +0 are one value. */
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return hash_integer(hash, bits);
+    return bits;
+}
+
+static inline uint64_t hash_double(uint64_t hash, double value) {
+    return hash_integer(hash, bits_of(value));
 }
 
 static inline uint64_t hash_text(uint64_t hash, const char *text) {

@@ -2,8 +2,8 @@
  * bullets need lives in their Extras. */
 #pragma once
 
+#include "ballistics/flight.h"
 #include "base/prefetch.h"
-#include "bullets/flight.h"
 #include "bullets/rules.h"
 #include "world/volume.h"
 
@@ -62,29 +62,26 @@ typedef struct {
 
 typedef ARRAY(CaromId) IdList;
 
-/* Colliders are named by id here, so that this is plain data which any thread may change. */
+/* Colliders are named by id here, so that this is plain data which any thread may change. What
+ * every launch reads comes before `supports`. */
 typedef struct {
     double rest_time, review_time; /* When it comes to rest, and when its path needs a new look. */
-
-    Support supports[MAX_SUPPORTS];
+    CaromId before_muzzle; /* What lay between the eye and the muzzle, until it is handled. */
+    ARRAY(Passage) passages;
+    IdList ignored;
+    IdList volumes; /* That it is in, oldest first. */
+    Medium medium;
     int support_count;
     bool slides_steadily; /* Its arc holds until the review, and not just for this tick. */
     bool is_stopped;      /* By stop_speed, whatever the slope. */
-    Vec3 anchor;          /* Where it is stuck, in the coordinates of its one support. */
-    CaromId hops_on;      /* A surface that tilts, and so cannot be slid on. */
-
-    ARRAY(Passage) passages;
-    ARRAY(Stretch) paid;
-    double penetration_spent, damage_share;
-
     Homing homing;
     Corridor corridor;
 
-    IdList volumes; /* That it is in, oldest first. */
-    Medium medium;
-
-    IdList ignored;
-    CaromId before_muzzle; /* What lay between the eye and the muzzle, until it is handled. */
+    Support supports[MAX_SUPPORTS];
+    Vec3 anchor;     /* Where it is stuck, in the coordinates of its one support. */
+    CaromId hops_on; /* A surface that tilts, and so cannot be slid on. */
+    ARRAY(Stretch) paid;
+    double penetration_spent, damage_share;
     ArcContact muzzle_contact;
 } Extras;
 
@@ -104,7 +101,7 @@ typedef struct {
     void *user;
 
     union {
-        CaromId foreseen;  /* What its countdown found ahead, if it `has_foresight`. May be 0. */
+        CaromId foreseen;  /* What its countdown found ahead, if it `has_foresight`. */
         double free_until; /* If it `knows_free_time`: it touches nothing still before this. */
         CaromId struck;    /* What it ends on, once it has an `end_reason`. May be 0. */
     };
@@ -117,11 +114,12 @@ typedef struct {
     unsigned decayed : 1; /* Gravity and drag have begun. */
     unsigned has_foresight : 1;
     unsigned knows_free_time : 1;
-    unsigned needs_look : 1;  /* Its countdown has yet to be worked out. */
-    unsigned was_written : 1; /* By its host, who is likely to write again before a look pays. */
-    unsigned held : 1;        /* A callback has it, and its plan is made afterwards. */
-    unsigned unannounced : 1; /* Its host has yet to hear of its countdown. */
-    unsigned misplaced : 1;   /* It is not in just the volumes that it takes itself to be in. */
+    unsigned needs_look : 1;     /* Its countdown has yet to be worked out. */
+    unsigned was_written : 1;    /* By its host, who is likely to write again before a look pays. */
+    unsigned held : 1;           /* A callback has it, and its plan is made afterwards. */
+    unsigned unannounced : 1;    /* Its host has yet to hear of its countdown. */
+    unsigned misplaced : 1;      /* It is not in just the volumes that it takes itself to be in. */
+    unsigned launch_digest : 19; /* Of its last launch, which decides where it would expire. */
 } Bullet;
 
 static inline bool bullet_is_at_rest(const Bullet *bullet) {
@@ -171,6 +169,7 @@ enum { BULLET_LIMIT = 10000000, BULLETS_PER_PAGE = 256, PAGE_WORDS = BULLETS_PER
 /* Sets of a page's bullets. Threads work on separate pages, so they can mark these freely. */
 typedef enum {
     MARK_LIVING,
+    MARK_WATCHED, /* It may come into the arena before it is next looked at. */
     MARK_ENDING,  /* It has ended in this tick, and has yet to be taken out. */
     MARK_CLOSING, /* Its host wants to hear of it as the tick ends. */
     MARK_KINDS
@@ -231,7 +230,7 @@ static inline Bullet *pool_next_before(const BulletPool *pool, Mark mark, size_t
         if (rest) {
             *slot += (size_t)__builtin_ctzll(rest) + 1;
             Bullet *bullet = &page->bullets[(*slot - 1) % BULLETS_PER_PAGE];
-            if (mark == MARK_LIVING)
+            if (mark <= MARK_WATCHED)
                 prefetch(address_after(bullet, 16 * sizeof *bullet), 2 * CACHE_LINE);
             return bullet;
         }

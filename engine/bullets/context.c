@@ -117,11 +117,15 @@ void bullet_path(const StepContext *step, Bullet *bullet, Path *path) {
 
 FlightState bullet_state(const StepContext *step, Bullet *bullet, double time) {
     if (time <= bullet->flight.start) return flight_origin(&bullet->flight);
+    if (!flight_is_integrated(&bullet->flight)) {
+        FlightState state = arc_state(&bullet->flight, time - bullet->flight.start);
+        if (bullet_is_at_rest(bullet)) state.distance = bullet->flight.distance;
+        state.time = time;
+        return state;
+    }
     Path path;
     bullet_path(step, bullet, &path);
-    FlightState state = path_state_at(&path, time);
-    if (bullet_is_at_rest(bullet)) state.distance = bullet->flight.distance;
-    return state;
+    return path_state_at(&path, time);
 }
 
 CaromBulletInfo bullet_info(const Bullet *bullet, const FlightState *state) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bullets/bullet.h"
+#include "world/mover_map.h"
 
 typedef struct {
     Collider *collider; /* NULL for none. */
@@ -25,7 +26,7 @@ typedef enum {
 /* The next thing that happens to a bullet. */
 typedef struct {
     EventKind kind;
-    FlightState state; /* As the bullet arrives. */
+    FlightState state; /* As the bullet arrives. For the end of its lifetime, only the time. */
     Contact contact;   /* For a contact or a fuse. */
 } BulletEvent;
 
@@ -86,8 +87,6 @@ typedef struct {
     double density, sound_speed;
 } Air;
 
-typedef struct MoverMap MoverMap;
-
 typedef struct {
     World *world;
     BulletPool pool;
@@ -98,6 +97,8 @@ typedef struct {
     bool rules_changed;
     Air air;        /* As the bullets in flight feel it. */
     Vec3 next_wind; /* What they will feel from the next tick on. */
+
+    Box arena; /* Holds all that moves or is newly there, with room to spare. */
 
     int threads;
     CaromResponse (*on_event)(void *context, const CaromEvent *event); /* May be NULL. */
@@ -130,6 +131,7 @@ typedef struct {
      * through its whole tick at once, and otherwise its events wait their turn in the queue. */
     bool keeps_order;
     Observer *observer;
+    const MoverMap *movers; /* NULL if every bullet is taken to be near whatever moves. */
 
     /* These point into the world, unless this is a rehearsal or one of several threads. */
     Tally *tally;

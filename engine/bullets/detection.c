@@ -1,6 +1,7 @@
 #include "bullets/detection.h"
 
 #include "bullets/contact.h"
+#include "bullets/disturbance.h"
 #include "bullets/immersion.h"
 #include "bullets/launch.h"
 #include "bullets/piercing.h"
@@ -37,12 +38,16 @@ static double time_at_distance(const World *world, const Flight *flight, double 
     return lesser(snapped_to_tick(world, time), flight->end);
 }
 
+static double expiry_of(const World *world, const Bullet *bullet) {
+    return snapped_to_tick(world, bullet->birth + bullet->rules->values.lifetime);
+}
+
 /* The first deadline. It is right if it falls on this arc by `horizon`, and otherwise merely later
  * than that. Without an arc, those that go by distance are left out. */
 static Deadline first_deadline(const World *world, const Bullet *bullet, const Flight *arc,
                                double horizon) {
     const CaromRules *rules = &bullet->rules->values;
-    double last = snapped_to_tick(world, bullet->birth + rules->lifetime);
+    double last = expiry_of(world, bullet);
     Deadline first = {EVENT_LIFETIME, last};
     if (bullet_is_at_rest(bullet)) return first;
     horizon = lesser(horizon, last);
@@ -84,42 +89,62 @@ static double first_touch(const StepContext *step, Bullet *bullet, Arc arc, Span
     return search.first.collider ? span.begin + search.first.at.time : INFINITY;
 }
 
-#define CORRIDOR_RADIUS 0.5
-#define CORRIDOR_SECONDS 0.5
+#define CORRIDOR_RADIUS 0.08
+#define CORRIDOR_SECONDS 0.35
 
-static bool stays_in_corridor(const Corridor *corridor, const Flight *arc, Span span) {
+/* The arc starts at the span's beginning, and the bullet is within `slack` of it. Its difference
+ * from the axis is no larger than at the ends, and its sag. */
+static bool stays_in_corridor(const Corridor *corridor, const Arc *arc, Span span, double slack) {
     if (span.begin < corridor->start || span.end >= corridor->end) return false;
-    Arc real = arc_from(&arc->arc, span.begin - arc->start);
-    Arc axis = arc_from(&corridor->arc, span.begin - corridor->start);
+    const Arc *axis = &corridor->arc;
     double duration = span.end - span.begin;
-    double stray = vec3_distance(real.origin, axis.origin) +
-                   duration * (vec3_distance(real.velocity, axis.velocity) +
-                               duration / 2 * vec3_distance(real.acceleration, axis.acceleration));
-    return stray < CORRIDOR_RADIUS;
+    Vec3 first = vec3_sub(arc->origin, arc_position(axis, span.begin - corridor->start));
+    Vec3 last =
+        vec3_sub(arc_position(arc, duration), arc_position(axis, span.end - corridor->start));
+    double sag =
+        vec3_magnitude(vec3_sub(arc->acceleration, axis->acceleration)) * duration * duration / 4;
+    double room = greater(CORRIDOR_RADIUS - slack - sag, 0);
+    return greater(vec3_dot(first, first), vec3_dot(last, last)) < room * room;
+}
+
+/* A turn that goes on is a circle, whose acceleration turns too. */
+static Arc expected_course(const Arc *arc, Vec3 steering) {
+    double squared_rate =
+        vec3_dot(steering, steering) / (vec3_dot(arc->velocity, arc->velocity) + 1);
+    Vec3 later =
+        vec3_add_scaled(arc->acceleration, arc->velocity, -squared_rate * CORRIDOR_SECONDS / 4);
+    return (Arc){arc->origin, arc->velocity, later};
 }
 
 /* A homing bullet gets a new arc on every tick, so it cannot count down. But it needs no search
  * while it keeps within a corridor that one search has found to be free. */
-static bool is_in_free_corridor(const StepContext *step, Bullet *bullet, const Flight *arc,
-                                Span span) {
-    const double seconds_between_tries = 0.1;
+static bool is_in_free_corridor(const StepContext *step, Bullet *bullet, const Path *path) {
+    const double seconds_between_tries = 0.05;
+    Span span = {path->stride.start, step->end};
     if (!bullet_is_homing(bullet) || bullet->extras->passages.count > 0 ||
+        span.begin < step->begin || path->stride.end < span.end ||
         bullet->rules->values.detection == CAROM_DETECT_EVERY_TICK)
         return false;
+    double slack = 0;
+    Arc arc = flight_is_integrated(&path->stride) ? path_outline(path, span.begin, &slack)
+                                                  : path->stride.arc;
     Corridor *corridor = &bullet->extras->corridor;
-    if (stays_in_corridor(corridor, arc, span)) return true;
+    if (stays_in_corridor(corridor, &arc, span, slack)) return true;
     if (span.begin < corridor->next_try) return false;
     Span ahead = {span.begin, span.begin + CORRIDOR_SECONDS};
-    *corridor = (Corridor){.arc = arc_from(&arc->arc, span.begin - arc->start),
-                           .start = span.begin,
-                           .next_try = span.begin + seconds_between_tries};
-    corridor->end =
-        lesser(first_touch(step, bullet, corridor->arc, ahead, CORRIDOR_RADIUS), ahead.end);
-    return stays_in_corridor(corridor, arc, span);
+    Arc axis = expected_course(&arc, bullet->extras->homing.steering);
+    double touch = first_touch(step, bullet, axis, ahead, CORRIDOR_RADIUS);
+    *corridor = (Corridor){axis, ahead.begin, lesser(touch, ahead.end),
+                           ahead.begin + seconds_between_tries};
+    return stays_in_corridor(corridor, &arc, span, slack);
 }
 
 static bool is_motionless(const Arc *arc) {
     return vec3_is_zero(arc->velocity) && vec3_is_zero(arc->acceleration);
+}
+
+static bool is_free_through(const Bullet *bullet, double time) {
+    return bullet->knows_free_time && time < bullet->free_until;
 }
 
 /* What the countdown foresaw is all that the bullet can meet of what stands still, unless that has
@@ -131,24 +156,26 @@ static void search_tick(ContactSearch *search, const Flight *arc, Span span) {
         bullet->due <= step->tick && !(bullet_is_at_rest(bullet) && is_motionless(&arc->arc));
     Collider *foreseen =
         is_due && bullet->has_foresight ? collider_by_id(step->world, bullet->foreseen) : NULL;
-    bool knows_all = bullet->has_foresight &&
-                     (!bullet->foreseen || (foreseen && !step_sees_moving(step, foreseen) &&
-                                            !is_news_to(foreseen, bullet)));
-    bool is_free = bullet->knows_free_time && span.end < bullet->free_until;
-    search->still =
-        is_due && !knows_all && !is_free && !is_in_free_corridor(step, bullet, arc, span);
-    search->moving = step->world->colliders.moving.count > 0 && !step->is_rehearsal;
-    search_world(search);
-    if (knows_all && foreseen) search_foreseen(search, foreseen);
+    bool knows_all = foreseen && !step_sees_moving(step, foreseen) && !is_news_to(foreseen, bullet);
+    search->still &= is_due && !knows_all && !is_free_through(bullet, span.end);
+    if (search->still || search->moving) search_world(search);
+    if (knows_all) search_foreseen(search, foreseen);
 }
 
+/* What a bullet may meet in this tick, as far as is plain without a search. */
+typedef struct {
+    bool still, moving;
+} Hazards;
+
 static bool event_on_arc(const StepContext *step, Bullet *bullet, const Path *path,
-                         const Flight *arc, BulletEvent *event) {
+                         const Flight *arc, Hazards hazards, BulletEvent *event) {
     Span span = {greater(step->begin, arc->start), lesser(step->end, arc->end)};
     Deadline deadline = first_deadline(step->world, bullet, arc, span.end);
     bool meets_deadline = deadline.time <= span.end;
     if (meets_deadline) span.end = greater(deadline.time, span.begin);
     ContactSearch search = search_along(step, bullet, arc, span);
+    search.still = hazards.still;
+    search.moving = hazards.moving;
     /* What is left of its velocity as it comes to rest is rounding, and makes no contact. */
     bool is_resting = deadline.kind == EVENT_REST && deadline.time <= span.begin;
     if (!is_resting && bullet->motion != MOTION_STUCK) search_tick(&search, arc, span);
@@ -184,14 +211,35 @@ static bool event_at_launch(const StepContext *step, const Bullet *bullet, Bulle
     return true;
 }
 
+/* For a homing bullet. It may answer yes in vain. */
+static bool has_deadline_in_tick(const StepContext *step, const Bullet *bullet) {
+    const CaromRules *rules = &bullet->rules->values;
+    double first = lesser(bullet->extras->rest_time, bullet->extras->review_time);
+    return rules->max_distance != CAROM_NONE ||
+           lesser(first, (bullet->birth + rules->lifetime) * (1 - 0x1p-40)) <= step->end;
+}
+
 bool next_event(const StepContext *step, Bullet *bullet, BulletEvent *event) {
+    bool is_near_mover = may_meet_mover(step, bullet);
+    if (bullet->due > step->tick && !is_near_mover) return false;
     if (event_at_launch(step, bullet, event)) return true;
+    double begin = greater(step->begin, bullet->flight.start);
+    if (bullet->knows_free_time && !is_near_mover) {
+        double expiry = expiry_of(step->world, bullet);
+        *event = (BulletEvent){EVENT_LIFETIME, .state.time = greater(expiry, begin)};
+        if (is_free_through(bullet, expiry) && expiry <= step->end) return true;
+        begin = greater(begin, lesser(bullet->free_until, step->end) * (1 - 0x1p-40));
+    }
     Path path;
     bullet_path(step, bullet, &path);
-    for (double time = greater(step->begin, path.stride.start);;) {
+    Hazards hazards = {!is_in_free_corridor(step, bullet, &path), is_near_mover};
+    if (!hazards.still && !hazards.moving && !has_volumes(step) &&
+        !has_deadline_in_tick(step, bullet))
+        return false;
+    for (double time = begin;;) {
         path_seek(&path, time);
         Flight arc = path_arc(&path, time);
-        if (event_on_arc(step, bullet, &path, &arc, event)) return true;
+        if (event_on_arc(step, bullet, &path, &arc, hazards, event)) return true;
         if (arc.end > step->end) return false;
         time = arc.end;
     }
@@ -205,27 +253,49 @@ static int64_t tick_holding(const World *world, double start, double elapsed) {
     return tick;
 }
 
+/* Nothing that stands still happens to the bullet before that time. */
+static void set_free_until(const World *world, Bullet *bullet, double time) {
+    bullet->knows_free_time = true;
+    bullet->free_until = time;
+    bullet->due = tick_holding(world, 0, time);
+}
+
+/* Nor does anything at that time, but for the deadline that falls on it. */
+static void set_free_through(const World *world, Bullet *bullet, double deadline) {
+    set_free_until(world, bullet, deadline);
+    bullet->free_until = nextafter(deadline, INFINITY);
+}
+
 /* Where the whole flight is one arc, one search finds its very contact. */
-static int64_t look_along_arc(const StepContext *step, Bullet *bullet, double now) {
+static void look_along_arc(const StepContext *step, Bullet *bullet, double now) {
     const World *world = step->world;
     const Flight *arc = &bullet->flight;
-    Span span = {now, greater(first_deadline(world, bullet, arc, INFINITY).time, now)};
-    if (bullet_is_at_rest(bullet)) return tick_holding(world, 0, span.end);
+    double deadline = first_deadline(world, bullet, arc, INFINITY).time;
+    Span span = {now, greater(deadline, now)};
+    if (bullet_is_at_rest(bullet)) {
+        bullet->due = tick_holding(world, 0, span.end);
+        return;
+    }
     ContactSearch search = search_along(step, bullet, arc, span);
     search.still = true;
     search_world(&search);
     const Contact *first = &search.first;
     if (first->collider) span.end = lesser(span.end, arc->start + first->at.time);
-    bullet->has_foresight = true;
-    bullet->foreseen = first->collider ? first->collider->id : 0;
-    bullet->foreseen_triangle = first->at.triangle;
-    int64_t due = first->collider ? tick_holding(world, arc->start, first->at.time)
-                                  : tick_holding(world, 0, span.end);
-    if (!has_volumes(step)) return due;
-    double near_volume = first_near_volume(step, arc_from(&arc->arc, now - arc->start), span, 0);
-    if (near_volume == INFINITY || tick_holding(world, 0, near_volume) >= due) return due;
-    bullet->has_foresight = false;
-    return tick_holding(world, 0, near_volume);
+    double near_volume =
+        has_volumes(step) ? first_near_volume(step, arc_from(&arc->arc, now - arc->start), span, 0)
+                          : INFINITY;
+    if (first->collider) {
+        bullet->due = tick_holding(world, arc->start, first->at.time);
+        bullet->has_foresight =
+            near_volume == INFINITY || tick_holding(world, 0, near_volume) >= bullet->due;
+        bullet->foreseen = first->collider->id;
+        bullet->foreseen_triangle = first->at.triangle;
+        if (!bullet->has_foresight) set_free_until(world, bullet, near_volume);
+    } else if (near_volume < INFINITY) {
+        set_free_until(world, bullet, near_volume);
+    } else {
+        set_free_through(world, bullet, deadline);
+    }
 }
 
 /* The distance flown at which the bullet next has an event, or INFINITY. */
@@ -253,20 +323,25 @@ static double deadline_in_stride(const World *world, const Bullet *bullet, const
     }
 }
 
-/* Whether the flight keeps away from all that is in the world, from this stride until `end`. */
+/* Whether the flight keeps away from all that is in the world, from the end of this stride until
+ * `end`. A mark by distance would need the strides all the same. */
 static bool has_left_for_good(World *world, const Bullet *bullet, const Path *path, double end) {
+    if (next_mark(bullet) < INFINITY) return false;
     const CaromRules *rules = &bullet->rules->values;
-    Box ahead =
-        box_padded(flight_bounds(&path->stride, &path->forces, (Span){path->stride.start, end}),
-                   vec3_splat(rules->radius + rules->proximity));
+    const Flight *stride = &path->stride;
+    Flight rest = {
+        .arc = {arc_position(&stride->arc, stride->end - stride->start), path->end_velocity},
+        .start = stride->end,
+        .end = stride->end};
+    Box ahead = box_padded(flight_bounds(&rest, &path->forces, (Span){rest.start, end}),
+                           vec3_splat(rules->radius + rules->proximity));
     for (int kind = 0; kind < COLLIDER_KINDS; kind++)
         if (box_touches(ahead, box_tree_bounds(&world->colliders.trees[kind]))) return false;
     return true;
 }
 
-/* A stride at a time, so that a bullet which hits soon is never integrated far. Returns a time up
- * to which nothing happens. */
-static double look_along_strides(const StepContext *step, Bullet *bullet, Path *path, double now) {
+/* A stride at a time, so that a bullet which hits soon is never integrated far. */
+static void look_along_strides(const StepContext *step, Bullet *bullet, Path *path, double now) {
     enum { STRIDES_PER_LOOK = 64 };
     for (int i = 0; i < STRIDES_PER_LOOK && flight_is_integrated(&path->stride); i++) {
         double deadline = deadline_in_stride(step->world, bullet, path, now), slack;
@@ -274,13 +349,16 @@ static double look_along_strides(const StepContext *step, Bullet *bullet, Path *
         Arc outline = path_outline(path, now, &slack);
         double touch = lesser(first_touch(step, bullet, outline, span, slack),
                               first_near_volume(step, outline, span, slack));
-        if (touch < INFINITY || deadline <= path->stride.end) return lesser(touch, span.end);
-        now = span.end;
+        now = lesser(touch, span.end);
+        if (touch < INFINITY) break;
+        if (deadline <= path->stride.end ||
+            has_left_for_good(step->world, bullet, path, deadline)) {
+            set_free_through(step->world, bullet, deadline);
+            return;
+        }
         path_advance(path);
-        if (next_mark(bullet) == INFINITY && has_left_for_good(step->world, bullet, path, deadline))
-            return deadline;
     }
-    return now;
+    set_free_until(step->world, bullet, now);
 }
 
 void look_ahead(const StepContext *step, Bullet *bullet) {
@@ -292,13 +370,10 @@ void look_ahead(const StepContext *step, Bullet *bullet) {
     Path path;
     bullet_path(step, bullet, &path);
     double now = greater(step->begin, path.stride.start);
-    if (flight_is_integrated(&path.stride)) {
-        bullet->free_until = look_along_strides(step, bullet, &path, now);
-        bullet->knows_free_time = true;
-        bullet->due = tick_holding(step->world, 0, bullet->free_until);
-    } else {
-        bullet->due = look_along_arc(step, bullet, now);
-    }
+    if (flight_is_integrated(&path.stride))
+        look_along_strides(step, bullet, &path, now);
+    else
+        look_along_arc(step, bullet, now);
     bullet->unannounced =
         rules_report(bullet->rules, CAROM_EVENT_COUNTDOWN) && !bullet_is_at_rest(bullet);
 }

@@ -2,9 +2,10 @@
  * changes the flight's last bits. Looking at a bullet changes nothing, and may be done at will. */
 #include "bullets/disturbance.h"
 
+#include <string.h>
+
 #include "bullets/immersion.h"
 #include "bullets/launch.h"
-#include "bullets/mover_map.h"
 #include "bullets/sliding.h"
 
 /* Up to this many new obstacles are held against each bullet one by one. */
@@ -43,6 +44,7 @@ static void take_up_changes(StepContext *step) {
         if (latest) take_up_rules(step, bullet, latest, state.distance);
         bullet_launch(step, bullet, state);
         *alarm_of(&all->pool, bullet) = alarm_for(step->tick);
+        pool_mark(&all->pool, bullet, MARK_WATCHED, true);
     }
 }
 
@@ -50,12 +52,25 @@ static bool is_obstacle(const Collider *collider) {
     return collider->edited && collider->alive && !collider->moving;
 }
 
+/* The arena is kept while it will do, since a new one has every bullet watched again. */
+static void fit_arena(Bullets *all, Box needed, int64_t tick) {
+    enum { TICKS_BETWEEN_SHRINKING = 256 };
+    if (box_is_empty(needed)) return;
+    Box roomy = box_padded(needed, vec3_add_scaled(vec3_splat(4), box_size(needed), 0.125));
+    bool shrinks = tick % TICKS_BETWEEN_SHRINKING == 0 && box_holds(all->arena, roomy);
+    if (shrinks) all->arena = roomy;
+    if (box_holds(all->arena, needed)) return;
+    all->arena = roomy;
+    for (size_t i = 0; i < all->pool.pages.count; i++) {
+        BulletPage *page = &all->pool.pages.items[i];
+        memcpy(page->marks[MARK_WATCHED], page->marks[MARK_LIVING], sizeof page->marks[0]);
+    }
+}
+
 Disturbance disturbance_of(StepContext *step) {
     take_up_changes(step);
     const Colliders *all = &step->world->colliders;
-    Disturbance disturbance = {.has_edits = all->edited.count > 0,
-                               .has_movers = all->moving.count > 0,
-                               .obstacle_bounds = box_empty()};
+    Disturbance disturbance = {.has_edits = all->edited.count > 0, .obstacle_bounds = box_empty()};
     if (step->bullets->pool.living == 0) return disturbance;
     for (size_t i = 0; i < all->edited.count; i++) {
         if (!is_obstacle(all->edited.items[i])) continue;
@@ -63,9 +78,13 @@ Disturbance disturbance_of(StepContext *step) {
         disturbance.obstacle_bounds =
             box_union(disturbance.obstacle_bounds, all->edited.items[i]->entry.box);
     }
+    Box unrest = disturbance.obstacle_bounds;
+    for (size_t i = 0; i < all->moving.count; i++)
+        unrest = box_union(unrest, all->moving.items[i]->entry.box);
+    fit_arena(step->bullets, unrest, step->tick);
     /* With few bullets, it is quicker to ask the tree about each than to draw the movers. */
-    if (disturbance.has_movers && step->bullets->pool.living > 16 + all->moving.count / 4)
-        disturbance.movers = mover_map_draw(&step->bullets->mover_map, &all->moving);
+    if (all->moving.count > 0 && step->bullets->pool.living > 16 + all->moving.count / 4)
+        step->movers = mover_map_draw(&step->bullets->mover_map, &all->moving);
     return disturbance;
 }
 
@@ -77,7 +96,7 @@ static double reach_of(const Bullet *bullet) {
 /* Holds the bullet's centre from the start of the tick to `end`. */
 static Box bounds_until(const StepContext *step, const Bullet *bullet, double end) {
     const Flight *flight = &bullet->flight;
-    Span span = {clamp(step->begin, flight->start, flight->end), greater(end, flight->start)};
+    Span span = {greater(step->begin, flight->start), greater(end, flight->start)};
     if (!flight_is_integrated(flight))
         return arc_bounds(&flight->arc, span.begin - flight->start, span.end - flight->start);
     Forces forces;
@@ -163,33 +182,79 @@ static bool heed_surroundings(const StepContext *step, Bullet *bullet) {
     return true;
 }
 
-/* This needs no integration, so a round that has flown off costs none until it is wanted. */
-static bool may_reach_mover(const StepContext *step, const Bullet *bullet, const MoverMap *movers) {
-    Box box = bounds_until(step, bullet, step->end);
-    Vec3 reach = vec3_add_scaled(vec3_splat(reach_of(bullet)), box_size(box), 0.5);
-    return mover_map_touches(movers, box_center(box), reach);
+typedef struct {
+    BoxProbe probe;
+    bool is_touched;
+} Lookout;
+
+static void note_touch(BoxProbe *probe, BoxEntry *entry) {
+    (void)entry;
+    ((Lookout *)probe)->is_touched = true;
+    probe->limit = -1;
 }
 
-/* Most bullets are on one arc or one stride for the whole tick, and are judged from its middle. */
-static bool may_meet_mover(const StepContext *step, Bullet *bullet, const MoverMap *movers) {
+static bool sleeve_touches_mover(const StepContext *step, const Bullet *bullet, Sleeve sleeve) {
+    const MoverMap *map = step->movers;
+    Vec3 reach = vec3_add(sleeve.reach, vec3_splat(reach_of(bullet)));
+    Box box = box_padded(box_between(sleeve.from, sleeve.to), reach);
+    if (mover_map_can_tell(map, vec3_scale(box_size(box), 0.5))) return mover_map_touches(map, box);
+    if (!box_touches(map->bounds, box)) return false;
+    Lookout lookout = {
+        {sleeve.from, sleeve.to, reach, {0, bullet->rules->values.layers}, 1, note_touch}, false};
+    for (int kind = 0; kind < SOLID_KINDS && !lookout.is_touched; kind++)
+        box_tree_walk(&step->world->colliders.trees[kind], &lookout.probe);
+    return lookout.is_touched;
+}
+
+static Sleeve sleeve_of_tick(const StepContext *step, const Bullet *bullet) {
     const Flight *flight = &bullet->flight;
-    if (!movers) return true;
-    if (flight->end <= step->begin) {
-        if (!may_reach_mover(step, bullet, movers)) return false;
-        bullet_path(step, bullet, &(Path){0});
+    Span span = {greater(step->begin, flight->start), step->end};
+    if (flight->end >= span.end) {
+        double slack = flight_is_integrated(flight) ? STRIDE_SLACK : 0;
+        return (Sleeve){arc_position(&flight->arc, span.begin - flight->start),
+                        arc_position(&flight->arc, span.end - flight->start),
+                        vec3_add(arc_sag(&flight->arc, span.end - span.begin), vec3_splat(slack))};
     }
-    if (flight->end < step->end) return may_reach_mover(step, bullet, movers);
-    double half = (step->end - step->begin) / 2, middle = step->begin + half - flight->start;
-    Vec3 position = arc_position(&flight->arc, middle);
-    Vec3 speeds = vec3_add_scaled(vec3_abs(arc_velocity(&flight->arc, middle)),
-                                  vec3_abs(flight->arc.acceleration), half / 2);
-    double margin = reach_of(bullet) + (flight_is_integrated(flight) ? STRIDE_SLACK : 0);
-    return mover_map_touches(movers, position, vec3_add_scaled(vec3_splat(margin), speeds, half));
+    Forces forces;
+    bullet_forces(step, bullet, &forces);
+    return flight_sleeve(flight, &forces, span);
 }
 
+/* A flight is integrated up to this tick only if what is known of it cannot rule the movers out. */
+bool may_meet_mover(const StepContext *step, Bullet *bullet) {
+    if (!step->movers || bullet->rules->values.detection == CAROM_DETECT_EVERY_TICK)
+        return step->world->colliders.moving.count > 0 && !step->is_rehearsal;
+    while (sleeve_touches_mover(step, bullet, sleeve_of_tick(step, bullet))) {
+        if (bullet->flight.end > step->begin) return true;
+        Path path;
+        bullet_path(step, bullet, &path);
+    }
+    return false;
+}
+
+/* Whether nothing in the arena concerns the bullet until it is due. Few leave in any one tick, so
+ * each page is asked only now and then. */
+static bool has_left_arena(const StepContext *step, const Bullet *bullet) {
+    enum { TICKS_BETWEEN_ASKING = 8 };
+    if ((step->tick + id_slot(bullet->id) / BULLETS_PER_PAGE) % TICKS_BETWEEN_ASKING != 0 ||
+        bullet->motion != MOTION_FLYING)
+        return false;
+    Box ahead = bounds_until(step, bullet, world_time_at(step->world, bullet->due));
+    return !box_touches(box_padded(ahead, vec3_splat(reach_of(bullet))), step->bullets->arena) &&
+           !(bullet->extras && (bullet->extras->volumes.count || bullet->extras->support_count));
+}
+
+/* What a bullet lies on can disturb it only by an edit, or by moving, and is then near it. What it
+ * is stuck to may have changed its shape, and be anywhere. */
 bool disturb(const StepContext *step, const Disturbance *disturbance, Bullet *bullet) {
-    bool is_due = bullet->extras && heed_surroundings(step, bullet);
+    bool is_due = bullet->due <= step->tick;
+    if (!is_due && has_left_arena(step, bullet)) {
+        pool_mark(&step->bullets->pool, bullet, MARK_WATCHED, false);
+        return false;
+    }
+    is_due = is_due || may_meet_mover(step, bullet);
+    bool may_be_shaken = is_due || disturbance->has_edits || bullet->motion == MOTION_STUCK;
+    if (bullet->extras && may_be_shaken) is_due |= heed_surroundings(step, bullet);
     if (disturbance->obstacle_count > 0) is_due |= heed_obstacles(step, disturbance, bullet);
-    return is_due || bullet->due <= step->tick ||
-           (disturbance->has_movers && may_meet_mover(step, bullet, disturbance->movers));
+    return is_due;
 }

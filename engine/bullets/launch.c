@@ -10,7 +10,7 @@
 #include "math/elementary.h"
 #include "world/valid.h"
 
-static bool steers_each_tick(const Bullet *bullet) {
+static inline bool steers_each_tick(const Bullet *bullet) {
     bool is_carried =
         bullet->motion == MOTION_RESTING && !vec3_is_zero(bullet->flight.arc.velocity);
     bool slides = bullet->motion == MOTION_SLIDING && !bullet->extras->slides_steadily;
@@ -45,43 +45,56 @@ static Vec3 target_position(const StepContext *step, const Homing *homing, doubl
     return point_to_world(&stance->pose, box_center(stance->shape->bounds));
 }
 
+/* The target as the bullet sees it. Both parts are scaled by the bullet's speed, which spares the
+ * steering of every tick all but two square roots. */
+typedef struct {
+    double ahead, squared_aside, squared_speed;
+} Bearing;
+
 /* A target inside the turning circle cannot be turned onto, and would be circled for ever. Once the
  * bullet has passed such a target it flies straight on, until the circle has room to spare. */
-static bool flies_on(Homing *homing, Vec3 offset, Vec3 heading, double turning_radius,
-                     double size) {
-    double ahead = vec3_dot(offset, heading), aside = vec3_length(vec3_reject(offset, heading));
-    double from_center = sqrt(ahead * ahead + (aside - turning_radius) * (aside - turning_radius));
-    if (homing->is_extending)
-        homing->is_extending = from_center < 1.1 * turning_radius;
-    else
-        homing->is_extending = ahead <= 0 && from_center < 0.99 * turning_radius - size / 2;
+static bool flies_on(Homing *homing, Bearing bearing, double most, double size) {
+    if (!homing->is_extending && bearing.ahead > 0) return false;
+    double radius = bearing.squared_speed / most;
+    double beside = sqrt(bearing.squared_aside / bearing.squared_speed) - radius;
+    double from_center =
+        sqrt(bearing.ahead * bearing.ahead / bearing.squared_speed + beside * beside);
+    homing->is_extending =
+        from_center < (homing->is_extending ? 1.1 * radius : 0.99 * radius - size / 2);
     return homing->is_extending;
+}
+
+/* One that was released at rest has no speed to keep, and gathers it towards the target. */
+static Vec3 drawn_in(Vec3 velocity, Vec3 wanted, double most, double rate) {
+    double closing = greater(vec3_dot(velocity, wanted), 0);
+    Vec3 change = vec3_sub(vec3_scale(wanted, closing + most / rate), velocity);
+    return vec3_scale(vec3_normalized(change), most);
 }
 
 /* The acceleration that turns the velocity towards the target over a tick and keeps its size. */
 static Vec3 steering(const StepContext *step, Bullet *bullet, const FlightState *state) {
     Homing *homing = &bullet->extras->homing;
-    double speed = vec3_length(state->velocity), rate = step->world->tick_rate;
-    double most = bullet->rules->values.homing, size;
+    double most = bullet->rules->values.homing, rate = step->world->tick_rate, size;
+    Vec3 velocity = state->velocity;
     Vec3 offset = vec3_sub(target_position(step, homing, state->time, &size), state->position);
-    Vec3 wanted = vec3_normalized(offset);
-    if (vec3_is_zero(wanted)) return wanted;
-    /* One that was released at rest has no speed to keep, and gathers it towards the target. */
-    if (homing->is_drawn_in || speed == 0) {
-        double closing = greater(vec3_dot(state->velocity, wanted), 0);
-        Vec3 change = vec3_sub(vec3_scale(wanted, closing + most / rate), state->velocity);
-        return vec3_scale(vec3_normalized(change), most);
-    }
-    Vec3 heading = vec3_divide(state->velocity, speed), turn = vec3_sub(wanted, heading);
-    if (flies_on(homing, offset, heading, speed * speed / most, size)) return vec3_splat(0);
-    double chord = most / (rate * speed); /* Of the unit circle, in one tick. */
-    if (vec3_length(turn) > chord) {
-        Vec3 aside = vec3_reject(wanted, heading);
-        aside = vec3_length(aside) > 1e-9 ? vec3_normalized(aside) : vec3_perpendicular(heading);
-        turn = vec3_add_scaled(vec3_scale(heading, -chord * chord / 2), aside,
-                               chord * sqrt(greater(1 - chord * chord / 4, 0)));
-    }
-    return vec3_scale(turn, speed * rate);
+    double squared_distance = vec3_dot(offset, offset);
+    if (squared_distance == 0) return vec3_splat(0);
+    Vec3 axis = vec3_cross(velocity, offset);
+    Bearing bearing = {vec3_dot(offset, velocity), vec3_dot(axis, axis),
+                       vec3_dot(velocity, velocity)};
+    if (homing->is_drawn_in || bearing.squared_speed < 1e-100)
+        return drawn_in(velocity, vec3_normalized(offset), most, rate);
+    if (flies_on(homing, bearing, most, size)) return vec3_splat(0);
+    Vec3 onto = vec3_scale(offset, sqrt(bearing.squared_speed / squared_distance));
+    Vec3 whole_turn = vec3_scale(vec3_sub(onto, velocity), rate);
+    if (vec3_dot(whole_turn, whole_turn) <= most * most) return whole_turn;
+    Vec3 aside = vec3_cross(axis, velocity);
+    if (bearing.squared_aside <= 1e-18 * squared_distance * bearing.squared_speed)
+        aside = vec3_perpendicular(velocity);
+    double braking = most * most / (2 * rate * bearing.squared_speed);
+    double sideways = greater(most * most - braking * braking * bearing.squared_speed, 0);
+    return vec3_add_scaled(vec3_scale(velocity, -braking), aside,
+                           sqrt(sideways / vec3_dot(aside, aside)));
 }
 
 static void launch_with_extras(const StepContext *step, Bullet *bullet, FlightState *state,
@@ -92,8 +105,16 @@ static void launch_with_extras(const StepContext *step, Bullet *bullet, FlightSt
     if (homing->target && !collider_by_id(step->world, homing->target)) *homing = (Homing){0};
     homing->steering = bullet_is_homing(bullet) ? steering(step, bullet, state) : vec3_splat(0);
     bullet_forces(step, bullet, forces);
-    supports_constrain(step, bullet, state, forces);
-    passages_review(step, bullet, state, forces);
+    if (bullet->motion != MOTION_FLYING || extras->support_count > 0)
+        supports_constrain(step, bullet, state, forces);
+    if (extras->passages.count > 0) passages_review(step, bullet, state, forces);
+}
+
+static unsigned digest_of(const FlightState *state, const Forces *forces) {
+    Vec3 sum =
+        vec3_add_scaled(vec3_add_scaled(state->position, state->velocity, 17), forces->pull, 31);
+    if (forces->vary) sum = vec3_add_scaled(sum, forces->wind, 61);
+    return (unsigned)(hash_scramble(bits_of(sum.x + 3 * sum.y + 7 * sum.z)) >> 45);
 }
 
 void bullet_launch(const StepContext *step, Bullet *bullet, FlightState state) {
@@ -106,6 +127,7 @@ void bullet_launch(const StepContext *step, Bullet *bullet, FlightState state) {
     else
         bullet_forces(step, bullet, &forces);
     flight_begin(&bullet->flight, &state, &forces);
+    bullet->launch_digest = digest_of(&state, &forces);
     bullet->misplaced = is_misplaced(step, bullet, state.position);
     bullet->edits_at_launch = step->world->colliders.edit_count;
     bullet_void_countdown(bullet);

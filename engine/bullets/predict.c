@@ -1,5 +1,6 @@
 #include "bullets/predict.h"
 
+#include "ballistics/aim.h"
 #include "bullets/events.h"
 #include "bullets/launch.h"
 #include "bullets/step.h"
@@ -92,4 +93,14 @@ void prediction_free(Prediction *prediction) {
     ARRAY_FREE(&prediction->points);
     ARRAY_FREE(&prediction->legs);
     ARRAY_FREE(&prediction->hits);
+}
+
+bool bullets_aim(Bullets *bullets, Rules *rules, Vec3 from, Vec3 target, Vec3 target_velocity,
+                 CaromAim *aim) {
+    StepContext step = rehearsal_context(bullets, &(Ledger){0});
+    Forces before_decay, after_decay;
+    bullet_forces(&step, &(Bullet){.rules = rules}, &before_decay);
+    bullet_forces(&step, &(Bullet){.rules = rules, .decayed = true}, &after_decay);
+    return aim_at(&rules->values, &before_decay, &after_decay, vec3_sub(target, from),
+                  target_velocity, aim);
 }

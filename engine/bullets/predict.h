@@ -32,3 +32,7 @@ bool bullets_predict(Bullets *bullets, Rules *rules, const CaromShot *shot, Pred
                      Error *error);
 
 void prediction_free(Prediction *prediction);
+
+/* As aim_at, under the world's gravity and wind. */
+bool bullets_aim(Bullets *bullets, Rules *rules, Vec3 from, Vec3 target, Vec3 target_velocity,
+                 CaromAim *aim);

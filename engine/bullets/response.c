@@ -336,9 +336,28 @@ static bool end_for(StepContext *step, Bullet *bullet, CaromEndReason reason) {
     return false;
 }
 
+static bool is_end_wanted(const Bullet *bullet) {
+    return bullet->user || rules_report(bullet->rules, CAROM_EVENT_END);
+}
+
+/* Whether anybody can tell where the bullet ends, or in what order with others. */
+static bool is_end_seen(const StepContext *step, const Bullet *bullet) {
+    return step->observer || is_end_wanted(bullet) || bullet_explodes(bullet);
+}
+
+/* Most of a miss's flight is never worked out, unless its end is seen. */
+static FlightState state_at_event(const StepContext *step, Bullet *bullet,
+                                  const BulletEvent *event) {
+    if (event->kind != EVENT_LIFETIME) return event->state;
+    FlightState state = is_end_seen(step, bullet) ? bullet_state(step, bullet, event->state.time)
+                                                  : (FlightState){0};
+    state.time = event->state.time;
+    return state;
+}
+
 bool handle_event(StepContext *step, Bullet *bullet, const BulletEvent *event) {
     step->now = event->state.time;
-    bullet_arrive(bullet, event->state);
+    bullet_arrive(bullet, state_at_event(step, bullet, event));
     switch (event->kind) {
     case EVENT_CONTACT:
         return handle_contact(step, bullet, &event->contact);
@@ -370,21 +389,11 @@ bool handle_event(StepContext *step, Bullet *bullet, const BulletEvent *event) {
     return false;
 }
 
-static bool is_end_wanted(const Bullet *bullet) {
-    return bullet->user || rules_report(bullet->rules, CAROM_EVENT_END);
-}
-
-/* Nobody can tell when such a bullet is taken out, and it is quickest while it is at hand. */
-static bool may_finish_out_of_turn(const StepContext *step, const Bullet *bullet) {
-    return !step->found && !step->is_rehearsal && !step->observer && !is_end_wanted(bullet) &&
-           !bullet_explodes(bullet);
-}
-
 void bullet_end(StepContext *step, Bullet *bullet, CaromEndReason reason, CaromId struck) {
     ASSERT(bullet->end_reason == CAROM_END_NOT_YET);
     bullet->end_reason = reason;
     bullet->struck = struck;
-    if (step->keeps_order || may_finish_out_of_turn(step, bullet))
+    if (step->keeps_order || (!step->found && !is_end_seen(step, bullet)))
         bullet_finish(step, bullet);
     else if (!step->is_rehearsal)
         pool_mark(&step->bullets->pool, bullet, MARK_ENDING, true);
@@ -420,9 +429,10 @@ static void report_end_in_turn(const StepContext *step, const Bullet *ended) {
 
 static uint64_t hash_of_end(const Bullet *bullet) {
     Vec3 place = bullet->flight.arc.origin;
+    if (bullet->end_reason == CAROM_END_LIFETIME) place = vec3_splat(bullet->launch_digest);
     /* Folded into one number first, since this runs for every bullet. */
     double digest = place.x + 3 * place.y + 7 * place.z + 13 * bullet->flight.start;
-    return hash_double(bullet->number << 3 | bullet->end_reason, digest);
+    return hash_double((bullet->number << 3 | bullet->end_reason) ^ bullet->rules->digest, digest);
 }
 
 void bullet_finish(StepContext *step, Bullet *bullet) {

@@ -168,13 +168,13 @@ static bool copy_tables(Rules *rules) {
     bool has_table = values->drag_model == CAROM_DRAG_TABLE;
     CaromTable standard = values->drag_model == CAROM_DRAG_G1 ? G1_DRAG : G7_DRAG;
     if (has_table || values->ballistic_coefficient != CAROM_NONE) {
-        rules->drag_curve = curve_new(has_table ? values->drag_table : standard);
+        rules->drag_curve = curve_new(has_table ? values->drag_table : standard, LEAST_MACH_GAP);
         if (!rules->drag_curve) return false;
     }
     values->drag_table = has_table ? (CaromTable){rules->drag_curve->rows, rules->drag_curve->count}
                                    : (CaromTable){0};
     if (values->falloff.count == 0) return true;
-    rules->falloff = curve_new(values->falloff);
+    rules->falloff = curve_new(values->falloff, 0);
     values->falloff.rows = rules->falloff ? rules->falloff->rows : NULL;
     return rules->falloff;
 }

@@ -5,7 +5,7 @@
  * flight take up at the start of the next tick. */
 #pragma once
 
-#include "bullets/curve.h"
+#include "ballistics/curve.h"
 #include "world/world.h"
 
 typedef struct Rules Rules;

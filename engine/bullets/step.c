@@ -14,6 +14,7 @@
 static void set_alarm(Bullets *bullets, const Bullet *bullet, int64_t earliest) {
     bool waits = bullet->due > earliest && !rules_report(bullet->rules, CAROM_EVENT_TICK);
     *alarm_of(&bullets->pool, bullet) = alarm_for(waits ? bullet->due : earliest);
+    pool_mark(&bullets->pool, bullet, MARK_WATCHED, true);
 }
 
 /* For a bullet to which nothing more happens in this tick. */
@@ -41,9 +42,8 @@ bool bullet_fly(StepContext *step, Bullet *bullet, int earlier_events) {
     bullet->plan++;
     for (; earlier_events < EVENTS_PER_TICK; earlier_events++) {
         look_ahead(step, bullet);
-        bool has_movers = step->world->colliders.moving.count > 0 && !step->is_rehearsal;
         BulletEvent event;
-        if ((bullet->due > step->tick && !has_movers) || !next_event(step, bullet, &event)) {
+        if (!next_event(step, bullet, &event)) {
             see_through_tick(step, bullet);
             return true;
         }
@@ -97,13 +97,11 @@ static void wake(StepContext *step, Bullet *bullet) {
     bullet_fly(step, bullet, 0);
 }
 
-static void wake_disturbed(StepContext *step, const Disturbance *disturbance, size_t slot,
-                           size_t end) {
+static void alarm_disturbed(StepContext *step, const Disturbance *disturbance, size_t slot,
+                            size_t end) {
     const BulletPool *pool = &step->bullets->pool;
-    unsigned char alarm = alarm_for(step->tick);
-    for (Bullet *bullet; (bullet = pool_next_before(pool, MARK_LIVING, &slot, end));)
-        if (disturb(step, disturbance, bullet) || *alarm_of(pool, bullet) == alarm)
-            wake(step, bullet);
+    for (Bullet *bullet; (bullet = pool_next_before(pool, MARK_WATCHED, &slot, end));)
+        if (disturb(step, disturbance, bullet)) *alarm_of(pool, bullet) = alarm_for(step->tick);
 }
 
 /* The bullets are listed first, so that their memory is on its way while earlier ones fly. */
@@ -116,9 +114,11 @@ static void wake_due(StepContext *step, const BulletPage *pages, size_t page_cou
         for (; (at = memchr(at, alarm, (size_t)(end - at))); at++)
             due[count++] = &page->bullets[at - page->alarms];
     }
-    enum { AHEAD = 4 };
+    enum { AHEAD = 4, EXTRAS_AHEAD = 2 };
     for (size_t i = 0; i < count + AHEAD; i++) {
         if (i < count) prefetch(due[i], sizeof(Bullet));
+        const Extras *extras = i - EXTRAS_AHEAD < count ? due[i - EXTRAS_AHEAD]->extras : NULL;
+        if (extras) prefetch(extras, offsetof(Extras, supports) + CACHE_LINE);
         if (i >= AHEAD) wake(step, due[i - AHEAD]);
     }
 }
@@ -126,10 +126,9 @@ static void wake_due(StepContext *step, const BulletPage *pages, size_t page_cou
 static void wake_pages(void *context, size_t begin, size_t end, int worker) {
     const Pass *pass = context;
     StepContext *step = &pass->workers[worker].step;
-    if (pass->disturbance.has_edits || pass->disturbance.has_movers)
-        wake_disturbed(step, &pass->disturbance, begin * BULLETS_PER_PAGE, end * BULLETS_PER_PAGE);
-    else
-        wake_due(step, &step->bullets->pool.pages.items[begin], end - begin);
+    if (pass->disturbance.has_edits || step->world->colliders.moving.count > 0)
+        alarm_disturbed(step, &pass->disturbance, begin * BULLETS_PER_PAGE, end * BULLETS_PER_PAGE);
+    wake_due(step, &step->bullets->pool.pages.items[begin], end - begin);
 }
 
 /* A thread takes a while to start, and an observer or a script's index cannot be shared. */

@@ -75,11 +75,9 @@ static uint32_t refit_parent(BoxTree *tree, uint32_t child) {
 static int refit_upwards(BoxTree *tree, uint32_t node) {
     int depth = 1;
     for (; node != 0; depth++) node = refit_parent(tree, node);
-    for (int i = 0; i < BOX_CLASSES; i++) {
-        tree->layers[i] = 0;
-        for (int lane = 0; lane < BOX_LANES; lane++)
-            tree->layers[i] |= tree->nodes.items[0].layers[i][lane];
-    }
+    Cover whole = node_cover(tree->nodes.items);
+    tree->bounds = whole.box;
+    for (int i = 0; i < BOX_CLASSES; i++) tree->layers[i] = whole.layers[i];
     return depth;
 }
 
@@ -239,11 +237,6 @@ void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, Layers grouped) {
     if (tree->waiting.count > 0) return;
     set_entry(tree, entry->node, (int)entry->lane, entry);
     refit_upwards(tree, entry->node);
-}
-
-Box box_tree_bounds(BoxTree *tree) {
-    box_tree_refresh(tree);
-    return tree->count ? node_cover(tree->nodes.items).box : box_empty();
 }
 
 void box_tree_free(BoxTree *tree) {

@@ -25,6 +25,7 @@ typedef struct {
     ARRAY(BoxNode) nodes;       /* The root first. There is always room to rebuild. */
     ARRAY(BoxEntry *) waiting;  /* With room for every entry. */
     Layers layers[BOX_CLASSES]; /* Of all its entries, unless it is worn. */
+    Box bounds;                 /* The same. */
     size_t count, wear;
     bool is_worn;
 } BoxTree;
@@ -45,7 +46,10 @@ void box_tree_set_grouped(BoxTree *tree, BoxEntry *entry, Layers grouped);
 void box_tree_refresh(BoxTree *tree);
 
 /* Holds every entry. Refreshes the tree. */
-Box box_tree_bounds(BoxTree *tree);
+static inline Box box_tree_bounds(BoxTree *tree) {
+    if (tree->is_worn) box_tree_refresh(tree);
+    return tree->count ? tree->bounds : box_empty();
+}
 
 void box_tree_free(BoxTree *tree);
 

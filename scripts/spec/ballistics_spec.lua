@@ -53,6 +53,12 @@ describe("a ballistic coefficient", function()
     end)
   end
 
+  it("falls at the speed of a sheer step in its table", function()
+    local rules = { lifetime = 10, ballistic_coefficient = 0.1, drag_model = { { 0.15, 0.1 }, { 0.15 + 1e-11, 2 } } }
+    local fall = carom.world { sound_speed = 300 }:predict(rules, { position = ORIGIN, velocity = ORIGIN })
+    assert.near(-45, fall.velocity.y, 0.03)
+  end)
+
   it("takes a table of its own, and the world's air", function()
     local world = carom.world { gravity = ORIGIN, air_density = 1, sound_speed = 100 }
     local rules = { speed = 400, ballistic_coefficient = 0.1, drag_model = { { 0, 9 }, { mach = 0.5, cd = 0.4 } } }

@@ -37,6 +37,60 @@ describe("the countdown", function()
     assert.near(to_1000_m, flight(function(world) world:add(wall):move { 0, 1, 0 } end), 1e-6)
   end)
 
+  it("ends an unwatched round with the hash of a watched one, which tells where it went", function()
+    local function hash_after(pitch, is_watched)
+      local world, shots = carom.world(), carom.batch(1)
+      range.wall(world, -9, -8)
+      world:define("round", { speed = 850, drag = 0.001, lifetime = 1 })
+      shots:set(1, { 0, 0, 0 }, { 1, pitch, 0 })
+      world:fire_batch("round", shots)
+      local bullet = is_watched and world:bullets()[1]
+      world:step(61)
+      assert.are.equal(0, world:stats().bullets)
+      if bullet then assert.near(math.log(1.85) / 0.001, bullet.distance, 1) end
+      return world:hash()
+    end
+    assert.are.equal(hash_after(0.1, true), hash_after(0.1, false))
+    assert.are_not.equal(hash_after(0.1, false), hash_after(0.1001, false))
+  end)
+
+  it("loses no hit of a crowd on movers that come after it, or are put in its way", function()
+    local KINDS = {
+      { speed = 300, drag = 0.004 },
+      { speed = 500, ballistic_coefficient = 0.05 },
+      { speed = 25, thrust = 80, burn_time = 0.5, radius = 0.2 },
+      { speed = 28, bounciness = 0.5 },
+      { speed = 40, homing = 60, drag = 0.002 },
+    }
+    local function run(seed, detection)
+      local world, plates, hashes = carom.world { seed = seed, wind = { 9, 0, -4 } }, {}, {}
+      local function anywhere() return carom.direction(world:random(0, 360), world:random(-60, 60)) end
+      for i = 1, 12 do
+        local plate = carom.mesh.box { min = { -i, -9, -0.1 }, max = { i, 9, 0.1 } }
+        plates[i] = world:add(plate, { position = anywhere() * 20 })
+        plates[i]:move(anywhere() * i)
+      end
+      for tick = 1, 150 do
+        for _, rules in ipairs(tick < 60 and KINDS or {}) do
+          rules.detection = detection
+          world:fire(rules, { position = anywhere(), direction = anywhere(), target = plates[tick % 12 + 1] })
+        end
+        local bullets, plate = world:bullets(), plates[tick % 12 + 1]
+        local prey = bullets[tick % #bullets + 1]
+        if tick > 40 and tick % 7 == 0 then plate:place(prey.position + prey.velocity * 0.2) end
+        if tick > 40 and tick % 11 == 0 then plate:move(tick % 2 == 0 and anywhere() * 300 or { 0, 0, 0 }) end
+        world:step()
+        hashes[tick] = world:stats().hits .. " " .. world:hash()
+      end
+      return hashes, world:stats().hits
+    end
+    for seed = 1, tonumber(os.getenv "CAROM_SEEDS" or 3) do
+      local expected, hits = run(seed, "every_tick")
+      assert.are.same(expected, (run(seed, "countdown")))
+      assert.is_true(hits > 50)
+    end
+  end)
+
   range.on_every_index(it, "costs a lob one search, and one with drag two a second", function(new_world)
     local world = new_world()
     world:add(carom.mesh.terrain { cells = 10, size = 400, height = 4 })

@@ -10,7 +10,7 @@ typedef struct {
     size_t count;
     /* The row at or before the start of each equal share of the table, where a search begins. */
     uint16_t first_rows[CURVE_BUCKETS + 1];
-    double buckets_per_unit;
+    double buckets_per_unit, highest;
     const double *slopes;
     CaromRow rows[];
 } Curve;
@@ -22,8 +22,13 @@ extern const CaromTable G1_DRAG, G7_DRAG;
 bool valid_table(Error *error, const char *name, CaromTable table, const char *x, const char *y,
                  double y_max);
 
-/* From a valid table. The caller frees it. NULL when memory runs out. */
-Curve *curve_new(CaromTable table);
+/* A bullet that falls at just the speed of a sheer step in a drag table would need strides without
+ * end, so the rows of one are kept this far apart. */
+#define LEAST_MACH_GAP 1e-4
+
+/* From a valid table. A row that follows another by less than `least_gap` is moved on. The caller
+ * frees it. NULL when memory runs out. */
+Curve *curve_new(CaromTable table, double least_gap);
 
 /* How many rows are at or before `x`. */
 static inline size_t curve_rows_until(const Curve *curve, double x) {

@@ -1,24 +1,22 @@
-#include "bullets/mover_map.h"
+#include "world/mover_map.h"
+
+#include <string.h>
 
 /* Holds a tick's flight at the default speed. */
-#define SMALLEST_CELL 2.0
+#define SMALLEST_CELL 1.0
 
 enum { CELLS_PER_MOVER = 64, FEWEST_CELLS = 4096, MOST_CELLS = 1 << 20 };
 
 static void draw_box(MoverMap *map, Box box) {
     Vec3 low = vec3_sub(box.min, map->bounds.min), high = vec3_sub(box.max, map->bounds.min);
-    int first_column = mover_map_cell(map, low.x, map->columns) - 1;
-    int first_row = mover_map_cell(map, low.z, map->rows) - 1;
+    int first_column = mover_map_cell(map, low.x, map->columns);
+    int first_row = mover_map_cell(map, low.z, map->rows);
     int last_column = mover_map_cell(map, high.x, map->columns);
     int last_row = mover_map_cell(map, high.z, map->rows);
-    Heights drawn = {(float)(box.min.y - 0x1p-22 * fabs(box.min.y)),
-                     (float)(box.max.y + 0x1p-22 * fabs(box.max.y))};
-    for (int row = first_row < 0 ? 0 : first_row; row <= last_row; row++)
-        for (int column = first_column < 0 ? 0 : first_column; column <= last_column; column++) {
-            Heights *cell = &map->cells[row * map->columns + column];
-            cell->low = drawn.low < cell->low ? drawn.low : cell->low;
-            cell->high = drawn.high > cell->high ? drawn.high : cell->high;
-        }
+    Slices slices = mover_map_slices(map, box.min.y, box.max.y);
+    for (int row = first_row; row <= last_row; row++)
+        for (int column = first_column; column <= last_column; column++)
+            map->cells[row * map->columns + column] |= slices;
 }
 
 /* The cells are few enough to clear, and large enough that drawing takes a few for each mover. */
@@ -45,12 +43,12 @@ const MoverMap *mover_map_draw(MoverMap **kept, const ColliderList *moving) {
     if (!*kept || capacity < count) {
         free(*kept);
         capacity = 2 * count;
-        *kept = malloc(sizeof **kept + capacity * sizeof(Heights));
+        *kept = malloc(sizeof **kept + capacity * sizeof(Slices));
         if (!*kept) return NULL;
     }
     MoverMap *map = *kept;
     *map = (MoverMap){capacity, bounds, scale, columns, rows};
-    for (size_t i = 0; i < count; i++) map->cells[i] = (Heights){INFINITY, -INFINITY};
+    memset(map->cells, 0, count * sizeof(Slices));
     for (size_t i = 0; i < moving->count; i++) {
         Box box = collider_stance_box(moving->items[i]);
         if (!box_is_empty(box)) draw_box(map, box);

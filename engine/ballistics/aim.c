@@ -6,7 +6,7 @@
  * So this looks for the times at which the target's height above the front is zero. At each time
  * that it tries, it turns a direction until that bullet is the one nearest the target. Nothing in
  * that assumes a plane, so wind, thrust and leading need no case of their own. */
-#include "bullets/aim.h"
+#include "ballistics/aim.h"
 
 /* No flight is followed for longer than this, in seconds. */
 #define LONGEST_FLIGHT 1e3
@@ -153,35 +153,27 @@ static bool find_high(const Problem *problem, Trial low, double last, Trial *hig
     return false;
 }
 
-static Problem problem_of(Bullets *bullets, Rules *rules, Vec3 target, Vec3 target_velocity) {
-    StepContext step = rehearsal_context(bullets, &(Ledger){0});
-    const CaromRules *values = &rules->values;
-    Problem problem = {.speed = values->speed == 0 && values->thrust > 0 ? 1e-9 : values->speed,
-                       .decay_distance = values->decay_distance,
-                       .target = target,
-                       .target_velocity = target_velocity};
-    bullet_forces(&step, &(Bullet){.rules = rules}, &problem.before_decay);
-    bullet_forces(&step, &(Bullet){.rules = rules, .decayed = true}, &problem.after_decay);
+bool aim_at(const CaromRules *rules, const Forces *before_decay, const Forces *after_decay,
+            Vec3 target, Vec3 target_velocity, CaromAim *aim) {
     /* An integrated flight jumps a little where a turn changes its strides. */
-    problem.tolerance = rules->needs_integration ? 1e-6 : 1e-12 * vec3_length(target);
-    problem.turn = rules->needs_integration ? 1e-4 : 1e-7;
-    return problem;
-}
-
-bool bullets_aim(Bullets *bullets, Rules *rules, Vec3 from, Vec3 target, Vec3 target_velocity,
-                 CaromAim *aim) {
-    const CaromRules *values = &rules->values;
-    Problem problem = problem_of(bullets, rules, vec3_sub(target, from), target_velocity);
-    double near_enough = 1e-3 + 1e-9 * vec3_length(problem.target);
-    double last =
-        rules->needs_integration ? lesser(values->lifetime, LONGEST_FLIGHT) : values->lifetime;
+    bool is_integrated = after_decay->vary;
+    Problem problem = {.before_decay = *before_decay,
+                       .after_decay = *after_decay,
+                       .speed = rules->speed == 0 && rules->thrust > 0 ? 1e-9 : rules->speed,
+                       .decay_distance = rules->decay_distance,
+                       .target = target,
+                       .target_velocity = target_velocity,
+                       .tolerance = is_integrated ? 1e-6 : 1e-12 * vec3_length(target),
+                       .turn = is_integrated ? 1e-4 : 1e-7};
+    double near_enough = 1e-3 + 1e-9 * vec3_length(target);
+    double last = is_integrated ? lesser(rules->lifetime, LONGEST_FLIGHT) : rules->lifetime;
     Trial low, high;
     if (problem.speed == 0 || !find_low(&problem, last, &low) || low.miss > near_enough)
         return false;
     /* A rocket's front may never fall back. */
-    if (!find_high(&problem, low, values->thrust > 0 ? last : LONGEST_FLIGHT, &high) ||
+    if (!find_high(&problem, low, rules->thrust > 0 ? last : LONGEST_FLIGHT, &high) ||
         high.miss > near_enough)
         high = low;
     *aim = (CaromAim){vec3_out(low.direction), vec3_out(high.direction), low.time, high.time};
-    return values->max_distance == CAROM_NONE || low.state.distance <= values->max_distance;
+    return rules->max_distance == CAROM_NONE || low.state.distance <= rules->max_distance;
 }

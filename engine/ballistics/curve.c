@@ -1,4 +1,4 @@
-#include "bullets/curve.h"
+#include "ballistics/curve.h"
 
 #include <string.h>
 
@@ -67,15 +67,18 @@ bool valid_table(Error *error, const char *name, CaromTable table, const char *x
     return true;
 }
 
-Curve *curve_new(CaromTable table) {
+Curve *curve_new(CaromTable table, double least_gap) {
     size_t count = table.count;
     Curve *curve = calloc(1, sizeof *curve + count * (sizeof(CaromRow) + sizeof(double)));
     if (!curve) return NULL;
-    const CaromRow *rows = memcpy(curve->rows, table.rows, count * sizeof *rows);
+    CaromRow *rows = memcpy(curve->rows, table.rows, count * sizeof *rows);
+    for (size_t row = 1; row < count; row++)
+        rows[row].x = greater(rows[row].x, rows[row - 1].x + 0.999 * least_gap);
     double *slopes = (double *)&curve->rows[count];
     curve->count = count;
     curve->slopes = slopes;
     if (count > 1) curve->buckets_per_unit = CURVE_BUCKETS / (rows[count - 1].x - rows[0].x);
+    for (size_t row = 0; row < count; row++) curve->highest = greater(curve->highest, rows[row].y);
     for (size_t row = 0; row + 1 < count; row++)
         slopes[row] = (rows[row + 1].y - rows[row].y) / (rows[row + 1].x - rows[row].x);
     for (size_t bucket = 0, row = 0; bucket <= CURVE_BUCKETS; bucket++) {

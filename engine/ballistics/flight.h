@@ -9,7 +9,7 @@
  * something is near, which is what makes a long flight cheap. */
 #pragma once
 
-#include "bullets/curve.h"
+#include "ballistics/forces.h"
 #include "geometry/arc.h"
 
 #define ARC_TOLERANCE 1e-5
@@ -17,15 +17,8 @@
 /* No stride strays further than this from the one arc that a Flight keeps for it. */
 #define STRIDE_SLACK 0.25
 
-typedef struct {
-    Vec3 pull; /* Gravity and steering. */
-    bool vary; /* Without it the rest is unset, and the pull is all there is. */
-    Vec3 wind;
-    double drag; /* The deceleration is this times the square of the speed through the air. */
-    const Curve *curve; /* May be NULL. Adds its value at the Mach number, times `curve_scale`. */
-    double curve_scale, mach_per_speed;
-    double thrust, burn_end, max_speed;
-} Forces;
+/* An arc that starts as a stride does and ends where it does strays by this times its twist. */
+#define STRAY_PER_TWIST (4.0 / 27)
 
 typedef struct {
     Vec3 position, velocity;
@@ -66,8 +59,11 @@ static inline FlightState flight_origin(const Flight *flight) {
     return (FlightState){flight->arc.origin, flight->arc.velocity, flight->distance, flight->start};
 }
 
-/* Thrust is one of these throughout a stride, so that the integration meets no jump in it. */
-typedef enum { THRUST_OFF, THRUST_FULL, THRUST_HOLDING, THRUST_TOO_FAST } Throttle;
+/* The state so long after the start of an arc. */
+static inline FlightState arc_state(const Flight *arc, double elapsed) {
+    return (FlightState){arc_position(&arc->arc, elapsed), arc_velocity(&arc->arc, elapsed),
+                         arc->distance + arc_length(&arc->arc, elapsed), arc->start + elapsed};
+}
 
 /* A flight that is being followed, with all that is known of its present stride. */
 typedef struct {
@@ -78,7 +74,6 @@ typedef struct {
     Vec3 bend[4]; /* What the forces add to the position: terms in share^2 to share^5. */
     Vec3 end_velocity;
     double twist; /* A bound on the third derivative by share, over 6. */
-    int arc_count;
 } Path;
 
 /* `forces` may be NULL for a flight that is not integrated. */
@@ -105,16 +100,12 @@ FlightState path_state_at(Path *path, double time);
  * arcs are never further from it than `*slack`. */
 Arc path_outline(const Path *path, double time, double *slack);
 
-/* Holds an integrated flight during the span, without following it. The span begins within the
- * stride, and may end long after it. */
+/* A box that slides along a segment. */
+typedef struct {
+    Vec3 from, to, reach;
+} Sleeve;
+
+/* Both hold an integrated flight during the span, without following it. The span begins no earlier
+ * than the stride, and may lie long after it. The sleeve is the tighter for a short span. */
 Box flight_bounds(const Flight *stride, const Forces *forces, Span span);
-
-/* The drag coefficient at that speed through the air. */
-static inline double drag_at(const Forces *forces, double speed) {
-    if (!forces->curve) return forces->drag;
-    return forces->drag +
-           forces->curve_scale * curve_at(forces->curve, speed * forces->mach_per_speed);
-}
-
-/* All that the forces do to a bullet in that state. */
-Vec3 forces_acceleration(const Forces *forces, Vec3 velocity, double time);
+Sleeve flight_sleeve(const Flight *stride, const Forces *forces, Span span);
