@@ -266,6 +266,10 @@ describe("a map that places other files", function()
 end)
 
 describe("a game", function()
+  it("is named where its maps are not read", function()
+    assert.matches("^a.map:1: this is a map of Doom 3", maps.problem("a.map", "Version 2\n" .. worldspawn()))
+  end)
+
   it("is told from TrenchBroom's comment, or else from what the map holds", function()
     for expected, texts in pairs {
       quake = { worldspawn(cube(0)), "// Game: Quake\n" .. worldspawn(cube(0, "null")) },

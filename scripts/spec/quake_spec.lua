@@ -163,7 +163,7 @@ describe("a Quake map", function()
     { '{\n"classname" "worldspawn\n}', "a.map:2: expected a closing quote, but the line ends" },
     { worldspawn "{\n( 0 0 x )", "a.map:4: expected a finite number, found 'x'" },
     { worldspawn(), "a.map: the file holds no triangles" },
-    { "Version 2\n", "a.map:1: expected '{' to begin an entity, found 'Version'" },
+    { "world\n", "a.map:1: expected '{' to begin an entity, found 'world'" },
   } do
     it("says " .. case[2], function() assert.are.equal(case[2], maps.problem("a.map", case[1]):sub(1, #case[2])) end)
   end

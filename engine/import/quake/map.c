@@ -316,5 +316,10 @@ static bool read_game(Scanner text, Model *model, Error *error) {
 }
 
 bool read_quake_map(Source *source, Model *model, Error *error) {
+    Scanner first = source->text;
+    peek(&first);
+    if (slice_is(scan_word(&first, ""), "version"))
+        return fail(error, "this is a map of Doom 3 or Quake 4, which Carom does not read: export "
+                           "it from the editor as .obj or .ase");
     return read_game(source->text, model, error) && read_entities(&source->text, model, error);
 }

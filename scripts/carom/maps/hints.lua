@@ -8,6 +8,9 @@ local SMALLEST_LIKELY_FLOOR = 12
 local HAS_UNITS = { gltf = true, fbx = true, collada = true }
 local IS_FIXED = { image = true, quake = true, box = true }
 
+---Families that have but one way up.
+local IS_UPRIGHT = { ase = true, md3 = true }
+
 local hints = {}
 
 ---@param size carom.Vec3
@@ -49,7 +52,7 @@ function hints.about(model, entry, is_whole_map)
   local min, max = model.mesh:bounds()
   local size, found = max - min, {}
   found[1] = not entry.scale and scale_hint(size, model.family, is_whole_map) or nil
-  local is_upright = entry.up or entry.rotation_deg or not is_whole_map
+  local is_upright = entry.up or entry.rotation_deg or not is_whole_map or IS_UPRIGHT[model.family]
   found[#found + 1] = not is_upright and up_hint(size * math.abs(entry.scale and entry.scale.x or 1)) or nil
   return found
 end
