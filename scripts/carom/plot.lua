@@ -183,8 +183,8 @@ local function frame_within(surface, bounds, chart)
   local height = math.max(bounds.height - LINE / 2 - below, 1)
   local y = scale_of(chart, "y", math.min(math.floor(height / (1.2 * LINE)), 7))
   local left = math.min(widest_label(surface, y), bounds.width / 3) + GAP
-  local width = math.max(bounds.width - left - GAP, 1)
-  local x = scale_of(chart, "x", math.min(math.floor(width / 36), 10))
+  local width = math.max(bounds.width - left - 2 * GAP, 1)
+  local x = scale_of(chart, "x", math.min(math.floor(width / 30), 10))
   return { area = rect.new(bounds.x + left, bounds.y + LINE / 2, width, height), x = x, y = y }
 end
 

@@ -69,11 +69,14 @@ function viewing.viewer_of(world, options)
   session.run = Run.around(world, journal)
   session.run.map = options.map
   local viewer = Viewer.new(session, WIDTH, HEIGHT)
-  viewer.paused, viewer.scene.overlays.markers, viewer.layout.named.Tweaks.folded = true, true, places ~= nil
+  viewer.paused, viewer.scene.overlays.markers = true, true
+  for _, panel in ipairs(places and viewer.layout.panels or {}) do
+    panel.folded = not panel.kind.closable
+  end
   viewer.camera_control:place(pose.position, pose.target)
   if options.message then viewer:notify(options.message, "bad") end
   if places and places[1] then
-    viewer.tour, viewer.layout.named.Places.open = Tour.new(places), true
+    viewer.tour = Tour.new(places)
     viewer.tour:show(viewer, 1)
   end
   return viewer

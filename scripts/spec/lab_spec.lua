@@ -188,6 +188,13 @@ describe("carom sweep", function()
     assert.matches(">time_to_kill<.*>rifle<.*>shotgun<.*>sniper<", folder:read "out.svg")
   end)
 
+  it("prints a table for each measure on a terminal", function()
+    local grid = require("carom.lab.grid").new { vary = { { name = "a", values = { "1" } } } }
+    local row = { far = { count = 2, sum = 30, min = 10, max = 20 }, near = { count = 1, sum = 1, min = 1, max = 1 } }
+    local printed = require("carom.lab.results").table(grid, { row }, true)
+    assert.are.equal("far\na  mean  min  max  count\n1    15   10   20      2\n", printed:match "^(.-)\nnear\n")
+  end)
+
   it("keeps names as text", function()
     local source = [[return { tweaks = { ["@w"] = "" }, setup = function(world) world:measure('=1,"<b>\27', -1) end }]]
     local result = run("sweep", source, "--vary @w=+x,-2 --ticks 0 --csv out.csv --plot out.svg")
@@ -202,6 +209,7 @@ describe("carom sweep", function()
       ["--vary a=1:5"] = "FROM:TO:STEP", ["--vary a=1:5:0"] = "STEP leads", ["--vary a=1,,2"] = "A,B,C",
       ["--vary a=0:1:1e-9"] = "at most", ["--vary a=1 --vary a=2"] = "twice", ["--plot out.svg"] = "one or two",
       ["--vary ball.sped=1,2"] = "did you mean 'ball.speed'", ["--plot no/out.svg --vary a=1"] = "no/out.svg",
+      ["--plot out.png --vary a=1"] = "writes SVG",
     } do
       local result = run("sweep", formula "", "--csv out.csv " .. flags)
       assert.are.same({ 2 }, { result.status, result.csv }, flags)

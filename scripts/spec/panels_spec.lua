@@ -254,6 +254,14 @@ describe("the panels", function()
     end
   end)
 
+  it("list measures that are named alike under one chart", function()
+    local noting = "world:measure('time.a', world.tick); world:measure('time.b', 12345)"
+    local driver = open("range.lua", range.edited("--TICK", noting))
+    driver:ticks(3)
+    driver:key "f6"
+    assert.matches("\ncount\nmean\nlast\na\n5\n2\n4\nb\n5\n12345\n12345\ntime\n", driver:text())
+  end)
+
   it("plot measures once there are any", function()
     local noting = "if world.tick > 5 then world:measure('t', world.time) end"
     local driver = open("range.lua", range.edited("--TICK", noting))
@@ -435,14 +443,15 @@ describe("the scene", function()
 end)
 
 describe("labels", function()
-  it("at one point stand above each other, and the fifth is left out", function()
+  it("at one point stand above each other, and the fifth is left out, as is one under a panel", function()
     local drawing = require "carom.viewer.draw"
-    local function rows_covered(count)
+    local function rows_covered(count, panel)
       local draw, rows = canvas.new(100, 300), 0
       canvas.begin_frame(draw, { position = { 0, 0, 5 }, target = { 0, 0, 0 } }, false, false)
       for _ = 1, count do
         draw:label({ 0, 0, 0 }, "    ")
       end
+      if panel then drawing.take_room(draw, panel) end
       drawing.finish(draw)
       for y = 0, 149 do
         if canvas.pixel(draw, 54, y) ~= canvas.pixel(draw, 0, y) then rows = rows + 1 end
@@ -450,5 +459,6 @@ describe("labels", function()
       return rows
     end
     assert.are.same({ 20, 40, 80 }, { rows_covered(1), rows_covered(2), rows_covered(5) })
+    assert.are.equal(0, rows_covered(1, { x = 0, y = 0, width = 45, height = 300 }))
   end)
 end)

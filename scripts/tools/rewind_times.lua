@@ -6,7 +6,7 @@ local Viewer = require "carom.viewer.viewer"
 local files = require "carom.files"
 local window = require "carom.viewer.window"
 
-local STEPS = 3000
+local STEPS = 1000
 
 ---@param session carom.Session
 ---@param tick integer

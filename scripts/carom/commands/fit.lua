@@ -250,7 +250,7 @@ function Fit:report(best, is_met)
   scenarios.say(headline:format(self.count))
   for number, wish in ipairs(self.wishes) do
     local found = best.found[number]
-    scenarios.say(("%s is %.7g, which is %.2g from the %s wanted (%.2g is allowed)"):format(text.line(wish.name), found,
+    scenarios.say(("%s is %.7g, which is %.4g from the %s wanted (%.4g is allowed)"):format(text.line(wish.name), found,
       math.abs(found - wish.value), text.number(wish.value), wish.scale * self.invocation.options.tolerance))
   end
 end

@@ -7,6 +7,7 @@ local results = require "carom.lab.results"
 local scenarios = require "carom.scenario"
 local svg = require "carom.plot.svg"
 local sweep = require "carom.lab.sweep"
+local system = require "carom.system"
 local trial = require "carom.lab.trial"
 local workers = require "carom.workers"
 
@@ -18,6 +19,7 @@ local function supervise(invocation, grid)
   if options.plot and (#results.axes(grid) == 0 or #results.axes(grid) > 2) then
     failure.refuse(("--plot needs one or two varied names, not %d"):format(#results.axes(grid)))
   end
+  if options.plot and options.plot:lower():find("%.png$") then failure.refuse("--plot writes SVG, not PNG") end
   local outputs = { ["--csv"] = options.csv, ["--plot"] = options.plot }
   failure.unless(files.check_outputs(outputs))
   local rows, failed = sweep.gather(invocation, grid, outputs)
@@ -25,7 +27,7 @@ local function supervise(invocation, grid)
   if rows[1] and not results.measure_names(rows)[1] then
     scenarios.say(("warning: %s called world:measure in no run of %d ticks"):format(path, options.ticks))
   end
-  io.stdout:write(results.table(grid, rows))
+  io.stdout:write(results.table(grid, rows, system.is_terminal(io.stdout)))
   failure.unless(files.check_outputs(outputs))
   if options.csv then trial.write(options.csv, results.csv(grid, rows)) end
   if options.plot then trial.write(options.plot, svg.render(results.charts(grid, rows))) end

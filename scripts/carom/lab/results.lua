@@ -32,10 +32,11 @@ end
 
 ---@param grid carom.Grid
 ---@param rows carom.SweepRows
+---@param names string[] of measures
 ---@param format fun(value: number?): string
 ---@return string[][] lines the heading first
-local function cells_of(grid, rows, format)
-  local names, lines = results.measure_names(rows), {}
+local function cells_of(grid, rows, names, format)
+  local lines = {}
   for row = 0, #rows do
     local cells, places = {}, row > 0 and grid:places(row)
     for number, varied in ipairs(grid.varied) do
@@ -51,21 +52,17 @@ local function cells_of(grid, rows, format)
   return lines
 end
 
----@param grid carom.Grid
----@param rows carom.SweepRows
+---Right-aligns the columns.
+---@param lines string[][]
 ---@return string
-function results.table(grid, rows)
-  local lines = cells_of(grid, rows, function(value)
-    return value and (math.type(value) == "integer" and "%d" or "%.6g"):format(value) or "-"
-  end)
-  local widths = {}
+local function aligned(lines)
+  local widths, printed = {}, {}
   for _, cells in ipairs(lines) do
     for column, cell in ipairs(cells) do
       cells[column] = text.line(cell)
       widths[column] = math.max(widths[column] or 0, utf8.len(cells[column]))
     end
   end
-  local printed = {}
   for number, cells in ipairs(lines) do
     for column, cell in ipairs(cells) do
       cells[column] = (" "):rep(widths[column] - utf8.len(cell)) .. cell
@@ -77,10 +74,29 @@ end
 
 ---@param grid carom.Grid
 ---@param rows carom.SweepRows
+---@param is_narrow? boolean for a terminal, where one table of several measures would wrap: each gets its own
+---@return string
+function results.table(grid, rows, is_narrow)
+  local function written(value)
+    return value and (math.type(value) == "integer" and "%d" or "%.6g"):format(value) or "-"
+  end
+  local names, tables = results.measure_names(rows), {}
+  if not (is_narrow and names[1]) then return aligned(cells_of(grid, rows, names, written)) end
+  for number, name in ipairs(names) do
+    local lines = cells_of(grid, rows, { name }, written)
+    table.move(STATISTICS, 1, #STATISTICS, #grid.varied + 1, lines[1])
+    tables[number] = text.line(name) .. "\n" .. aligned(lines)
+  end
+  return table.concat(tables, "\n")
+end
+
+---@param grid carom.Grid
+---@param rows carom.SweepRows
 ---@return string
 function results.csv(grid, rows)
+  local function written(value) return value and text.number(value) or "" end
   local lines = {}
-  for number, cells in ipairs(cells_of(grid, rows, function(value) return value and text.number(value) or "" end)) do
+  for number, cells in ipairs(cells_of(grid, rows, results.measure_names(rows), written)) do
     for column, cell in ipairs(cells) do
       cells[column] = text.csv(cell)
     end

@@ -4,6 +4,7 @@ local camera = require "carom.scenario.camera"
 local canvas = require "carom.ui.canvas"
 local drawing = require "carom.viewer.draw"
 local native = require "carom.native"
+local rect = require "carom.ui.rect"
 local trails = require "carom.viewer.trails"
 
 local vec3 = native.new_vec3
@@ -141,12 +142,19 @@ local function draw_evidence(draw, evidence, size)
       draw:point(hit.point, PREDICTED)
     end
   end
-  if evidence.predictions[1] then draw:text(16, 14, "predicted", "#dda6ff") end
-  if not evidence.expected then return end
-  for _, mark in ipairs { { "expected", EXPECTED }, { "actual", ACTUAL } } do
+  local top = 14
+  local function key(words, color)
+    draw:text(16, top, words, color)
+    top = top + 22
+  end
+  if evidence.predictions[1] then key("predicted path", PREDICTED) end
+  for _, mark in ipairs(evidence.expected and { { "expected", EXPECTED }, { "actual", ACTUAL } } or {}) do
     local point = evidence[mark[1]]
+    local x, y = canvas.project(draw, point)
+    if x then drawing.take_room(draw, rect.new(x - 8, y - 8, 16, 16)) end
     draw:sphere(point, size, mark[2])
-    draw:label(point + vec3(0, size, 0), ("%s (%.4g, %.4g, %.4g)"):format(mark[1], point:unpack()), mark[2])
+    draw:label(point + vec3(0, size, 0), mark[1], mark[2])
+    key(("%s (%.4g, %.4g, %.4g)"):format(mark[1], point:unpack()), mark[2])
   end
 end
 

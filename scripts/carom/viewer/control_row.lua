@@ -11,7 +11,7 @@ local theme = require "carom.ui.theme"
 local control_row = {}
 
 local LABEL_WIDTH, FIELD_WIDTH, RESET_WIDTH, UNITS_PER_OWN_STEP = 104, 60, 14, 4
-local MOST_ROWS_UNFOLDED = 8
+local ADD_WIDTH, MOST_ROWS_UNFOLDED = 46, 8
 local SLIDER_HELP = "Shift drags finely. The left and right arrows step. A typed value may be a sum: 180*0.0254"
 local COLORS = { "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta", "black" }
 
@@ -117,10 +117,10 @@ end
 ---@param row carom.ControlRow
 ---@param place carom.Rect
 local function table_head(ui, row, place)
-  local rest, button = rect.split(place, place.width - FIELD_WIDTH)
+  local rest, button = rect.split(place, place.width - ADD_WIDTH)
   rest.width = rest.width - 3
   chooser(ui, row, rest)
-  if not ui:button(row.control.name .. ":add", button, "Add row") then return end
+  if not ui:button(row.control.name .. ":add", button, "+ Row") then return end
   local rows = curve.read(row.value) or {}
   rows[#rows + 1] = next_row(row.control, rows)
   row.change(curve.write(rows))

@@ -3,6 +3,7 @@ local args = require "carom.args"
 local canvas = require "carom.ui.canvas"
 local fonts = require "carom.ui.fonts"
 local native = require "carom.native"
+local rect = require "carom.ui.rect"
 local text = require "carom.text"
 
 local Draw = native.draw
@@ -90,16 +91,22 @@ local function write(draw, caption, y, align)
   end
 end
 
----Notes that a caption takes some room on the screen.
----@param draw carom.Draw
 ---@param caption carom.Caption
----@param left number
+---@param left number of its text
 ---@param top number
+---@return carom.Rect
+local function room_for(caption, left, top)
+  return rect.new(left - 5, top, caption.width + 11, #caption.lines * LINE_HEIGHT)
+end
+
+---Notes that some room on the screen is taken, so that no label is put there.
+---@param draw carom.Draw
+---@param room carom.Rect in pixels
 ---@param only_if_free? boolean
 ---@return boolean taken
-local function take_room(draw, caption, left, top, only_if_free)
-  local taken = postponed(draw).taken
-  local right, bottom = left + caption.width + 11, top + #caption.lines * LINE_HEIGHT
+function drawing.take_room(draw, room, only_if_free)
+  local taken, left, top = postponed(draw).taken, room.x, room.y
+  local right, bottom = left + room.width, top + room.height
   local first, last = math.max(top, 0) // LINE_HEIGHT, math.min(bottom, draw.height) // LINE_HEIGHT
   if right < 0 or left > draw.width or first > last then return false end
   for row = first, only_if_free and last or -1 do
@@ -122,7 +129,7 @@ local function place_label(draw, label, most_lift)
   for lift = 0, most_lift do
     local bottom = label.y - 5 - lift * (LINE_HEIGHT + 1)
     local top = bottom - #label.lines * LINE_HEIGHT
-    if take_room(draw, label, label.x - label.width / 2, top, true) then
+    if drawing.take_room(draw, room_for(label, label.x - label.width / 2, top), true) then
       if lift > 0 then canvas.line(draw, label.x, label.y, label.x, bottom - 2, PLATE) end
       return table.insert(postponed(draw).paints, 1, function() write(draw, label, top, 0.5) end)
     end
@@ -169,7 +176,7 @@ function Draw:text(x, y, content, color)
   local name = "draw:text"
   args.typed(name, "self", self, "draw")
   local caption = new_caption(name, args.number(name, "x", x), args.number(name, "y", y), content, color)
-  take_room(self, caption, caption.x, caption.y)
+  drawing.take_room(self, room_for(caption, caption.x, caption.y))
   table.insert(postponed(self).paints, function() write(self, caption, caption.y, 0) end)
 end
 

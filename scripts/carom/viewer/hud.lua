@@ -86,7 +86,7 @@ local function show_problem(surface, area, problem)
   local lines = fit_message(surface, area, problem, style)
   local box = rect.new(area.x, area.y, area.width, (#lines + 1) * theme.line + 20)
   surface:fill(box, theme.bad_panel, theme.corner)
-  local heading = "Error. The last good run stays on screen until a save mends it."
+  local heading = "Error. The last good run stays until the next save."
   write_lines(surface, rect.inset(box, 0, 8), { heading }, { font = "bold", color = theme.bad })
   write_lines(surface, rect.inset(box, 0, 12 + theme.line), lines, style)
 end

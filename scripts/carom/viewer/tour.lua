@@ -53,7 +53,7 @@ end
 ---@param viewer carom.Viewer
 ---@param number integer
 function Tour:show(viewer, number)
-  self.number = (number - 1) % #self.places + 1
+  self.number, viewer.layout.named.Places.open = (number - 1) % #self.places + 1, true
   viewer.camera_control:glide_to(viewer:camera(), Tour.pose_for(viewer.session.run.world, self.places[self.number]))
 end
 

@@ -371,6 +371,16 @@ function Viewer:draw_aids()
   self:say(problem, "bad")
 end
 
+---Half a label is worse than none.
+function Viewer:keep_labels_off_panels()
+  local scale = Surface.new(self.draw).scale
+  for _, panel in ipairs(self:panels_visible() and self.layout.panels or {}) do
+    local place = panel.place
+    local room = rect.new(place.x * scale, place.y * scale, place.width * scale, place.height * scale)
+    if panel.open then drawing.take_room(self.draw, room) end
+  end
+end
+
 function Viewer:paint_interface()
   local surface, ui = Surface.new(self.draw), self.ui
   local timeline, area = hud.layout(surface)
@@ -393,6 +403,7 @@ function Viewer:paint()
   local smooth = self.scene:draw_solids(self.draw, run.world, view)
   self:draw_aids()
   if run.scenario.draw and not (self.draw_problem or self.plan and run.is_map) then self:call_draw(view) end
+  self:keep_labels_off_panels()
   drawing.finish(self.draw)
   self:paint_interface()
   return smooth

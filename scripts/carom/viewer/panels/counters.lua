@@ -23,7 +23,7 @@ end
 ---@param ui carom.Ui
 ---@param meter carom.Meter
 local function graph(ui, meter)
-  local well, longest = rect.inset(ui:row(42), 0, 3), 0
+  local well, longest = rect.inset(ui:row(45), 0, 3), 0
   for _, cost in ipairs(meter.costs) do
     longest = math.max(longest, cost.milliseconds)
   end
@@ -31,7 +31,7 @@ local function graph(ui, meter)
   local bars = rect.inset(well, 3, 3)
   local pitch = bars.width / Meter.TICKS_KEPT
   for number, cost in ipairs(meter.costs) do
-    local height = math.max(1, (bars.height - 13) * cost.milliseconds / math.max(longest, 0.01))
+    local height = math.max(1, (bars.height - 16) * cost.milliseconds / math.max(longest, 0.01))
     local x = bars.x + bars.width - (#meter.costs - number + 1) * pitch
     ui.surface:fill(rect.new(x, bars.y + bars.height - height, pitch, height), theme.accent, 0)
   end
