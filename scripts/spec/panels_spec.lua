@@ -271,7 +271,7 @@ describe("the panels", function()
     driver:frames(2)
     local place, blue = panel.place, 0
     for y = place.y // 1, place.y + place.height - 1 do
-      local pixel = canvas.pixel(driver.viewer.draw, place.x + place.width // 2, y)
+      local pixel = canvas.pixel(driver.viewer.draw, place.x + place.width // 3, y)
       if pixel & 0xff > 0xc0 and pixel >> 16 < 0x60 then blue = blue + 1 end
     end
     assert.is_true(blue > 0)
