@@ -2,7 +2,6 @@
 
 #include "bullets/events.h"
 #include "math/elementary.h"
-#include "world/query.h"
 
 void step_go_to_tick(StepContext *step, int64_t tick) {
     step->tick = tick;
@@ -56,11 +55,6 @@ const Stance *step_sight_changing(const StepContext *step, const Collider *colli
             vec3_add_scaled(movement->velocity, movement->acceleration, time - step->begin);
     }
     return room;
-}
-
-/* An index keeps totals of its own, which only the world's own thread may write. */
-void step_count_work(const StepContext *step, Index *index, Tally work) {
-    book_work(step->tally, step->tally == &step->world->tally ? index : NULL, work);
 }
 
 Extras *bullet_extras(const StepContext *step, Bullet *bullet) {

@@ -4,6 +4,7 @@
 
 #include "bullets/bullet.h"
 #include "world/mover_map.h"
+#include "world/query.h"
 
 typedef struct {
     Collider *collider; /* NULL for none. */
@@ -175,7 +176,10 @@ static inline void step_count_query(const StepContext *step, Bullet *bullet) {
     step->tally->queries++;
 }
 
-void step_count_work(const StepContext *step, Index *index, Tally work);
+/* An index keeps totals of its own, which only the world's own thread may write. */
+static inline void step_count_work(const StepContext *step, Index *index, Tally work) {
+    book_work(step->tally, step->tally == &step->world->tally ? index : NULL, work);
+}
 
 /* Makes them on first use. NULL, and noted, when memory runs out. */
 Extras *bullet_extras(const StepContext *step, Bullet *bullet);

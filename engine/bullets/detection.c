@@ -226,7 +226,9 @@ bool next_event(const StepContext *step, Bullet *bullet, BulletEvent *event) {
     double begin = greater(step->begin, bullet->flight.start);
     if (bullet->knows_free_time && !is_near_mover) {
         double expiry = expiry_of(step->world, bullet);
-        *event = (BulletEvent){EVENT_LIFETIME, .state.time = greater(expiry, begin)};
+        event->kind = EVENT_LIFETIME;
+        event->state.time = greater(expiry, begin);
+        event->contact.collider = NULL;
         if (is_free_through(bullet, expiry) && expiry <= step->end) return true;
         begin = greater(begin, lesser(bullet->free_until, step->end) * (1 - 0x1p-40));
     }

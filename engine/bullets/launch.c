@@ -163,9 +163,9 @@ static Vec3 muzzle_velocity(const Bullet *bullet, const CaromShot *shot, Random 
     Vec3 velocity = vec3_in(shot->velocity);
     if (!shot->has_velocity) {
         Vec3 direction = vec3_in(shot->direction);
-        direction = vec3_normalized(vec3_divide(direction, vec3_magnitude(direction)));
+        if (vec3_magnitude(direction) < 0x1p-400) direction = vec3_scale(direction, 0x1p600);
         velocity =
-            vec3_scale(direction, rules->speed == 0 && rules->thrust > 0 ? 1e-9 : rules->speed);
+            vec3_scale(vec3_normalized(direction), rules->speed == 0 && rules->thrust > 0 ? 1e-9 : rules->speed);
     }
     if (random && rules->spread_deg > 0) velocity = spread(random, velocity, rules->spread_deg);
     if (!bullet->owner || rules->inherit_velocity == 0) return velocity;
@@ -211,13 +211,14 @@ static bool take_extras(const StepContext *step, Bullet *bullet, const CaromShot
 
 bool bullet_begin(const StepContext *step, Bullet *bullet, uint64_t number, Rules *rules,
                   const CaromShot *shot, Random *random) {
-    *bullet = (Bullet){.id = bullet->id,
-                       .number = number,
-                       .rules = rules,
-                       .owner = shot->owner ? ids_find(&step->world->ids, shot->owner) : NULL,
-                       .birth = step->now,
-                       .user = shot->user,
-                       .decayed = rules->values.decay_distance == 0};
+    memset(&bullet->number, 0, sizeof *bullet - offsetof(Bullet, number));
+    bullet->rules = rules;
+    bullet->extras = NULL;
+    bullet->number = number;
+    bullet->owner = shot->owner ? ids_find(&step->world->ids, shot->owner) : NULL;
+    bullet->birth = step->now;
+    bullet->user = shot->user;
+    bullet->decayed = rules->values.decay_distance == 0;
     FlightState state = {vec3_in(shot->position), muzzle_velocity(bullet, shot, random), 0,
                          step->now};
     bool needs_extras = shot->has_target || shot->ignore_count > 0;

@@ -346,25 +346,22 @@ static bool is_end_seen(const StepContext *step, const Bullet *bullet) {
 }
 
 /* Most of a miss's flight is never worked out, unless its end is seen. */
-static FlightState state_at_event(const StepContext *step, Bullet *bullet,
-                                  const BulletEvent *event) {
-    if (event->kind != EVENT_LIFETIME) return event->state;
-    FlightState state = is_end_seen(step, bullet) ? bullet_state(step, bullet, event->state.time)
-                                                  : (FlightState){0};
-    state.time = event->state.time;
-    return state;
+static bool expire(StepContext *step, Bullet *bullet) {
+    if (is_end_seen(step, bullet)) bullet_arrive(bullet, bullet_state(step, bullet, step->now));
+    bullet->flight.start = step->now;
+    return end_for(step, bullet, CAROM_END_LIFETIME);
 }
 
 bool handle_event(StepContext *step, Bullet *bullet, const BulletEvent *event) {
     step->now = event->state.time;
-    bullet_arrive(bullet, state_at_event(step, bullet, event));
+    if (event->kind != EVENT_LIFETIME) bullet_arrive(bullet, event->state);
     switch (event->kind) {
     case EVENT_CONTACT:
         return handle_contact(step, bullet, &event->contact);
     case EVENT_FUSE:
         return end_for(step, bullet, CAROM_END_PROXIMITY);
     case EVENT_LIFETIME:
-        return end_for(step, bullet, CAROM_END_LIFETIME);
+        return expire(step, bullet);
     case EVENT_DISTANCE:
         return end_for(step, bullet, CAROM_END_DISTANCE);
     case EVENT_EXIT:

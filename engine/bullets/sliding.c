@@ -171,7 +171,7 @@ static Vec3 pushed(const Extras *extras, Vec3 vector, Vec3 pushes) {
 
 /* `least` is how far along its normal each support needs the vector to point. Tries every set of
  * supports for one in which none pulls and none is gone into; failing that, it is jammed. */
-static Constrained constrain(const Extras *extras, Vec3 free, Vec3 least, Vec3 jammed) {
+static Constrained constrain_by_several(const Extras *extras, Vec3 free, Vec3 least, Vec3 jammed) {
     Vec3 shortfall = vec3_sub(least, along_normals(extras, free)), pushes;
     double tolerance = 1e-12 * (vec3_magnitude(free) + vec3_magnitude(least));
     for (unsigned mask = 0; mask < 1U << extras->support_count; mask++) {
@@ -186,12 +186,20 @@ static Constrained constrain(const Extras *extras, Vec3 free, Vec3 least, Vec3 j
     return (Constrained){.vector = jammed};
 }
 
+static inline Constrained constrain(const Extras *extras, Vec3 free, Vec3 least, Vec3 jammed) {
+    if (extras->support_count != 1) return constrain_by_several(extras, free, least, jammed);
+    Vec3 normal = extras->supports[0].normal;
+    double push = greater(least.x - vec3_dot(free, normal), 0) / vec3_dot(normal, normal);
+    return (Constrained){vec3_add_scaled(free, normal, push), vec3(push, 0, 0)};
+}
+
 /* In a ditch a bullet would swing from side to side ever faster. Once it crosses the crease at
  * less than the rest speed, it follows it instead. */
 static Vec3 settled_in_crease(const Extras *extras, Vec3 velocity, Vec3 least) {
+    if (extras->support_count < 2) return velocity;
     Vec3 shortfall = vec3_sub(least, along_normals(extras, velocity)), pushes;
     unsigned all = (1U << extras->support_count) - 1;
-    if (extras->support_count < 2 || !push_with(extras, all, shortfall, &pushes)) return velocity;
+    if (!push_with(extras, all, shortfall, &pushes)) return velocity;
     Vec3 settled = pushed(extras, velocity, pushes);
     return vec3_distance(settled, velocity) < extras->supports[0].rest_speed ? settled : velocity;
 }

@@ -111,13 +111,13 @@ static void wake_due(StepContext *step, const BulletPage *pages, size_t page_cou
     unsigned char alarm = alarm_for(step->tick);
     for (const BulletPage *page = pages; page < pages + page_count; page++) {
         const unsigned char *at = page->alarms, *end = at + BULLETS_PER_PAGE;
-        for (; (at = memchr(at, alarm, (size_t)(end - at))); at++)
-            due[count++] = &page->bullets[at - page->alarms];
+        while ((at = memchr(at, alarm, (size_t)(end - at))))
+            for (; at < end && *at == alarm; at++) due[count++] = &page->bullets[at - page->alarms];
     }
-    enum { AHEAD = 4, EXTRAS_AHEAD = 2 };
+    enum { AHEAD = 8, EXTRAS_LAG = 5 };
     for (size_t i = 0; i < count + AHEAD; i++) {
         if (i < count) prefetch(due[i], sizeof(Bullet));
-        const Extras *extras = i - EXTRAS_AHEAD < count ? due[i - EXTRAS_AHEAD]->extras : NULL;
+        const Extras *extras = i - EXTRAS_LAG < count ? due[i - EXTRAS_LAG]->extras : NULL;
         if (extras) prefetch(extras, offsetof(Extras, supports) + CACHE_LINE);
         if (i >= AHEAD) wake(step, due[i - AHEAD]);
     }

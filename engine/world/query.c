@@ -2,12 +2,6 @@
 
 #include "world/world.h"
 
-void book_work(Tally *world_tally, Index *index, Tally work) {
-    world_tally->cells_visited += work.cells_visited;
-    world_tally->triangle_tests += work.triangle_tests;
-    if (index) tally_add(index_tally(index), work);
-}
-
 static inline Tally *tally_of(World *world, const Filter *filter) {
     return filter->own_tally ? filter->own_tally : &world->tally;
 }

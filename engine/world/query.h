@@ -53,7 +53,11 @@ bool world_overlap_capsule(World *world, const Filter *filter, const Capsule *ca
 bool world_colliders_near(World *world, const Filter *filter, Box box, ColliderList *found);
 
 /* Adds the work of one query on a body's index to the world's tally and to the index's. */
-void book_work(Tally *world_tally, Index *index, Tally work);
+static inline void book_work(Tally *world_tally, Index *index, Tally work) {
+    world_tally->cells_visited += work.cells_visited;
+    world_tally->triangle_tests += work.triangle_tests;
+    if (index) tally_add(index_tally(index), work);
+}
 
 /* The rest is shared with batch.c. */
 
