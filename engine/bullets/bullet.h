@@ -87,7 +87,6 @@ typedef struct {
 
 typedef enum { MOTION_FLYING, MOTION_SLIDING, MOTION_RESTING, MOTION_STUCK } Motion;
 
-/* What every bullet is asked on a tick in which something moves fills its first two cache lines. */
 typedef struct {
     Flight flight;
     Rules *rules;     /* Retained. */
@@ -231,7 +230,7 @@ static inline Bullet *pool_next_before(const BulletPool *pool, Mark mark, size_t
             *slot += (size_t)__builtin_ctzll(rest) + 1;
             Bullet *bullet = &page->bullets[(*slot - 1) % BULLETS_PER_PAGE];
             if (mark <= MARK_WATCHED)
-                prefetch(address_after(bullet, 16 * sizeof *bullet), 2 * CACHE_LINE);
+                prefetch(address_after(bullet, 16 * sizeof *bullet), sizeof *bullet);
             return bullet;
         }
         *slot = (*slot | 63) + 1;

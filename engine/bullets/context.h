@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     uint64_t rank, number;
-    size_t place;
+    uint32_t place, slot; /* Of the event in the queue, and of its bullet in the pool. */
 } QueueKey;
 
 /* The events of this tick, which come off in order of time and then of the bullets' numbers. */

@@ -13,10 +13,10 @@ bool queue_push(EventQueue *queue, const QueuedEvent *queued) {
     if (hole == queue->places.count) {
         if (!ARRAY_RESERVE(&queue->heap, hole + 1) || !ARRAY_RESERVE(&queue->places, hole + 1))
             return false;
-        queue->heap.items[hole].place = queue->places.count++;
+        queue->heap.items[hole].place = (uint32_t)queue->places.count++;
     }
     QueueKey *keys = queue->heap.items;
-    QueueKey key = {hit_rank(queued->event.state.time), queued->number, keys[hole].place};
+    QueueKey key = {hit_rank(queued->event.state.time), queued->number, keys[hole].place, id_slot(queued->bullet)};
     queue->places.items[key.place] = *queued;
     for (; hole > 0 && comes_first(key, keys[(hole - 1) / 2]); hole = (hole - 1) / 2)
         keys[hole] = keys[(hole - 1) / 2];
@@ -25,7 +25,7 @@ bool queue_push(EventQueue *queue, const QueuedEvent *queued) {
     return true;
 }
 
-bool queue_pop(EventQueue *queue, QueuedEvent *queued) {
+bool queue_pop(EventQueue *queue, const BulletPool *pool, QueuedEvent *queued) {
     if (queue->heap.count == 0) return false;
     QueueKey *keys = queue->heap.items;
     size_t count = --queue->heap.count, hole = 0;
@@ -38,6 +38,8 @@ bool queue_pop(EventQueue *queue, QueuedEvent *queued) {
     keys[hole] = last;
     keys[count] = first;
     *queued = queue->places.items[first.place];
+    prefetch(&queue->places.items[keys[0].place], sizeof *queued + CACHE_LINE);
+    prefetch(pool_at(pool, keys[0].slot), sizeof(Bullet));
     return true;
 }
 
@@ -153,8 +155,8 @@ CaromImpact *impact_copy(const CaromImpact *impact) {
 
 static int compare_records(const void *left, const void *right) {
     const EventRecord *a = left, *b = right;
-    QueueKey first = {hit_rank(a->event.time), a->event.bullet.number, 0};
-    QueueKey second = {hit_rank(b->event.time), b->event.bullet.number, 0};
+    QueueKey first = {hit_rank(a->event.time), a->event.bullet.number, 0, 0};
+    QueueKey second = {hit_rank(b->event.time), b->event.bullet.number, 0, 0};
     if (comes_first(first, second)) return -1;
     return comes_first(second, first) ? 1 : (a->order > b->order) - (a->order < b->order);
 }

@@ -7,8 +7,8 @@
 /* False when memory runs out. */
 bool queue_push(EventQueue *queue, const QueuedEvent *queued);
 
-/* False when it is empty. */
-bool queue_pop(EventQueue *queue, QueuedEvent *queued);
+/* False when it is empty. It sends for the memory of the next event, and of its bullet. */
+bool queue_pop(EventQueue *queue, const BulletPool *pool, QueuedEvent *queued);
 
 /* An event of a bullet as it stands at the context's present time. */
 CaromEvent event_of(const StepContext *step, Bullet *bullet, CaromEventKind kind);

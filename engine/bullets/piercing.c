@@ -221,12 +221,18 @@ static bool charge_solid(const Line *line, Quote *quote, const Crossings *ahead)
     return true;
 }
 
+/* Whether the centre goes in through the surface that the ball touches. */
+static bool enters_at_once(const Line *line, const Crossings *ahead) {
+    double reach = bullet_radius(line->bullet) + CROSSING_GAP;
+    return ahead->hits.count > 0 && distance_past(ahead, 0, -reach) <= 0;
+}
+
 /* The line is the centre's if that enters the surface that was touched. A ball that only clips a
  * rim is measured along the line through the point of contact, sunk just into the body. */
 static Crossings crossings_of_passage(Line line, const Contact *contact) {
     Crossings ahead = crossings_ahead(&line, 0);
     double reach = bullet_radius(line.bullet) + CROSSING_GAP;
-    if (ahead.hits.count > 0 && distance_past(&ahead, 0, -reach) <= 0) return ahead;
+    if (enters_at_once(&line, &ahead)) return ahead;
     ARRAY_FREE(&ahead.hits);
 
     Vec3 sunk = vec3_add_scaled(contact->at.point, contact->at.normal, -CROSSING_GAP);
@@ -383,13 +389,14 @@ static double skimming_stride(double radius, const Passage *passage, const Cross
 }
 
 /* How far the bullet may go before the next look. */
-static double next_stride(const Line *line, Passage *passage) {
-    if (passage->depth == 0 && !touches(line)) return PASSAGE_IS_OVER;
+static double next_stride(const Line *line, Passage *passage, bool is_at_entry) {
+    if (passage->depth == 0 && !is_at_entry && !touches(line)) return PASSAGE_IS_OVER;
     if (line->speed == 0) return INFINITY;
     Crossings ahead = crossings_ahead(line, passage->depth);
     size_t out = crossing_out(&ahead, passage->depth);
     double stride;
-    if (passage->depth > 0 && out < ahead.hits.count) {
+    bool is_in = passage->depth > 0 || (is_at_entry && enters_at_once(line, &ahead));
+    if (is_in && out < ahead.hits.count) {
         stride = distance_past(&ahead, out, WELL_CLEAR);
     } else {
         passage->depth = 0; /* With no way out, what it went through was a sheet after all. */
@@ -414,8 +421,9 @@ static double review(const StepContext *step, Bullet *bullet, Passage *passage,
         return passage->exit.state == EXIT_AHEAD ? passage->exit.time - state->time : INFINITY;
     }
     Line line = line_through(step, bullet, collider, state);
+    bool is_at_entry = passage->pierced && !passage->crossed && vec3_equal(passage->anchor, line.origin);
     count_crossings(&line, passage);
-    double stride = next_stride(&line, passage);
+    double stride = next_stride(&line, passage, is_at_entry);
     if (stride == PASSAGE_IS_OVER) return PASSAGE_IS_OVER;
     if (passage->crossed && passage->depth == 0) reach_exit(passage);
     bool is_straight = vec3_is_zero(forces->pull) && !forces->vary && !collider->moving;
