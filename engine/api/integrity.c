@@ -15,6 +15,52 @@ static uint64_t hash_colliders(uint64_t hash, const Colliders *all) {
     return hash;
 }
 
+static uint64_t hash_id(const World *world, uint64_t hash, CaromId id) {
+    return hash_integer(hash, collider_rank(collider_by_id(world, id)));
+}
+
+static uint64_t hash_ids(const World *world, uint64_t hash, const IdList *ids) {
+    for (size_t i = 0; i < ids->count; i++) hash = hash_id(world, hash, ids->items[i]);
+    return hash_integer(hash, ids->count);
+}
+
+static uint64_t hash_extras(const World *world, uint64_t hash, const Extras *extras) {
+    const Homing *homing = &extras->homing;
+    hash =
+        hash_vec3(hash, vec3(extras->penetration_spent, extras->damage_share, extras->is_stopped));
+    hash = hash_vec3(hash, vec3(homing->has_target, homing->is_drawn_in, homing->is_extending));
+    hash = hash_id(world, hash_vec3(hash, homing->point), homing->target);
+    for (int i = 0; i < extras->support_count; i++)
+        hash = hash_id(world, hash_vec3(hash, extras->supports[i].normal),
+                       extras->supports[i].collider);
+    for (size_t i = 0; i < extras->passages.count; i++) {
+        const Passage *passage = &extras->passages.items[i];
+        hash = hash_vec3(hash, vec3(passage->pierced, passage->depth, passage->exit.speed_share));
+        hash = hash_id(world, hash, passage->collider);
+    }
+    for (size_t i = 0; i < extras->paid.count; i++) {
+        const Stretch *paid = &extras->paid.items[i];
+        hash = hash_vec3(hash, vec3(paid->begin, paid->end, paid->hardness));
+    }
+    hash = hash_id(world, hash_id(world, hash, extras->before_muzzle), extras->hops_on);
+    return hash_ids(world, hash_ids(world, hash, &extras->volumes), &extras->ignored);
+}
+
+static uint64_t hash_bullet(const StepContext *step, Bullet *bullet) {
+    static const Extras NONE = {.damage_share = 1};
+    FlightState state = bullet_state(step, bullet, step->now);
+    uint64_t hash = hash_integer(bullet->number, bullet->rules->digest);
+    hash =
+        hash_integer(hash, (uint64_t)bullet->bounces << 3 | bullet->motion << 1 | bullet->decayed);
+    hash = hash_integer(hash, collider_rank(bullet->owner));
+    hash = hash_double(hash_double(hash, bullet->birth), state.distance);
+    hash = hash_vec3(hash_vec3(hash, state.position), state.velocity);
+    /* Extras that hold nothing of note hash as none do. */
+    if (!bullet->extras) return hash;
+    return hash + hash_extras(step->world, hash, bullet->extras) -
+           hash_extras(step->world, hash, &NONE);
+}
+
 /* Sums, so that neither the order of the pool nor that of the projectiles' making matters. */
 static uint64_t hash_bullets(uint64_t hash, Bullets *all) {
     StepContext step = step_context(all);

@@ -106,28 +106,30 @@ CaromSnapshotId carom_snapshot(CaromWorld *world, CaromError *error) {
 typedef ARRAY(Extras *) ExtrasList;
 
 /* Most bullets outlive a rollback, and keep the memory of their extras. Those get NULL here. */
-static bool copy_all_extras(const BulletPool *pool, const Snapshot *snapshot, ExtrasList *copies) {
-    if (!ARRAY_RESERVE(copies, snapshot->extras_count)) return false;
-    for (size_t i = 0; copies->count < snapshot->extras_count; i++) {
+static bool make_room_for_extras(const BulletPool *pool, const Snapshot *snapshot,
+                                 ExtrasList *made) {
+    if (!ARRAY_RESERVE(made, snapshot->extras_count)) return false;
+    for (size_t i = 0; made->count < snapshot->extras_count; i++) {
         const Bullet *saved = &snapshot->bullets.items[i];
         if (!saved->extras) continue;
         const Bullet *living = pool_find(pool, saved->id);
-        bool keeps = living && living->extras && extras_have_room(living->extras, saved->extras);
-        Extras *copy = keeps ? NULL : extras_copy(saved->extras);
-        if (!keeps && !copy) return false;
-        copies->items[copies->count++] = copy;
+        Extras *kept = living ? living->extras : NULL, *room = kept ? kept : extras_new();
+        made->items[made->count++] = kept ? NULL : room;
+        if (!room || !extras_make_room(room, saved->extras)) return false;
     }
     return true;
 }
 
-static void take_over_extras(BulletPool *pool, const Snapshot *snapshot, ExtrasList *copies) {
-    for (size_t i = 0, done = 0; done < copies->count; i++) {
+static void fill_extras(BulletPool *pool, const Snapshot *snapshot, ExtrasList *all) {
+    for (size_t i = 0, done = 0; done < all->count; i++) {
         const Bullet *saved = &snapshot->bullets.items[i];
-        if (!saved->extras || copies->items[done++]) continue;
-        Bullet *living = pool_at(pool, id_slot(saved->id));
-        extras_assign(living->extras, saved->extras);
-        copies->items[done - 1] = living->extras;
-        living->extras = NULL;
+        if (!saved->extras) continue;
+        if (!all->items[done]) {
+            Bullet *living = pool_at(pool, id_slot(saved->id));
+            all->items[done] = living->extras;
+            living->extras = NULL;
+        }
+        extras_assign(all->items[done++], saved->extras);
     }
 }
 
@@ -173,13 +175,13 @@ bool carom_restore(CaromWorld *world, CaromSnapshotId id, CaromError *error) {
     const Snapshot *snapshot = find_living(world, id, CAROM_SNAPSHOT, error);
     if (!snapshot) return false;
     ExtrasList extras = {0};
-    bool restored = copy_all_extras(&world->bullets.pool, snapshot, &extras) &&
+    bool restored = make_room_for_extras(&world->bullets.pool, snapshot, &extras) &&
                     ARRAY_RESERVE(&world->bullets.projectiles, snapshot->projectiles.count) &&
                     ARRAY_RESERVE(&world->presences, snapshot->presences.count) &&
                     colliders_restore(&world->world, &snapshot->colliders);
     if (restored) {
         double time_before = world->world.now;
-        take_over_extras(&world->bullets.pool, snapshot, &extras);
+        fill_extras(&world->bullets.pool, snapshot, &extras);
         restore_bullets(&world->bullets.pool, snapshot, extras.items);
         restore_the_rest(world, snapshot);
         Observer *observer = world->bullets.observer;

@@ -15,64 +15,38 @@ Extras *extras_new(void) {
     return extras;
 }
 
+/* All else in the extras is plain data. */
+#define FOR_EACH_LIST(DO) DO(passages) DO(paid) DO(volumes) DO(ignored)
+
 void extras_free(Extras *extras) {
     if (!extras) return;
-    ARRAY_FREE(&extras->passages);
-    ARRAY_FREE(&extras->paid);
-    ARRAY_FREE(&extras->volumes);
-    ARRAY_FREE(&extras->ignored);
+#define FREE(list) ARRAY_FREE(&extras->list);
+    FOR_EACH_LIST(FREE)
     free(extras);
 }
 
-/* Gives a copied array items of its own. After a failure it has none. */
-#define OWN_ITEMS(array)                                                                           \
-    own_items(&(array).items, &(array).capacity, (array).count, sizeof *(array).items)
-
-static bool own_items(void *items_pointer, size_t *capacity, size_t count, size_t item_size) {
-    void *shared, *own = count ? malloc(count * item_size) : NULL;
-    memcpy(&shared, items_pointer, sizeof shared);
-    if (own) memcpy(own, shared, count * item_size);
-    memcpy(items_pointer, &own, sizeof own);
-    *capacity = count;
-    return own || !count;
+bool extras_make_room(Extras *to, const Extras *from) {
+    bool fits = true;
+#define RESERVE(list) fits = fits && ARRAY_RESERVE(&to->list, from->list.count);
+    FOR_EACH_LIST(RESERVE)
+    return fits;
 }
 
-Extras *extras_copy(const Extras *extras) {
-    Extras *copy = malloc(sizeof *copy);
-    if (!copy) return NULL;
-    *copy = *extras;
-    bool whole = OWN_ITEMS(copy->passages);
-    whole &= OWN_ITEMS(copy->paid);
-    whole &= OWN_ITEMS(copy->volumes);
-    whole &= OWN_ITEMS(copy->ignored);
-    if (!whole) extras_free(copy);
-    return whole ? copy : NULL;
+void extras_assign(Extras *to, const Extras *from) {
+#define KEEP(list) __auto_type list = to->list;
+    FOR_EACH_LIST(KEEP)
+    *to = *from;
+#define REFILL(list) (to->list = list, ARRAY_ASSIGN(&to->list, &from->list));
+    FOR_EACH_LIST(REFILL)
 }
 
 #define ITEMS_SIZE(array) ((array).count * sizeof *(array).items)
 
-bool extras_have_room(const Extras *to, const Extras *from) {
-    return to->passages.capacity >= from->passages.count && to->paid.capacity >= from->paid.count &&
-           to->volumes.capacity >= from->volumes.count &&
-           to->ignored.capacity >= from->ignored.count;
-}
-
-#define REFILL(list, own) (ARRAY_ASSIGN(&(own), &(list)), (list) = (own))
-
-void extras_assign(Extras *to, const Extras *from) {
-    __auto_type passages = to->passages;
-    __auto_type paid = to->paid;
-    IdList volumes = to->volumes, ignored = to->ignored;
-    *to = *from;
-    REFILL(to->passages, passages);
-    REFILL(to->paid, paid);
-    REFILL(to->volumes, volumes);
-    REFILL(to->ignored, ignored);
-}
-
 size_t extras_frozen_size(const Extras *extras) {
-    return sizeof *extras + ITEMS_SIZE(extras->passages) + ITEMS_SIZE(extras->paid) +
-           ITEMS_SIZE(extras->volumes) + ITEMS_SIZE(extras->ignored);
+    size_t size = sizeof *extras;
+#define MEASURE(list) size += ITEMS_SIZE(extras->list);
+    FOR_EACH_LIST(MEASURE)
+    return size;
 }
 
 /* All the pieces have one alignment, so they need no padding. */
@@ -85,10 +59,8 @@ static void *place(char **room, const void *from, size_t size) {
 
 Extras *extras_freeze(const Extras *extras, char **room) {
     Extras *copy = place(room, extras, sizeof *extras);
-    copy->passages.items = place(room, extras->passages.items, ITEMS_SIZE(extras->passages));
-    copy->paid.items = place(room, extras->paid.items, ITEMS_SIZE(extras->paid));
-    copy->volumes.items = place(room, extras->volumes.items, ITEMS_SIZE(extras->volumes));
-    copy->ignored.items = place(room, extras->ignored.items, ITEMS_SIZE(extras->ignored));
+#define PLACE(list) copy->list.items = place(room, extras->list.items, ITEMS_SIZE(extras->list));
+    FOR_EACH_LIST(PLACE)
     return copy;
 }
 

@@ -145,14 +145,12 @@ static inline bool is_news_to(const Collider *collider, const Bullet *bullet) {
     return (int32_t)(collider->edit_number - bullet->edits_at_launch) > 0;
 }
 
-/* Each is NULL when memory runs out. */
+/* NULL when memory runs out. */
 Extras *extras_new(void);
-Extras *extras_copy(const Extras *extras);
-
 void extras_free(Extras *extras);
 
-/* Makes `to` a copy without allocating, which it must have room for. */
-bool extras_have_room(const Extras *to, const Extras *from);
+/* A copy takes these two steps. Only the first can fail, and it changes nothing that matters. */
+bool extras_make_room(Extras *to, const Extras *from);
 void extras_assign(Extras *to, const Extras *from);
 
 /* A copy that is only ever read, placed with all its lists at `*room`, which moves on by its size.

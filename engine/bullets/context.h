@@ -194,7 +194,4 @@ FlightState bullet_state(const StepContext *step, Bullet *bullet, double time);
 
 CaromBulletInfo bullet_info(const Bullet *bullet, const FlightState *state);
 
-/* Of the bullet's state that decides its future. */
-uint64_t hash_bullet(const StepContext *step, Bullet *bullet);
-
 void bullets_free(Bullets *bullets);

@@ -2,8 +2,9 @@
 
 #include "base/text_block.h"
 
+/* It takes no branch, which on the way down a heap would be a coin's toss. */
 static bool comes_first(QueueKey a, QueueKey b) {
-    return a.rank != b.rank ? a.rank < b.rank : a.number < b.number;
+    return (a.rank < b.rank) | ((a.rank == b.rank) & (a.number < b.number));
 }
 
 /* Keys past the end of the heap name the places that are free, so a tick of a million bounces
@@ -16,7 +17,8 @@ bool queue_push(EventQueue *queue, const QueuedEvent *queued) {
         queue->heap.items[hole].place = (uint32_t)queue->places.count++;
     }
     QueueKey *keys = queue->heap.items;
-    QueueKey key = {hit_rank(queued->event.state.time), queued->number, keys[hole].place, id_slot(queued->bullet)};
+    QueueKey key = {hit_rank(queued->event.state.time), queued->number, keys[hole].place,
+                    id_slot(queued->bullet)};
     queue->places.items[key.place] = *queued;
     for (; hole > 0 && comes_first(key, keys[(hole - 1) / 2]); hole = (hole - 1) / 2)
         keys[hole] = keys[(hole - 1) / 2];

@@ -164,8 +164,8 @@ static Vec3 muzzle_velocity(const Bullet *bullet, const CaromShot *shot, Random 
     if (!shot->has_velocity) {
         Vec3 direction = vec3_in(shot->direction);
         if (vec3_magnitude(direction) < 0x1p-400) direction = vec3_scale(direction, 0x1p600);
-        velocity =
-            vec3_scale(vec3_normalized(direction), rules->speed == 0 && rules->thrust > 0 ? 1e-9 : rules->speed);
+        velocity = vec3_scale(vec3_normalized(direction),
+                              rules->speed == 0 && rules->thrust > 0 ? 1e-9 : rules->speed);
     }
     if (random && rules->spread_deg > 0) velocity = spread(random, velocity, rules->spread_deg);
     if (!bullet->owner || rules->inherit_velocity == 0) return velocity;

@@ -421,7 +421,8 @@ static double review(const StepContext *step, Bullet *bullet, Passage *passage,
         return passage->exit.state == EXIT_AHEAD ? passage->exit.time - state->time : INFINITY;
     }
     Line line = line_through(step, bullet, collider, state);
-    bool is_at_entry = passage->pierced && !passage->crossed && vec3_equal(passage->anchor, line.origin);
+    bool is_at_entry =
+        passage->pierced && !passage->crossed && vec3_equal(passage->anchor, line.origin);
     count_crossings(&line, passage);
     double stride = next_stride(&line, passage, is_at_entry);
     if (stride == PASSAGE_IS_OVER) return PASSAGE_IS_OVER;

@@ -203,7 +203,8 @@ void bullets_fly(Bullets *bullets) {
     run_pass(&step);
     colliders_forget_edits(step.world);
     finish_ended(&step);
-    for (QueuedEvent queued; queue_pop(&bullets->queue, &bullets->pool, &queued);) handle_queued(&step, &queued);
+    for (QueuedEvent queued; queue_pop(&bullets->queue, &bullets->pool, &queued);)
+        handle_queued(&step, &queued);
     records_sort(&bullets->records, first_record);
 }
 

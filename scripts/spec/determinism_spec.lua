@@ -2,7 +2,7 @@ local carom = require "carom"
 
 -- Recorded from a run, not derived: it shows that builds and machines agree, and that a change to the simulation, which
 -- parts every saved recording from its hashes, is meant. CI also runs this file on other compilers and settings.
-local GOLDEN_HASH = "673c3de8a15d70bd"
+local GOLDEN_HASH = "36d3ce5b047855d4"
 
 local PROJECTILES = {
   { speed = 300, penetration = 0.5, bounciness = 0.6, ricochet_deg = 20, decay_distance = 20, lifetime = 1 },

@@ -1,5 +1,5 @@
 /* native.trails. scripts/carom/viewer/trails.lua describes each function. */
-#include "bullets/trails.h"
+#include "analysis/trails.h"
 
 #include "bullets/step.h"
 #include "lua/analysis/core.h"

@@ -1,4 +1,4 @@
-#include "bullets/trails.h"
+#include "analysis/trails.h"
 
 #include "bullets/events.h"
 
