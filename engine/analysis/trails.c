@@ -93,6 +93,7 @@ static Trail *open_trail(Trails *trails, const Bullet *bullet) {
     Trail *trail = bullet->number >= trails->oldest ? slot_of(trails, bullet->number) : NULL;
     if (!trail || trail->bullet != bullet->id) return NULL;
     trails->bytes -= bytes_of(trail);
+    trail->changed_tick = trails->bullets->world->tick;
     return trail;
 }
 
@@ -188,6 +189,7 @@ static void go_back(Trails *trails, Trail *trail, double time_before) {
         drop(trails, trail->number);
         return;
     }
+    if (trail->changed_tick < trails->bullets->world->tick) return;
     trails->bytes -= bytes_of(trail);
     cut_back(trail, now);
     if (trail->known_until >= now) trail->known_until = INFINITY;

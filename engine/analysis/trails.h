@@ -28,8 +28,9 @@ typedef ARRAY(TrailHit) TrailHits;
 typedef struct {
     CaromBulletId bullet;
     uint64_t number;
-    Collider *owner; /* Retained. May be NULL. */
-    ARRAY(Leg) legs; /* Never empty. */
+    int64_t changed_tick; /* The last in which anything was added. */
+    Collider *owner;      /* Retained. May be NULL. */
+    ARRAY(Leg) legs;      /* Never empty. */
     TrailHits contacts;
     double known_until; /* When it ended, or outgrew its limit; until then, infinity. */
 

@@ -39,14 +39,14 @@ local BUDGET_BYTES, MOST_KEPT = 192 << 20, 40
 
 ---A step back runs about one gap at most. Where checkpoints are slow to take, it is widened to save time: threefold
 ---while that leaves a step quick, and in any case so that taking them is at most half of the work.
-local LEAST_GAP_SECONDS, WIDE_GAP_SECONDS, GAPS_IN_A_TAKING = 0.008, 0.012, 3
+local LEAST_GAP_SECONDS, WIDE_GAP_SECONDS, GAPS_IN_A_TAKING = 0.006, 0.01, 3
 
 ---Far from the present, they are spread evenly, as if nothing were further off than this share of the run.
 local FAR_SHARE = 1 / 8
 
 ---What one step spends on filling. That begins so many times earlier than it must, since the slices leave gaps of their
 ---own, and a slow frame takes several steps at once. It needs room for a few checkpoints.
-local SLICE_SECONDS, HEAD_START, LEAST_TO_FILL = 0.008, 6, 5
+local SLICE_SECONDS, HEAD_START, LEAST_TO_FILL = 0.006, 6, 5
 
 local RUN_UP_TICKS, RUN_UP_SECONDS = 600, 0.1
 
@@ -123,13 +123,24 @@ function Checkpoints:least_needed(present)
   return choice
 end
 
+---A snapshot has the garbage collector do work in step with its size. These are closed when they are dropped, so that
+---would only double the time that a large one takes.
+---@param world carom.World
+---@return carom.Snapshot
+local function snapshot_of(world)
+  collectgarbage("stop")
+  local taken, result = pcall(world.snapshot, world)
+  collectgarbage("restart")
+  return taken and result or error(result, 0)
+end
+
 ---@return carom.Checkpoint?
 function Checkpoints:take()
   local started = os.clock()
   local image, worlds, bytes = heap.save(self.run, fence_for(self.run))
   local checkpoint = image and { tick = self.run.tick, spent = self.spent, image = image, snapshots = {} }
   for _, world in ipairs(worlds or {}) do
-    checkpoint.snapshots[world] = world:snapshot()
+    checkpoint.snapshots[world] = snapshot_of(world)
     bytes = bytes + checkpoint.snapshots[world].bytes
   end
   if checkpoint then checkpoint.bytes = bytes end
@@ -191,8 +202,11 @@ end
 ---Runs a slice of the most urgent gap, if there is one. That leaves the run there, so a `restore` must follow.
 ---@param present integer
 function Checkpoints:fill(present)
-  local place = self:most_urgent(present)
+  local place, slack = self:most_urgent(present)
   if not place then return end
+  -- While there is time, the work is left to the steps that have little of their own to run.
+  local latest = self:before(present) --[[@as carom.Checkpoint]]
+  if slack > HEAD_START / 2 and (present - latest.tick) * latest.pace > self.gap / 2 then return end
   local run, from, to = self.run, self.kept[place - 1], self.kept[place]
   from.is_dead_end = true -- It stays so if a tick fails.
   self:restore(from)

@@ -6,6 +6,7 @@ local system = require "carom.system"
 ---@field queries integer
 ---@field cells_visited integer
 ---@field triangle_tests integer
+---@field hits integer
 
 ---@class carom.Meter
 ---@field costs carom.TickCost[] of the latest ticks, oldest first
@@ -40,7 +41,7 @@ function Meter:step(run)
   local before, started = run.world:stats(), system.clock()
   run:step()
   local cost, after = { milliseconds = 1000 * (system.clock() - started) }, run.world:stats()
-  for _, name in ipairs { "queries", "cells_visited", "triangle_tests" } do
+  for _, name in ipairs { "queries", "cells_visited", "triangle_tests", "hits" } do
     cost[name] = after[name] >= before[name] and after[name] - before[name] or after[name]
   end
   if #self.costs == Meter.TICKS_KEPT then table.remove(self.costs, 1) end

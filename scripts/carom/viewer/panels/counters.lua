@@ -51,7 +51,8 @@ return {
     local fps = viewer.frame_seconds and ("%.0f"):format(1 / viewer.frame_seconds) or "-"
     pair(ui, "FPS", fps, "queries a tick", counted(meter:mean("queries")))
     pair(ui, "bullets", counted(stats.bullets), "cells visited", counted(meter:mean("cells_visited")))
-    pair(ui, "hits", counted(stats.hits), "triangle tests", counted(meter:mean("triangle_tests")))
+    local hits = meter:mean("hits") * viewer.session.run.world.tick_rate -- A total would count rewound ticks too.
+    pair(ui, "hits/s", counted(hits), "triangle tests", counted(meter:mean("triangle_tests")))
     if viewer.now > 0 then graph(ui, meter) end
   end,
 }
