@@ -99,20 +99,22 @@ bool scan_decimal(Scanner *text, bool comma_is_point, double *number) {
     if (*at == 'e' || *at == 'E') at = take_integer(at + 1, &exponent);
     if (!at) return false;
     decimal.exponent += exponent;
-    double size = decimal_value(decimal);
+    double size = number ? decimal_value(decimal) : 0;
     if (!isfinite(size)) return false;
-    *number = negative ? 0 - size : size;
+    if (number) *number = negative ? 0 - size : size;
     text->at = at;
     return true;
 }
 
 bool scan_number(Scanner *text, double *number) {
     scan_blanks(text);
-    Scanner ahead = *text;
-    double value;
-    if (!scan_decimal(&ahead, true, &value) || !ends_number(ahead.at)) return false;
-    *text = ahead;
-    *number = value;
+    const char *start = text->at;
+    double value = 0;
+    if (!scan_decimal(text, true, number ? &value : NULL) || !ends_number(text->at)) {
+        text->at = start;
+        return false;
+    }
+    if (number) *number = value;
     return true;
 }
 

@@ -45,7 +45,7 @@ Slice scan_rest_of_line(Scanner *text);            /* Less the blanks at its end
 void scan_next_line(Scanner *text);
 
 /* False, having read nothing, unless a finite number stands here as a whole word. A comma may be
- * its decimal point. The locale plays no part. */
+ * its decimal point. The locale plays no part. With NULL for `number`, it is only skipped. */
 bool scan_number(Scanner *text, double *number);
 
 /* These two read as much as can belong to a number, whatever follows it. */

@@ -33,10 +33,11 @@ static bool expect(Scanner *text, char wanted, Error *error) {
     return accept(text, wanted) || scan_fail_expected(text, quoted, error);
 }
 
+/* `numbers` is NULL for those that are only to be skipped. */
 static bool read_numbers(Scanner *text, double *numbers, int count, Error *error) {
     for (int i = 0; i < count; i++) {
         peek(text);
-        if (!scan_expect_number(text, &numbers[i], error)) return false;
+        if (!scan_expect_number(text, numbers ? &numbers[i] : NULL, error)) return false;
     }
     return true;
 }
@@ -85,17 +86,15 @@ static bool read_texture(Scanner *text, Slice *name, Error *error) {
 
 /* Quake 3's brushDef puts a matrix before the texture's name. */
 static bool skip_texture_matrix(Scanner *text, Error *error) {
-    double row[3];
-    return expect(text, '(', error) && read_bracketed(text, "()", row, 3, error) &&
-           read_bracketed(text, "()", row, 3, error) && expect(text, ')', error);
+    return expect(text, '(', error) && read_bracketed(text, "()", NULL, 3, error) &&
+           read_bracketed(text, "()", NULL, 3, error) && expect(text, ')', error);
 }
 
 static bool skip_alignment(Scanner *text, Error *error) {
-    double numbers[STANDARD_TEXTURE_NUMBERS];
-    if (peek(text) != '[') return read_numbers(text, numbers, STANDARD_TEXTURE_NUMBERS, error);
+    if (peek(text) != '[') return read_numbers(text, NULL, STANDARD_TEXTURE_NUMBERS, error);
     for (int axis = 0; axis < 2; axis++)
-        if (!read_bracketed(text, "[]", numbers, 4, error)) return false;
-    return read_numbers(text, numbers, VALVE_TEXTURE_NUMBERS, error);
+        if (!read_bracketed(text, "[]", NULL, 4, error)) return false;
+    return read_numbers(text, NULL, VALVE_TEXTURE_NUMBERS, error);
 }
 
 /* Reads the first `count` numbers in parentheses, and skips any others. */

@@ -238,12 +238,8 @@ end
 ---@param counts integer[] the triangles of each of the model's surfaces
 ---@return carom.MapLines
 local function lines_of(model, group, counts)
-  local numbers, found, first, previous = {}, { firsts = {}, lines = {}, files = {} }, 1, nil
-  for _, planned in ipairs(group.surfaces) do
-    table.move(planned.sources, 1, #planned.sources, #numbers + 1, numbers)
-  end
-  table.sort(numbers)
-  for _, number in ipairs(numbers) do
+  local found, first, previous = { firsts = {}, lines = {}, files = {} }, 1, nil
+  for _, number in ipairs(group.sources) do
     local node, at = model.surfaces[number].node, #found.firsts + 1
     if node ~= previous and counts[number] > 0 then
       found.firsts[at], found.lines[at], found.files[at], previous = first, node.line or 0, node.file, node

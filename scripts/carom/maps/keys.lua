@@ -9,10 +9,11 @@ local LARGEST = 1e12
 ---@return number[] numbers empty unless each word is one
 function keys.numbers(value)
   local numbers = {}
+  if value == nil then return numbers end
   for _, item in ipairs(type(value) == "table" and value or { value }) do
     for word in tostring(item):gmatch("%S+") do
-      local number = tonumber((word:gsub(",", ".")))
-      if not number or math.abs(number + 0.0) > LARGEST then return {} end
+      local number = tonumber(word) or tonumber((word:gsub(",", ".")))
+      if not number or number > LARGEST or number < -LARGEST then return {} end
       numbers[#numbers + 1] = number + 0.0
     end
   end
@@ -22,7 +23,7 @@ end
 ---@param value any
 ---@return number?
 function keys.number(value)
-  return keys.numbers(value)[1]
+  return value ~= nil and keys.numbers(value)[1] or nil
 end
 
 ---@param value any
@@ -57,10 +58,24 @@ end
 ---@param patterns string[]
 ---@return boolean
 function keys.matches_any(text, patterns)
-  for _, pattern in ipairs(patterns) do
-    if text:find(pattern) then return true end
+  for at = 1, #patterns do
+    if text:find(patterns[at]) then return true end
   end
   return false
+end
+
+---A table that works out the answer for each key once. A map has far fewer classes and textures than things.
+---@generic K, T
+---@param answer fun(key: K): T
+---@return table<K, T>
+function keys.answers(answer)
+  return setmetatable({}, {
+    __index = function(known, key)
+      local found = answer(key)
+      known[key] = found
+      return found
+    end,
+  })
 end
 
 ---The first few of a list, for a warning.

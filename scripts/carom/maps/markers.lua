@@ -3,6 +3,8 @@ local keys = require "carom.maps.keys"
 
 local markers = {}
 
+local NOTHING = {}
+
 ---The first row that fits decides, so `weapon_spawn` is a pickup. Names and classes are compared in lower case.
 ---@type { kind: string|false, [integer]: string }[]
 local KINDS = {
@@ -41,12 +43,13 @@ function markers.kinds_in(model)
   local kinds, held = {}, {}
   for at = #model.nodes, 1, -1 do
     local node = model.nodes[at]
-    local within = held[node] or {}
+    local within = held[node]
     if node.position and node.role and node.name then
-      local kind = markers.kind_of(node.name, node.properties or {}, model.game ~= nil)
+      local kind = node.kind or not node.is_entity and markers.kind_of(node.name, node.properties or {})
+      within = within or kind and {}
       if kind and not within[kind] then kinds[node], within[kind] = kind, true end
     end
-    for kind in pairs(node.parent and within or {}) do
+    for kind in pairs(node.parent and within or NOTHING) do
       held[node.parent] = held[node.parent] or {}
       held[node.parent][kind] = true
     end

@@ -29,6 +29,7 @@ local system = require "carom.system"
 ---@field stated_role? carom.Role what the file itself says that it is for
 ---@field file? string the one that it came from, if the map only places it
 ---@field is_entity? boolean of a Quake-family map
+---@field kind? string an entity's, as a marker
 ---@field is_model? boolean it is a surface of a `misc_model`
 ---@field liquid? string its shape is also a region of this
 ---@field role? carom.Role nil for what is left out

@@ -1,6 +1,7 @@
 -- Decides which body each of a model's surfaces goes into, on which layers, and with what names.
 local copy = require "carom.copy"
 local files = require "carom.files"
+local keys = require "carom.maps.keys"
 local rules = require "carom.maps.rules"
 
 ---The triangles of one object that share their layers.
@@ -12,6 +13,7 @@ local rules = require "carom.maps.rules"
 ---@field is_declared? boolean the designer chose its layers, by a name, a texture or a property
 ---@field layers string[]
 ---@field surfaces carom.PlannedSurface[]
+---@field sources integer[] the model's surfaces that are in it, in order
 ---@field surface_by_key table<string, carom.PlannedSurface>
 
 local ALL_LAYERS = { "ground", "wall", "shot", "render" }
@@ -68,27 +70,34 @@ end
 ---@param surface carom.ModelSurface
 ---@param entry carom.MapEntry
 ---@param map_rules carom.MapRule[]
----@return string[] layers
+---@return string[]? layers those that a rule gives it
 ---@return carom.PlannedSurface
 local function resolve(surface, entry, map_rules)
   local node = surface.node
   local object, property = node.body.name or entry.name, inherited(node, "material")
   local material = entry.material or type(property) == "string" and property or surface.material
   local ruled_layers, ruled_material = rules.apply(map_rules, object, material, entry.name, surface.material)
-  local planned = { object = object, material = ruled_material or material, color = surface.color, sources = {} }
-  return ruled_layers or layers_of(node, entry), planned
+  return ruled_layers, { object = object, material = ruled_material or material, color = surface.color, sources = {} }
 end
 
 ---@param group carom.Group
 ---@param planned carom.PlannedSurface
----@param source integer
-local function add_surface(group, planned, source)
-  local key = ("%s\0%s\0%s"):format(planned.object or "", planned.material or "", planned.color)
+---@return carom.PlannedSurface planned the group's own that is like it
+local function surface_in(group, planned)
+  local color = planned.color and string.pack("ddd", planned.color:unpack()) or ""
+  local key = (planned.object or "") .. "\0" .. (planned.material or "") .. "\0" .. color
   if not group.surface_by_key[key] then
     group.surface_by_key[key] = planned
     table.insert(group.surfaces, planned)
   end
-  table.insert(group.surface_by_key[key].sources, source)
+  return group.surface_by_key[key]
+end
+
+---@param group carom.Group
+---@param planned carom.PlannedSurface one of the group's
+---@param source integer
+local function add_source(group, planned, source)
+  planned.sources[#planned.sources + 1], group.sources[#group.sources + 1] = source, source
 end
 
 ---@param groups carom.Group[] those of one object
@@ -98,7 +107,7 @@ local function group_for(groups, group)
   local layers = group.layers
   local key = group.is_region and "region" or table.concat(layers, "\0") .. "\0" .. tostring(group.is_declared)
   if groups[key] then return groups[key] end
-  group.surfaces, group.surface_by_key, groups[key] = {}, {}, group
+  group.surfaces, group.sources, group.surface_by_key, groups[key] = {}, {}, {}, group
   -- The one on the most layers comes first, and so answers to the object's name.
   table.insert(groups, groups[1] and #layers > #groups[1].layers and 1 or #groups + 1, group)
   return group
@@ -110,34 +119,72 @@ local function name_of_file(model)
   return model.family ~= "box" and files.name_of(model.path):match("^(.*)%.") or nil
 end
 
+---Where the surfaces go that have one object, role, material and colour.
+---@class carom.Destination
+---@field role carom.Role
+---@field color? carom.Vec3
+---@field group? carom.Group nil for those that are on no layer
+---@field planned? carom.PlannedSurface
+
+---@param model carom.Model
+---@param surface carom.ModelSurface
+---@param entry carom.MapEntry
+---@param map_rules carom.MapRule[]
+---@param objects table<table, carom.Group[]> the groups of each owner, and a list of the same
+---@return carom.Destination
+local function destination_of(model, surface, entry, map_rules, objects)
+  local node = surface.node
+  local is_region = node.role == "region"
+  local owner = entry.name and not is_region and entry or node.body --[[@as table]]
+  local layers, planned = resolve(surface, entry, map_rules)
+  layers = layers or layers_of(node, entry)
+  if not objects[owner] then
+    objects[owner] = {}
+    objects[#objects + 1] = objects[owner]
+  end
+  if not (layers[1] or is_region or node.role == "solid") then return { role = node.role, color = surface.color } end
+  local group = group_for(objects[owner], {
+    name = owner.name or name_of_file(model),
+    node = owner ~= entry and owner or nil,
+    layers = is_region and {} or layers,
+    is_region = is_region,
+    is_declared = node.role ~= "solid" or inherited(node, "layers") ~= nil,
+  })
+  return { role = node.role, color = surface.color, group = group, planned = surface_in(group, planned) }
+end
+
+---The surfaces of nodes with the same decider go the same way. That is their object, unless a node on the way up
+---has `layers` or a `material`.
+---@param node carom.Node
+---@return carom.Node
+local function decider_of(node)
+  local above = node ---@type carom.Node?
+  while above and above ~= node.body do
+    local properties = above.properties
+    if properties and (properties.layers ~= nil or properties.material ~= nil) then return above end
+    above = above.parent
+  end
+  return node.body
+end
+
 ---One body for each object, unless the entry has a name of its own: then they make one together.
 ---@param model carom.Model
 ---@param entry carom.MapEntry
 ---@param map_rules carom.MapRule[]
 ---@return carom.Group[]
 function plan.bodies(model, entry, map_rules)
-  local objects, by_owner = {}, {}
+  local objects, known = {}, keys.answers(function() return {} end)
   for number, surface in ipairs(model.surfaces) do
-    local node = surface.node
+    local node, material = surface.node, surface.material or ""
     local is_unused = number == 1 and #model.surfaces > 1 -- A reader that adds surfaces leaves the first empty.
     if node.role and not is_unused then
-      local is_region = node.role == "region"
-      local owner = entry.name and not is_region and entry or node.body --[[@as table]]
-      local layers, planned = resolve(surface, entry, map_rules)
-      if not by_owner[owner] then
-        by_owner[owner] = {}
-        objects[#objects + 1] = by_owner[owner]
+      local by_material = known[decider_of(node)]
+      local to = by_material[material]
+      if not (to and to.role == node.role and to.color == surface.color) then
+        to = destination_of(model, surface, entry, map_rules, objects)
+        by_material[material] = to
       end
-      if layers[1] or is_region or node.role == "solid" then
-        local group = group_for(by_owner[owner], {
-          name = owner.name or name_of_file(model),
-          node = owner ~= entry and owner or nil,
-          layers = is_region and {} or layers,
-          is_region = is_region,
-          is_declared = node.role ~= "solid" or inherited(node, "layers") ~= nil,
-        })
-        add_surface(group, planned, number)
-      end
+      if to.group then add_source(to.group, to.planned, number) end
     end
   end
   local groups = {}
@@ -162,7 +209,8 @@ function plan.liquids(model)
       by_owner[owner] = group_for({}, { name = name, properties = properties, layers = {}, is_region = true })
       groups[#groups + 1] = by_owner[owner]
     end
-    if node.liquid then add_surface(by_owner[owner], { material = surface.material, sources = {} }, number) end
+    local group = node.liquid and by_owner[owner]
+    if group then add_source(group, surface_in(group, { material = surface.material, sources = {} }), number) end
   end
   return groups
 end
@@ -176,8 +224,9 @@ function plan.solid(model)
   for number, surface in ipairs(model.surfaces) do
     if surface.node.role and surface.node.role ~= "region" then
       local layers, planned = resolve(surface, {}, {})
+      layers = layers or layers_of(surface.node, {})
       local is_solid = #layers > 1 or (#layers == 1 and layers[1] ~= "render")
-      if is_solid then add_surface(group, planned, number) end
+      if is_solid then add_source(group, surface_in(group, planned), number) end
     end
   end
   return groups

@@ -57,12 +57,12 @@ local TEXTURE_COLORS = {
 ---@param texture string
 ---@return carom.Vec3?
 local function color_of(texture)
-  local hash = 0
+  local hash, name = 0, texture:lower()
   for at = 1, #texture do
     hash = (hash * 31 + texture:byte(at)) % 101
   end
   for _, entry in ipairs(TEXTURE_COLORS) do
-    if texture:lower():find(entry[1], 1, true) then
+    if name:find(entry[1], 1, true) then
       return native.new_vec3(table.unpack(entry[2])) * (0.8 + 0.3 * hash / 100)
     end
   end
@@ -72,15 +72,17 @@ end
 ---@param properties table<string, string>
 ---@return number yaw_deg
 local function yaw_of(properties)
-  local angle = keys.number(properties.angle) or keys.numbers(properties.angles)[2]
-  angle = angle or keys.numbers(properties.mangle)[properties.classname:find("^light") and 1 or 2]
+  local angle = keys.number(properties.angle) or properties.angles and keys.numbers(properties.angles)[2]
+  local mangle = not angle and properties.mangle
+  if mangle then angle = keys.numbers(mangle)[properties.classname:find("^light") and 1 or 2] end
   return (angle ~= -1 and angle ~= -2 and angle or 0) - 90
 end
 
 ---@param properties table<string, string>
 ---@return carom.Vec3?
 local function origin_of(properties)
-  local origin = keys.vector(properties.origin or "0 0 0")
+  if not properties.origin then return native.new_vec3() end
+  local origin = keys.vector(properties.origin)
   return origin and keys.from_z_up(origin) / games.UNITS_PER_METRE
 end
 
@@ -95,68 +97,88 @@ local function pickup_middle(classname, game)
   return keys.from_z_up(native.new_vec3(offset)) / games.UNITS_PER_METRE
 end
 
+---What all the entities of one class have in common.
+---@class carom.EntityClass
+---@field name string in lower case
+---@field is_world boolean
+---@field role? carom.Role
+---@field passable_flag? integer
+---@field kind? string as a marker
+---@field middle? carom.Vec3 of a pickup, from its origin
+
+---@param written string
+---@param game carom.Game
+---@return carom.EntityClass
+local function class_of(written, game)
+  local name = written:lower()
+  local class = { name = name, is_world = keys.matches_any(name, WORLD_CLASSES), role = "solid" }
+  for _, row in ipairs(CLASS_ROLES) do
+    if class.role == "solid" and keys.matches_any(name, row) then class.role = row.role or nil end
+  end
+  class.passable_flag = game.name == "halflife" and PASSABLE_FLAGS[name] or nil
+  class.kind = markers.kind_of("", { classname = name })
+  class.middle = class.kind and class.kind ~= "spawn" and pickup_middle(name, game) or nil
+  return class
+end
+
 ---@param model carom.Model
----@param entity carom.Node
-local function make_marker(model, entity)
-  local properties = entity.properties --[[@as table<string, string>]]
-  local origin = origin_of(properties)
+---@param entity carom.Node its `pivot` is its origin
+---@param class carom.EntityClass
+local function make_marker(model, entity, class)
+  local origin = entity.pivot
   if not origin then
     local message = "skipped the entity on line %d, whose origin is not three numbers"
     return table.insert(model.warnings, message:format(entity.line))
   end
-  local kind = markers.kind_of("", properties)
-  local drop = kind == "spawn" and model.game.origin_height or 0
-  entity.center = kind and kind ~= "spawn" and origin + pickup_middle(keys.classname(properties), model.game) or nil
-  entity.position = origin - { 0, drop / games.UNITS_PER_METRE, 0 }
-  entity.right = native.direction(yaw_of(properties) - 90, 0)
+  entity.kind, entity.center = class.kind, class.middle and origin + class.middle
+  entity.position = class.kind == "spawn" and origin - { 0, model.game.origin_height / games.UNITS_PER_METRE, 0 }
+    or origin
+  entity.right = native.direction(yaw_of(entity.properties --[[@as table]]) - 90, 0)
 end
 
 ---@param properties table<string, string>
----@param game carom.Game
+---@param class carom.EntityClass
 ---@return carom.Role?
-local function role_of_entity(properties, game)
-  local classname = keys.classname(properties)
+local function role_of_entity(properties, class)
   if properties._omitbrushes == "1" then return nil end
-  for _, row in ipairs(CLASS_ROLES) do
-    if keys.matches_any(classname, row) then return row.role or nil end
-  end
-  return game.name == "halflife" and keys.has_flag(properties, PASSABLE_FLAGS[classname] or 0) and "scenery" or "solid"
+  return class.passable_flag and keys.has_flag(properties, class.passable_flag) and "scenery" or class.role
 end
 
 ---@param model carom.Model
 ---@param entities carom.Node[]
 local function interpret_entities(model, entities)
-  local world, has_shapes = { name = "worldspawn" }, {}
+  local world, has_shapes, is_compiled = { name = "worldspawn" }, {}, games.is_compiled(model)
+  local classes = keys.answers(function(written) return class_of(written, model.game) end)
   for _, node in ipairs(model.nodes) do
     if node.parent then has_shapes[node.parent] = true end
   end
   for _, entity in ipairs(entities) do
     local properties = entity.properties --[[@as table<string, string>]]
-    local classname = keys.classname(properties)
-    if classname == "worldspawn" then world.properties = world.properties or properties end
+    local class = classes[properties.classname] ---@type carom.EntityClass
+    if class.name == "worldspawn" then world.properties = world.properties or properties end
     entity.name = properties.targetname ~= "" and properties.targetname or properties.classname
-    entity.is_entity = true
-    entity.body = keys.matches_any(classname, WORLD_CLASSES) and world or entity
-    entity.role, entity.pivot = role_of_entity(properties, model.game), origin_of(properties)
-    if entity.body ~= world and (not has_shapes[entity] or classname == "misc_model") then
+    entity.is_entity, entity.body = true, class.is_world and world or entity
+    entity.role, entity.pivot = role_of_entity(properties, class), origin_of(properties)
+    if not class.is_world and (not has_shapes[entity] or class.name == "misc_model") then
       entity.role = entity.role or "solid"
-      make_marker(model, entity)
+      make_marker(model, entity, class)
     end
-    if games.is_compiled(model) then entity.line = nil end -- It is of no use to anyone with an editor.
+    if is_compiled then entity.line = nil end -- It is of no use to anyone with an editor.
   end
 end
 
 ---@param entity carom.Node
----@return string?
+---@return string|false
 local function liquid_of_entity(entity)
   local classname = keys.classname(entity.properties)
   local can_be = classname == "func_water" or classname == "func_illusionary"
-  return can_be and SKIN_LIQUIDS[entity.properties.skin] or classname == "func_water" and "water" or nil
+  return can_be and SKIN_LIQUIDS[entity.properties.skin] or classname == "func_water" and "water"
 end
 
 ---@param shape carom.Node a brush or a patch
 ---@param made_of carom.Contents
-local function interpret_shape(shape, made_of)
+---@param liquids table<carom.Node, string|false> by entity
+local function interpret_shape(shape, made_of, liquids)
   local entity = shape.parent --[[@as carom.Node]]
   if made_of.is_origin then
     entity.pivot = shape.pivot
@@ -166,7 +188,7 @@ local function interpret_shape(shape, made_of)
     local blocks = entity.role == "solid" and made_of.blocks or "nothing"
     shape.role = ROLES[blocks][made_of.is_drawn and 1 or 2]
     local is_patch = shape.properties and shape.properties.is_patch -- A sheet encloses nothing.
-    shape.liquid = not is_patch and (made_of.liquid or liquid_of_entity(entity)) or nil
+    shape.liquid = not is_patch and (made_of.liquid or liquids[entity]) or nil
   end
 end
 
@@ -183,12 +205,11 @@ end
 ---@param model carom.Model
 ---@param game_files carom.GameFiles
 local function interpret_shapes(model, game_files)
-  local textures, colors, judge = {}, {}, contents.judge(model, game_files)
+  local textures, judge = {}, contents.judge(model, game_files)
+  local colors, liquids = keys.answers(color_of), keys.answers(liquid_of_entity)
   for _, surface in ipairs(model.surfaces) do
     local shape, texture = surface.node, surface.material or ""
-    textures[shape] = textures[shape] or {}
-    table.insert(textures[shape], texture)
-    colors[texture] = colors[texture] or color_of(texture)
+    if textures[shape] then table.insert(textures[shape], texture) else textures[shape] = { texture } end
     surface.color = surface.color or colors[texture]
   end
   for _, shape in ipairs(model.nodes) do
@@ -198,7 +219,7 @@ local function interpret_shapes(model, game_files)
       if shape.is_model then
         shape.role = role_in_model(shape, made_of)
       elseif made_of then
-        interpret_shape(shape, made_of)
+        interpret_shape(shape, made_of, liquids)
       end
     end
   end

@@ -31,18 +31,18 @@ local PLAIN, UNSEEN, CLIP, NOTHING = { blocks = "all", is_drawn = true }, { bloc
 local SCENERY = { is_drawn = true }
 
 ---@param text string
----@return string[]
+---@return table<string, true>
 local function whole_words(text)
-  local patterns = {}
+  local words = {}
   for word in text:gmatch("%S+") do
-    patterns[#patterns + 1] = "/" .. word .. "[%d_]*$"
+    words[word] = true
   end
-  return patterns
+  return words
 end
 
----Patterns for "/folder/name" in lower case. The first row that fits decides. One with `games` holds only in those,
----or for a texture in Quake 3's folder of tools.
----@type { is: carom.Contents|"liquid", games: table<string, true>?, names: string[] }[]
+---Patterns for "/folder/name" in lower case, or whole names without their folder and number. The first row that fits
+---decides. One with `games` holds only in those, or for a texture in Quake 3's folder of tools.
+---@type { is: carom.Contents|"liquid", games: table<string, true>?, names: table }[]
 local NAMES = {
   { is = "liquid", names = { "/[*!][^/]*$", "[/_]liquids%d?/", "/contentwater$", "/common/.*water" } },
   { is = "liquid", names = { "/common/.*lava", "/common/.*slime" } },
@@ -54,7 +54,7 @@ local NAMES = {
   { is = NOTHING, games = { quake2 = true, quake3 = true }, names = whole_words "skip nodraw" },
   { is = UNSEEN, names = whole_words "caulk weapclip weaponclip nodrawsolid nodraw skip null bevel solidhint" },
   { is = UNSEEN, names = { "/common/slick$", "/common/cushion$", "/common/invisible$", "/common/.*caulk" } },
-  { is = CLIP, names = whole_words "clip playerclip full_?clip metalclip cliphull clipbevel" },
+  { is = CLIP, names = whole_words "clip playerclip full_clip fullclip metalclip cliphull clipbevel" },
   { is = CLIP, names = { "/common/.*clip", "/common/ladder$" } },
   { is = PLAIN, names = { "sky", "skies" } },
   { is = NOTHING, games = { quake3 = true }, names = { "[/_]fogs?[/_%d]", "fog[%d_]*$", "/sfx/.*fog" } },
@@ -68,9 +68,10 @@ local NAMES = {
 ---@return carom.Contents
 local function of_name(texture, game)
   local name = "/" .. shaders.key_of(texture):sub(-200)
+  local word, is_tool = name:match(".*/(.*[^%d_])"), name:find("/common/", 1, true)
   for _, row in ipairs(NAMES) do
-    local applies = not row.games or row.games[game.name] or name:find("/common/", 1, true)
-    if applies and keys.matches_any(name, row.names) then
+    local applies = not row.games or row.games[game.name] or is_tool
+    if applies and (row.names[word] or keys.matches_any(name, row.names)) then
       if row.is ~= "liquid" then return row.is --[[@as carom.Contents]] end
       local is_drawn = not keys.matches_any(name, { "skip$", "/common/" })
       return { liquid = name:match("lava") or name:match("slime") or "water", is_drawn = is_drawn }
@@ -179,12 +180,14 @@ function contents.judge(model, game_files)
   end
   local by_texture = of_textures(model, game_files)
   return function(shape, textures)
-    if shape.is_model then return by_texture[textures[1]] end
-    local flags, faces = game ~= "quake3" and shape.properties or {}, {}
+    local flags = game ~= "quake3" and shape.properties
+    local stated = flags and of_quake_2(flags.contents or 0, flags.surface or 0)
+    if stated or not textures[2] then return stated or by_texture[textures[1]] end
+    local faces = {}
     for number, texture in ipairs(textures) do
       faces[number] = by_texture[texture]
     end
-    return of_quake_2(flags.contents or 0, flags.surface or 0) or of_faces(faces, game == "quake2" or game == "quake3")
+    return of_faces(faces, game == "quake2" or game == "quake3")
   end
 end
 
