@@ -136,19 +136,22 @@ end
 
 ---@return carom.Checkpoint?
 function Checkpoints:take()
-  local started = os.clock()
   local image, worlds, bytes = heap.save(self.run, fence_for(self.run))
-  local checkpoint = image and { tick = self.run.tick, spent = self.spent, image = image, snapshots = {} }
-  for _, world in ipairs(worlds or {}) do
-    checkpoint.snapshots[world] = snapshot_of(world)
-    bytes = bytes + checkpoint.snapshots[world].bytes
+  if not image then return nil end
+  local checkpoint = { tick = self.run.tick, spent = self.spent, image = image, snapshots = {}, bytes = bytes }
+  for _, world in ipairs(worlds) do
+    local snapshot = snapshot_of(world)
+    checkpoint.snapshots[world], checkpoint.bytes = snapshot, checkpoint.bytes + snapshot.bytes
   end
-  if checkpoint then checkpoint.bytes = bytes end
+  return checkpoint
+end
+
+---@param seconds number that a checkpoint has just needed
+function Checkpoints:note_taking(seconds)
   -- The least of three, since a taking that meets the garbage collector says nothing about the next.
-  self.takings = { os.clock() - started, self.takings[1], self.takings[2] }
+  self.takings = { seconds, self.takings[1], self.takings[2] }
   local taking = math.min(table.unpack(self.takings))
   self.gap = math.max(LEAST_GAP_SECONDS, math.min(GAPS_IN_A_TAKING * taking, WIDE_GAP_SECONDS), taking)
-  return checkpoint
 end
 
 ---Keeps the tick that the run is at, unless it is kept already.
@@ -158,12 +161,13 @@ function Checkpoints:mark(present)
   local place = self:place_of(tick - 1)
   local before, checkpoint = kept[place], kept[place + 1]
   if not (checkpoint and checkpoint.tick == tick) then
-    checkpoint = self:take()
-    if before then before.is_dead_end = not checkpoint end
-    self.due = checkpoint and 0 or self.spent + self.gap
-    if not checkpoint then return end
-    table.insert(kept, place + 1, checkpoint)
-    self.bytes = self.bytes + checkpoint.bytes
+    local started, taken = os.clock(), self:take()
+    self:note_taking(os.clock() - started)
+    if before then before.is_dead_end = not taken end
+    self.due = taken and 0 or self.spent + self.gap
+    if not taken then return end
+    table.insert(kept, place + 1, taken)
+    checkpoint, self.bytes = taken, self.bytes + taken.bytes
   end
   checkpoint.pace = before and (self.spent - before.spent) / (tick - before.tick) or 0
   checkpoint.spent = self.spent

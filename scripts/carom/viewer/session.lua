@@ -250,16 +250,15 @@ end
 ---@param tick integer
 function Session:jump_towards(tick)
   local run, checkpoints = self.run, (self.pasts[self.run] or {}).checkpoints
-  if not (checkpoints and checkpoints:before(tick)) then return end
-  local is_step = tick < run.tick and tick >= run.tick - LONGEST_STEP
-  local checkpoint = not is_step and checkpoints:before_jump(tick)
+  local checkpoint = checkpoints and checkpoints:before_jump(tick)
   local can_run_on = run.tick <= tick and not self.halted
-  if can_run_on and checkpoint.tick < run.tick + TICKS_WORTH_A_JUMP then return end
-  if is_step then
+  if not checkpoint or can_run_on and checkpoint.tick < run.tick + TICKS_WORTH_A_JUMP then return end
+  if tick < run.tick and tick >= run.tick - LONGEST_STEP then
     trails.set_paused(run.world, true)
     self:call(self.patience, function() checkpoints:fill(tick) end)
+    checkpoint = checkpoints:before(tick) or checkpoint
   end
-  self:go_to(checkpoint or checkpoints:before(tick))
+  self:go_to(checkpoint)
   if self.on_arrival then self.on_arrival(run, run) end
 end
 
