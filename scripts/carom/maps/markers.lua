@@ -46,8 +46,10 @@ function markers.kinds_in(model)
     local within = held[node]
     if node.position and node.role and node.name then
       local kind = node.kind or not node.is_entity and markers.kind_of(node.name, node.properties or {})
-      within = within or kind and {}
-      if kind and not within[kind] then kinds[node], within[kind] = kind, true end
+      if kind then
+        within = within or {}
+        kinds[node], within[kind] = not within[kind] and kind or nil, true
+      end
     end
     for kind in pairs(node.parent and within or NOTHING) do
       held[node.parent] = held[node.parent] or {}
