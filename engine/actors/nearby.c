@@ -100,15 +100,27 @@ static bool meets(Nearby *nearby, Sweep sweep, Vec3 motion, const Obstacle *obst
     return vec3_dot(relative, hit->normal) < -1e-11 * vec3_magnitude(motion);
 }
 
-/* Whether the sweep stays clear of the obstacle's plane, or only slides along it, until it has gone
- * that share of its way. An actor has no normal, so for one this is false. */
+/* Whether a gap that a whole sweep would narrow by `closing` lasts for that share of it. A shape
+ * that only slides along something keeps its gap. */
+static bool gap_lasts(double gap, double closing, double share) {
+    return gap >= -GRAZE && (closing <= GRAZE || share == 0 || gap - BOX_SLACK > closing * share);
+}
+
+/* An actor has no normal, so for one this is false. */
 static bool clears_plane(const Capsule *shape, Vec3 motion, const Obstacle *obstacle,
                          double share) {
     double height = vec3_dot(vec3_sub(shape->center, obstacle->triangle.a), obstacle->normal);
     double gap = fabs(height) - fabs(shape->half_axis.y * obstacle->normal.y) - shape->radius;
-    double closing = vec3_dot(motion, obstacle->normal) * copysign(1, -height);
-    if (gap < -GRAZE) return false;
-    return closing <= GRAZE || share == 0 || gap - BOX_SLACK > closing * share;
+    return gap_lasts(gap, vec3_dot(motion, obstacle->normal) * copysign(1, -height), share);
+}
+
+/* The gap to a convex thing never narrows faster than it does at first. */
+static bool clears_bounds(const Capsule *shape, Vec3 motion, Box bounds, double share) {
+    bounds = box_padded(bounds, vec3_abs(shape->half_axis));
+    Vec3 away = vec3_sub(shape->center, vec3_max(bounds.min, vec3_min(bounds.max, shape->center)));
+    double distance = vec3_length(away);
+    return distance > 0 &&
+           gap_lasts(distance - shape->radius, -vec3_dot(motion, away) / distance, share);
 }
 
 bool nearby_sweep(Nearby *nearby, const Gait *gait, Vec3 feet, Vec3 motion, double lag,
@@ -121,9 +133,10 @@ bool nearby_sweep(Nearby *nearby, const Gait *gait, Vec3 feet, Vec3 motion, doub
     bool found = false;
     for (size_t i = 0; i < nearby->obstacles.count; i++) {
         const Obstacle *obstacle = &nearby->obstacles.items[i];
-        bool is_out_of_reach =
-            !box_touches(path, obstacle->bounds) ||
-            clears_plane(&sweep.shape, motion, obstacle, found ? first->hit.fraction : 1);
+        double share = found ? first->hit.fraction : 1;
+        bool is_out_of_reach = !box_touches(path, obstacle->bounds) ||
+                               clears_plane(&sweep.shape, motion, obstacle, share) ||
+                               clears_bounds(&sweep.shape, motion, obstacle->bounds, share);
         if (is_out_of_reach && lag == 0) continue;
         if (nearby->passes_walkers && obstacle->kind == OBSTACLE_WALKER) continue;
         if (nearby->passes_movers && !vec3_is_zero(push_of(obstacle))) continue;

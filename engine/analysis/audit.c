@@ -2,6 +2,7 @@
 
 #include "analysis/leaks.h"
 #include "analysis/surfaces.h"
+#include "world/groups.h"
 
 #define LEVEL 0.7 /* The least upward part of a floor's normal. */
 #define LEAST_AREA_OF_POINT 0.25
@@ -35,6 +36,7 @@ static double spread_over_floors(Survey *survey, PointList *points) {
 }
 
 bool audit_floors(World *world, PointList *points, double *area, Error *error) {
+    groups_advance(world, SIZE_MAX);
     Survey survey = survey_of(world);
     survey_gather(&survey);
     *area = spread_over_floors(&survey, points);
@@ -86,7 +88,7 @@ bool audit_world(const AuditRequest *request, const AuditResult *result, Error *
         (Filter){.ignored = request->doors.items, .ignored_count = request->doors.count};
     Searched searched = {interior_explore(&survey), open_ground_new(&survey)};
     BothSearches searches = {{.interior = &searched.interior}, &searched.open_ground};
-    if (request->place_count > 0) probe_cracks(&survey, consider_in_both, &searches);
+    if (request->place_count > 0) probe_cracks(&searched.interior, consider_in_both, &searches);
     leaks_report(&searches.roofed, result->way_out);
     survey.ignoring = (Filter){0};
     open_ground_report(&searched.open_ground);

@@ -15,10 +15,15 @@ typedef ARRAY(RimLine) RimLines;
 
 typedef struct {
     Survey *survey;
+    const Interior *interior;
     RimLines *escaping;
     double spacing;  /* Of the samples along a rim. */
     bool is_grazing; /* The line being tried runs between two faces that overlap. */
 } Prober;
+
+static bool is_large(const Survey *survey) {
+    return survey->triangles.count >= FINE_MAP_TRIANGLES;
+}
 
 static void keep_line(Prober *prober, Vec3 point, Vec3 direction) {
     RimLine line = {.point = point,
@@ -145,13 +150,20 @@ static void find_neighbors(Survey *survey, const Rim *rim, Neighbors *neighbors)
     ARRAY_FREE(&near);
 }
 
-/* Where solids abut, most lines would start on one of them, and no such line can be a leak. */
-static bool lies_on_any(const Neighbors *neighbors, Vec3 point) {
+/* Whether the point is on a neighbor, at least `margin` from its sides. */
+static bool lies_on_any(const Neighbors *neighbors, Vec3 point, double margin) {
     for (size_t i = 0; i < neighbors->count; i++) {
         const Neighbor *near = &neighbors->items[i];
-        if (fabs(vec3_dot(vec3_sub(point, near->corners.a), near->normal)) < HAIR / 4 &&
-            vec3_distance(point, triangle_closest_point(&near->corners, point)) < HAIR / 4)
-            return true;
+        const Triangle *triangle = &near->corners;
+        if (fabs(vec3_dot(vec3_sub(point, triangle->a), near->normal)) >= HAIR / 4 ||
+            vec3_distance(point, triangle_closest_point(triangle, point)) >= HAIR / 4)
+            continue;
+        Vec3 corners[] = {triangle->a, triangle->b, triangle->c, triangle->a};
+        int side = 0;
+        while (side < 3 && vec3_distance(point, edge_closest_point(corners[side], corners[side + 1],
+                                                                   point)) >= margin)
+            side++;
+        if (side == 3) return true;
     }
     return false;
 }
@@ -183,29 +195,69 @@ static void cut_rim(Survey *survey, const Rim *rim, const Neighbors *neighbors, 
     if (cuts->count > 1) qsort(cuts->items, cuts->count, sizeof *cuts->items, compare_uint64);
 }
 
+/* Whether the face on which the probe runs looks out on the inside, from some way off. The line of
+ * sight rises, so that it is short in a wide hall. */
+static bool looks_inside(Survey *survey, const Interior *interior, const Probe *probe, Vec3 point) {
+    Vec3 from = vec3_add_scaled(vec3_add(point, probe->point), probe->direction, -CUT_RANGE);
+    Vec3 sight = vec3_normalized(vec3_add(probe->off_face, vec3(0.11, 0.5, 0.07)));
+    WorldHit seen;
+    if (!survey_raycast(survey, LAYER_SHOT, from, survey_beyond(survey, from, sight), &seen) ||
+        !seen.hit.front || seen.hit.distance < NEARBY / 2)
+        return false;
+    const Viewpoint *view = interior_view_at(interior, seen.hit.point, seen.hit.normal);
+    return view && view->is_inside;
+}
+
+/* A way through a solid wall has a rim on the outside too, so a large map can do without the wedges
+ * that are indoors all along. Those of its furniture are most of its rims. */
+static bool is_indoors(const Prober *prober, const Rim *rim, const Probe *probes) {
+    const Interior *interior = prober->interior;
+    if (!is_large(prober->survey) || vec3_is_zero(rim->other_outward) || !interior->views.count)
+        return false;
+    int samples = (int)ceil(vec3_distance(rim->from, rim->to) / prober->spacing);
+    for (int i = 0; i < samples; i++) {
+        Vec3 point = vec3_lerp(rim->from, rim->to, (i + 0.5) / samples);
+        if (!looks_inside(prober->survey, interior, &probes[0], point) &&
+            !looks_inside(prober->survey, interior, &probes[1], point))
+            return false;
+    }
+    return true;
+}
+
+/* Where the rim rests on another surface, as a crate's does on the floor, it bounds no gap. Where
+ * solids abut, most lines would start on one of them, and no such line can be a leak. */
+static void probe_point(Prober *prober, const Neighbors *neighbors, const Probe *probes, int count,
+                        Vec3 point) {
+    if (lies_on_any(neighbors, point, 2 * HAIR)) return;
+    for (int i = 0; i < count; i++) {
+        Probe probe = probes[i];
+        probe.point = vec3_add(point, probe.point);
+        if (!lies_on_any(neighbors, probe.point, 0)) try_probe(prober, &probe);
+    }
+}
+
 static void probe_rim(Prober *prober, const Rim *rim, Neighbors *neighbors, Cuts *cuts) {
-    find_neighbors(prober->survey, rim, neighbors);
-    cut_rim(prober->survey, rim, neighbors, cuts);
     Probe probes[MOST_PROBES];
     int count = probes_of(rim, probes);
+    if (is_indoors(prober, rim, probes)) return;
+    find_neighbors(prober->survey, rim, neighbors);
+    cut_rim(prober->survey, rim, neighbors, cuts);
     Vec3 along = vec3_normalized(vec3_sub(rim->to, rim->from));
     double start = 0;
     for (size_t cut = 0; cut < cuts->count; cut++) {
         double length = (double)cuts->items[cut] * HAIR - start;
         int samples = length < 3 * HAIR ? 0 : (int)ceil(length / prober->spacing);
-        for (int i = 0; i < samples * count; i++) {
-            int sample = i / count;
-            Probe probe = probes[i % count];
-            probe.point = vec3_add_scaled(vec3_add(rim->from, probe.point), along,
-                                          start + length * (sample + 0.5) / samples);
-            if (!lies_on_any(neighbors, probe.point)) try_probe(prober, &probe);
-        }
+        for (int sample = 0; sample < samples; sample++)
+            probe_point(
+                prober, neighbors, probes, count,
+                vec3_add_scaled(rim->from, along, start + length * (sample + 0.5) / samples));
         start += length;
     }
 }
 
 /* Rims that are probed together on all cores. The lines that escape are then handed on in order. */
 typedef struct {
+    const Interior *interior;
     const Rim *rims;
     double spacing;
     RimLines escaping[BATCH_SIZE / SURVEY_GRAIN];
@@ -213,7 +265,8 @@ typedef struct {
 
 static void probe_rims(Survey *survey, void *context, size_t begin, size_t end) {
     RimBatch *batch = context;
-    Prober prober = {survey, &batch->escaping[begin / SURVEY_GRAIN], batch->spacing, false};
+    Prober prober = {survey, batch->interior, &batch->escaping[begin / SURVEY_GRAIN],
+                     batch->spacing, false};
     Neighbors neighbors = {0};
     Cuts cuts = {0};
     for (size_t i = begin; i < end; i++)
@@ -223,16 +276,18 @@ static void probe_rims(Survey *survey, void *context, size_t begin, size_t end) 
     ARRAY_FREE(&cuts);
 }
 
-void probe_cracks(Survey *survey, OnEscape *on_escape, void *context) {
+void probe_cracks(const Interior *interior, OnEscape *on_escape, void *context) {
+    Survey *survey = interior->survey;
     Rims rims = {0};
-    rims_find(survey, LAYER_SHOT, survey->triangles.count < FINE_MAP_TRIANGLES ? 5 : 40, &rims);
+    rims_find(survey, LAYER_SHOT, is_large(survey) ? 40 : 5, &rims);
     double length = 0;
     for (size_t i = 0; i < rims.count; i++)
         if (!rims.items[i].is_second_of_wedge)
             length += vec3_distance(rims.items[i].from, rims.items[i].to);
     for (size_t first = 0; first < rims.count && !survey->out_of_memory; first += BATCH_SIZE) {
         survey_progress(survey, "looking for cracks", first, rims.count);
-        RimBatch batch = {.rims = rims.items + first,
+        RimBatch batch = {.interior = interior,
+                          .rims = rims.items + first,
                           .spacing = greater(0.5, length / SAMPLE_BUDGET)};
         size_t left = rims.count - first;
         survey_in_parallel(survey, left < BATCH_SIZE ? left : BATCH_SIZE, probe_rims, &batch);

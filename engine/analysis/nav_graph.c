@@ -65,21 +65,43 @@ static bool can_walk_to(const NavGraph *graph, Rehearsal *rehearsal, const Footh
     return vec3_distance(rehearsal->state.walker.feet, to->feet) < graph->level.physique.radius / 4;
 }
 
-uint32_t graph_find_spot(const NavGraph *graph, Rehearsal *rehearsal, const Foothold *hold) {
+/* Among the spots of its cell from that number on. */
+static uint32_t find_spot(const NavGraph *graph, Rehearsal *rehearsal, const Foothold *hold,
+                          uint32_t least) {
     uint32_t first = first_in_cell(graph, cell_at(hold->feet, graph->pitch));
     for (int pass = 0; pass < 2; pass++)
-        for (uint32_t at = first; at != NO_INDEX; at = graph->spots.items[at].next_in_cell) {
+        for (uint32_t at = first; at != NO_INDEX && at >= least;
+             at = graph->spots.items[at].next_in_cell) {
             const Foothold *other = &graph->spots.items[at].hold;
-            bool is_near = pass == 0 ? is_next_to(graph, hold, other)
-                                     : can_walk_to(graph, rehearsal, hold, other);
-            if (is_near && work_alike(&graph->level, hold, other)) return at;
+            if (!work_alike(&graph->level, hold, other)) continue;
+            if (pass == 0 ? is_next_to(graph, hold, other)
+                          : can_walk_to(graph, rehearsal, hold, other))
+                return at;
         }
     return NO_INDEX;
 }
 
-uint32_t graph_spot_for(NavGraph *graph, Rehearsal *rehearsal, const Foothold *hold) {
-    uint32_t found = graph_find_spot(graph, rehearsal, hold);
-    if (found != NO_INDEX) return found;
+uint32_t graph_find_spot(const NavGraph *graph, Rehearsal *rehearsal, const Foothold *hold) {
+    return find_spot(graph, rehearsal, hold, 0);
+}
+
+void graph_match(const NavGraph *graph, Rehearsal *rehearsal, Findings *findings) {
+    findings->spots_known = (uint32_t)graph->spots.count;
+    for (size_t i = 0; i < findings->moves.count; i++)
+        findings->moves.items[i].to = find_spot(graph, rehearsal, &findings->moves.items[i].end, 0);
+}
+
+/* Of the spots in the same cell. */
+static int count_on_storey(const NavGraph *graph, Vec3 feet) {
+    int count = 0;
+    for (uint32_t at = first_in_cell(graph, cell_at(feet, graph->pitch)); at != NO_INDEX;
+         at = graph->spots.items[at].next_in_cell)
+        count += fabs(graph->spots.items[at].hold.feet.y - feet.y) < graph->level.physique.height;
+    return count;
+}
+
+uint32_t graph_add_spot(NavGraph *graph, const Foothold *hold) {
+    if (count_on_storey(graph, hold->feet) == 0) graph->area += graph->pitch * graph->pitch;
     uint32_t *last = table_number(&graph->cells, cell_key(cell_at(hold->feet, graph->pitch)));
     if (!last) return NO_INDEX;
     Spot spot = {.hold = *hold, .next_in_cell = *last - 1, .last_link = NO_INDEX};
@@ -107,20 +129,16 @@ static bool is_needless(const NavGraph *graph, const Link *link) {
 /* On a wide lattice, the top of every post and crate in a cell would be a spot of its own, and the
  * search would be no cheaper than on a fine one. */
 static bool is_crowded(const NavGraph *graph, Vec3 feet) {
-    const Physique *physique = &graph->level.physique;
-    int count = 0;
-    for (uint32_t at = first_in_cell(graph, cell_at(feet, graph->pitch)); at != NO_INDEX;
-         at = graph->spots.items[at].next_in_cell)
-        count += fabs(graph->spots.items[at].hold.feet.y - feet.y) < physique->height;
-    return count >= CROWD && graph->pitch > WIDE_PITCH * physique->radius;
+    return graph->pitch > WIDE_PITCH * graph->level.physique.radius &&
+           count_on_storey(graph, feet) >= CROWD;
 }
 
 static bool take_move(NavGraph *graph, Rehearsal *rehearsal, const Move *move,
-                      const RouteLeg *legs) {
-    if (move->kind == LINK_LEGS && is_crowded(graph, move->end.feet) &&
-        graph_find_spot(graph, rehearsal, &move->end) == NO_INDEX)
-        return true;
-    uint32_t to = graph_spot_for(graph, rehearsal, &move->end);
+                      const Findings *findings) {
+    uint32_t to = move->to;
+    if (to == NO_INDEX) to = find_spot(graph, rehearsal, &move->end, findings->spots_known);
+    if (to == NO_INDEX && move->kind == LINK_LEGS && is_crowded(graph, move->end.feet)) return true;
+    if (to == NO_INDEX) to = graph_add_spot(graph, &move->end);
     if (to == NO_INDEX) return false;
     Spot *from = &graph->spots.items[move->from];
     const Foothold *end = &graph->spots.items[to].hold;
@@ -135,11 +153,13 @@ static bool take_move(NavGraph *graph, Rehearsal *rehearsal, const Move *move,
                  .gates = move->gates,
                  .kind = (uint8_t)move->kind,
                  .leg_count = (uint8_t)move->leg_count,
+                 .is_level = move->is_level && fabs(move->end.feet.y - end->feet.y) <
+                                                   graph->level.physique.step_height / 2,
                  .is_reversible = move->is_reversible && level_distance(move->end.feet, end->feet) <
                                                              graph->level.physique.radius};
     if (is_needless(graph, &link)) return true;
     for (uint32_t i = 0; i < move->leg_count; i++)
-        if (!ARRAY_PUSH(&graph->legs, legs[move->first_leg + i])) return false;
+        if (!ARRAY_PUSH(&graph->legs, findings->legs.items[move->first_leg + i])) return false;
     if (!ARRAY_PUSH(&graph->links, link)) return false;
     from->last_link = (uint32_t)graph->links.count - 1;
     return true;
@@ -148,7 +168,7 @@ static bool take_move(NavGraph *graph, Rehearsal *rehearsal, const Move *move,
 bool graph_take(NavGraph *graph, Rehearsal *rehearsal, Findings *findings) {
     bool is_whole = true;
     for (size_t i = 0; i < findings->moves.count && is_whole; i++)
-        is_whole = take_move(graph, rehearsal, &findings->moves.items[i], findings->legs.items);
+        is_whole = take_move(graph, rehearsal, &findings->moves.items[i], findings);
     for (size_t i = 0; i < findings->falls.count && is_whole; i++)
         is_whole = ARRAY_PUSH(&graph->falls, findings->falls.items[i]);
     findings->moves.count = findings->legs.count = findings->falls.count = 0;
@@ -183,11 +203,11 @@ void findings_free(Findings *findings) {
     ARRAY_FREE(&findings->falls);
 }
 
-void graph_free(NavGraph *graph) {
-    nav_level_free(&graph->level);
+void graph_clear(NavGraph *graph) {
     ARRAY_FREE(&graph->spots);
     ARRAY_FREE(&graph->links);
     ARRAY_FREE(&graph->legs);
     ARRAY_FREE(&graph->falls);
     table_free(&graph->cells);
+    graph->area = 0;
 }

@@ -41,18 +41,19 @@ typedef struct {
     float seconds;
     Gates gates; /* For a ride, the first is what it rides. */
     uint8_t kind, leg_count;
-    bool is_reversible;
+    bool is_level, is_reversible;
 } Link;
 
 /* Something that the walker did, starting from a spot. */
 typedef struct {
-    uint32_t from;
+    uint32_t from, to; /* See graph_match. */
     LinkKind kind;
     Foothold end;
     Gates gates;
     double seconds;
     uint32_t first_leg, leg_count;
-    bool is_reversible; /* A walk in a straight line, on which nothing was higher than a step. */
+    bool is_level;      /* A walk on which nothing was higher than a step. */
+    bool is_reversible; /* And it went in a straight line. */
 } Move;
 
 typedef ARRAY(RouteLeg) LegList;
@@ -68,12 +69,14 @@ typedef struct {
     ARRAY(Move) moves;
     LegList legs;
     ARRAY(Fall) falls;
+    uint32_t spots_known;
 } Findings;
 
 typedef struct {
     NavLevel level;
     double spacing; /* That was asked for. */
     double pitch;   /* Of the lattice, which may be finer. */
+    double area;    /* About how much floor the spots cover. */
     ARRAY(Spot) spots;
     ARRAY(Link) links;
     LegList legs;
@@ -102,6 +105,13 @@ static inline double level_distance(Vec3 a, Vec3 b) {
     return vec3_length(horizontal(vec3_sub(a, b)));
 }
 
+/* In radii: a lattice that is no coarser finds every door that the actor fits through. */
+#define FINE_PITCH 1.3
+
+static inline bool is_coarse(const NavGraph *graph) {
+    return graph->pitch > FINE_PITCH * graph->level.physique.radius;
+}
+
 /* Swimmers keep to layers that are this far apart. */
 static inline double layer_height(const NavGraph *graph) {
     return greater(graph->level.physique.height / 2, graph->pitch);
@@ -115,14 +125,19 @@ void stand_at(Rehearsal *rehearsal, const Foothold *hold);
 /* The spot that stands for the foothold, or NO_INDEX. The rehearsal is scratch. */
 uint32_t graph_find_spot(const NavGraph *graph, Rehearsal *rehearsal, const Foothold *hold);
 
-/* Makes the spot if it is new. NO_INDEX if memory runs out. */
-uint32_t graph_spot_for(NavGraph *graph, Rehearsal *rehearsal, const Foothold *hold);
+/* NO_INDEX if memory runs out. */
+uint32_t graph_add_spot(NavGraph *graph, const Foothold *hold);
 
-/* Enters the findings, and empties them. False if memory runs out. */
+/* Gives each move the spot on which it ends, if there is one yet. Threads may do this at once. */
+void graph_match(const NavGraph *graph, Rehearsal *rehearsal, Findings *findings);
+
+/* Enters findings that have been matched, and empties them. False if memory runs out. */
 bool graph_take(NavGraph *graph, Rehearsal *rehearsal, Findings *findings);
 
 /* Fills an empty list with the spots that are at most so far from the box, seen from above. */
 bool graph_spots_near(const NavGraph *graph, Box box, double distance, TriangleList *found);
 
 void findings_free(Findings *findings);
-void graph_free(NavGraph *graph);
+
+/* Frees all but the level. */
+void graph_clear(NavGraph *graph);

@@ -75,9 +75,10 @@ static void record(Scout *scout, const Attempt *attempt) {
     if (!find_gates(scout, &move.gates) || (attempt && recalls_a_mover(scout->rehearsal))) return;
     move.end = foothold_of(scout->rehearsal);
     const Physique *physique = &scout->rehearsal->level->physique;
-    move.is_reversible =
-        !attempt && !scout->rehearsal->was_blocked && !scout->is_near_movers &&
+    move.is_level =
+        !attempt && !scout->is_near_movers &&
         box_size(scout->rehearsal->path).y <= physique->height + physique->step_height / 2;
+    move.is_reversible = move.is_level && !scout->rehearsal->was_blocked;
     bool is_whole = true;
     if (attempt) {
         move.seconds = scout->rehearsal->state.clock;
@@ -151,12 +152,29 @@ static bool is_low_enough(const Scout *scout, Vec3 way) {
     return nav_level_is_clear(level, from, vec3_add_scaled(from, way, 1.25 * radius));
 }
 
-/* It jumps square onto the wall that it met, whichever way it came. */
+/* Whether the way ahead is blocked on both hands too, so that it cannot just walk round. */
+static bool is_broad(const Scout *scout, Vec3 way) {
+    const NavLevel *level = scout->rehearsal->level;
+    double radius = level->physique.radius;
+    Vec3 knee =
+        vec3_add(walker_of(scout)->feet, vec3(0, 0.9 * level->physique.step_height + 0.01, 0));
+    for (int side = -1; side <= 1; side += 2) {
+        Vec3 aside = vec3_add_scaled(knee, vec3(way.z, 0, -way.x), 2 * side * radius);
+        if (nav_level_is_clear(level, knee, aside) &&
+            nav_level_is_clear(level, aside, vec3_add_scaled(aside, way, 2 * radius)))
+            return false;
+    }
+    return true;
+}
+
+/* It jumps square onto the wall that it met, whichever way it came. A coarse search leaves the tops
+ * of posts and crates to the aimed jumps, which try each once. */
 static void meet_wall(Scout *scout, Vec3 way) {
     const Walker *walker = walker_of(scout);
     Vec3 into = vec3_negate(vec3_normalized(horizontal(walker->gait.blocked_by.hit.normal)));
     if (!walker->gait.blocked_by.serial || vec3_dot(into, way) < 0.9 || !is_low_enough(scout, into))
         return;
+    if (is_coarse(scout->graph) && !is_broad(scout, into)) return;
     double length = 2 * walker->physique->radius + scout->graph->pitch / 2;
     leave_from_here(scout, LEG_JUMP, vec3_add_scaled(walker->feet, into, length));
 }
@@ -201,12 +219,15 @@ static bool walk_back(Scout *scout, Vec3 aim) {
     return false;
 }
 
-static void head_for(Scout *scout, Vec3 aim, int number) {
+typedef enum { WALK_CLEAR, WALK_WINDING, WALK_STOPPED } WalkKind;
+
+static WalkKind head_for(Scout *scout, Vec3 aim, int number) {
     Rehearsal *rehearsal = scout->rehearsal;
     stand_at(rehearsal, start_of(scout));
     StrideOutcome outcome = rehearse_strides(rehearsal, aim);
     if (outcome == STRODE_THERE || outcome == STRODE_INTO_WALL) record(scout, NULL);
-    if (outcome == STRODE_THERE || number == COMPASS_POINTS) return;
+    if (outcome == STRODE_THERE) return rehearsal->was_blocked ? WALK_WINDING : WALK_CLEAR;
+    if (number == COMPASS_POINTS) return WALK_STOPPED;
     scout->is_rim = true;
     if (outcome == STRODE_INTO_WALL && rehearsal->level->jump_speed > 0)
         meet_wall(scout, compass_way(number));
@@ -215,16 +236,27 @@ static void head_for(Scout *scout, Vec3 aim, int number) {
     else if (outcome == STRODE_TO_ZONE)
         leave_from_here(scout, LEG_WALK,
                         vec3_add_scaled(aim, compass_way(number), scout->graph->pitch));
+    return WALK_STOPPED;
+}
+
+/* Through clutter a long diagonal is dear, and leads nowhere that the square ways beside it do not.
+ * It is worth a try over open ground, and where both of those are stopped. */
+static bool is_worth_trying(const Scout *scout, const WalkKind *walks, int number) {
+    if (number < COMPASS_POINTS / 2 || !is_coarse(scout->graph)) return true;
+    WalkKind along_x = walks[COMPASS[number].x < 0], along_z = walks[2 + (COMPASS[number].z < 0)];
+    return along_x == along_z && along_x != WALK_WINDING;
 }
 
 static void try_all_ways(Scout *scout) {
     const Foothold *start = start_of(scout);
     double pitch = scout->graph->pitch, layer = layer_height(scout->graph);
     Cell cell = cell_at(start->feet, pitch);
+    WalkKind walks[COMPASS_POINTS] = {0};
     for (int number = 0; number < COMPASS_POINTS; number++) {
         Vec3 aim = vec3((double)(cell.x + COMPASS[number].x) * pitch, start->feet.y,
                         (double)(cell.z + COMPASS[number].z) * pitch);
-        if (!walk_back(scout, aim)) head_for(scout, aim, number);
+        if (!walk_back(scout, aim) && is_worth_trying(scout, walks, number))
+            walks[number] = head_for(scout, aim, number);
     }
     for (int side = -1; side <= 1 && start->swimming; side += 2)
         head_for(scout, vec3_add(start->feet, vec3(0, side * layer, 0)), COMPASS_POINTS);

@@ -228,6 +228,7 @@ typedef struct {
 typedef struct {
     ARRAY(Takeoff) all; /* Within range of the tile, with those that are one-way first. */
     size_t one_way_count;
+    double highest;
 } Takeoffs;
 
 static bool list_takeoffs(const Perches *perches, const NavGraph *graph, Cell home,
@@ -241,9 +242,10 @@ static bool list_takeoffs(const Perches *perches, const NavGraph *graph, Cell ho
             const TriangleList *spots = number ? &perches->tiles.items[number - 1].takeoffs : NULL;
             for (size_t k = 0; spots && k < spots->count; k++) {
                 uint32_t spot = spots->items[k];
+                Vec3 feet = graph->spots.items[spot].hold.feet;
+                list->highest = greater(list->highest, feet.y);
                 if (standing_of(perches, spot) == standing &&
-                    !ARRAY_PUSH(&list->all,
-                                (Takeoff){graph->spots.items[spot].hold.feet, spot, standing, 0}))
+                    !ARRAY_PUSH(&list->all, (Takeoff){feet, spot, standing, 0}))
                     return false;
             }
         }
@@ -266,10 +268,14 @@ static int best_takeoffs(const NavGraph *graph, const Takeoffs *list, const Perc
     Vec3 point = perch->point;
     if (perch->is_zone) point.y -= graph->level.physique.height;
     double lowest = point.y - jump_height(&graph->level) - graph->level.physique.radius / 3;
+    double furthest = jump_range(graph, point.y - list->highest);
     int found = 0;
     for (size_t i = 0; i < count; i++) {
         Takeoff takeoff = list->all.items[i];
-        if (takeoff.feet.y < lowest || takeoff.spot < perch->tried_before) continue;
+        if (fabs(takeoff.feet.x - point.x) > furthest ||
+            fabs(takeoff.feet.z - point.z) > furthest || takeoff.feet.y < lowest ||
+            takeoff.spot < perch->tried_before)
+            continue;
         takeoff.margin = margin_of(graph, takeoff.feet, point);
         if (!(takeoff.margin > (found == LOOK_LIMIT ? best[found - 1].margin : 0))) continue;
         int at = found < LOOK_LIMIT ? found++ : found - 1;
@@ -327,7 +333,7 @@ static void update_standing(const Perches *perches, const NavGraph *graph, Perch
 bool perches_scout(const Perches *perches, PerchTile *tile, Scout *scout) {
     const NavGraph *graph = scout->graph;
     tile->is_due = false;
-    Takeoffs list = {0};
+    Takeoffs list = {.highest = -INFINITY};
     bool is_whole = (tile->is_sampled || sample_tile(graph, tile)) &&
                     (tile->perches.count == 0 || list_takeoffs(perches, graph, tile->cell, &list));
     for (size_t i = 0; i < tile->perches.count && is_whole; i++) {

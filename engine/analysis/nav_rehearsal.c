@@ -236,7 +236,10 @@ static void advance_movers(Rehearsal *rehearsal, double seconds) {
 static void take_tick(Rehearsal *rehearsal, Vec3 wanted, double tick_rate) {
     Walker *walker = &rehearsal->state.walker;
     walker_tick(walker, &(WalkerInput){tick_rate, rehearsal->level->gravity, wanted});
-    rehearsal->failed |= rehearsal->nearby.failed;
+    Nearby *nearby = &rehearsal->nearby;
+    rehearsal->work += 40 + 4 * nearby->obstacles.count + 12 * nearby->triangle_tests;
+    nearby->triangle_tests = 0;
+    rehearsal->failed |= nearby->failed;
     rehearsal->was_blocked |= walker->gait.blocked_by.serial != 0;
     rehearsal->path = box_union(rehearsal->path, physique_box(walker->physique, walker->feet));
 }

@@ -45,6 +45,7 @@ typedef struct {
     bool was_blocked; /* Since then. */
     Trace *trace;     /* If it is set, it gets a point for each tick. */
     bool failed;      /* Memory ran out. */
+    size_t work;      /* Goes with the time that its ticks took, but is the same on every run. */
 
     Nearby nearby;
     Box cached; /* The lists below hold what touches this. */

@@ -5,11 +5,11 @@
 #include "base/parallel.h"
 #include "os/machine.h"
 
-/* In radii: a lattice that is no coarser finds every door that the actor fits through. */
-#define FINE_PITCH 1.3
-
 /* In seconds: an actor that has not landed by then never will. */
 #define LANDING_LIMIT 30
+
+/* In a rehearsal's units. It is about five seconds of one core. */
+#define WORK_BUDGET 1e8
 
 enum { TILE_BATCH = 8, LANDING_LEG_LIMIT = 8 };
 
@@ -62,22 +62,60 @@ static double pitch_for(const Physique *physique, double spacing) {
                    greater(spacing / 3, spacing - 1));
 }
 
-bool search_begin(NavSearch *search, double spacing, const Origin *origins, size_t count) {
+static bool enter_starts(NavSearch *search) {
     NavGraph *graph = &search->graph;
-    if (!nav_level_finish(&graph->level)) return false;
-    graph->spacing = spacing;
-    graph->pitch = pitch_for(&graph->level.physique, spacing);
+    const Origin *origins = search->origins.items;
     Rehearsal rehearsal;
     rehearsal_init(&rehearsal, &graph->level, true);
-    for (size_t i = 0; i < count && !rehearsal.failed; i++) {
+    for (size_t i = 0; i < search->origins.count && !rehearsal.failed; i++) {
         if (!origin_lands(&rehearsal, &origins[i], NULL)) continue;
         Foothold hold = foothold_of(&rehearsal);
         NavStart start = {origins[i], .time = rehearsal.state.clock};
-        start.spot = graph_spot_for(graph, &rehearsal, &hold);
+        start.spot = graph_find_spot(graph, &rehearsal, &hold);
+        if (start.spot == NO_INDEX) start.spot = graph_add_spot(graph, &hold);
         rehearsal.failed |= start.spot == NO_INDEX || !ARRAY_PUSH(&search->starts, start);
     }
     rehearsal_free(&rehearsal);
     return !rehearsal.failed;
+}
+
+bool search_begin(NavSearch *search, double spacing, const Origin *origins, size_t count) {
+    NavGraph *graph = &search->graph;
+    if (!nav_level_finish(&graph->level)) return false;
+    for (size_t i = 0; i < count; i++)
+        if (!ARRAY_PUSH(&search->origins, origins[i])) return false;
+    graph->spacing = spacing;
+    graph->pitch = pitch_for(&graph->level.physique, spacing);
+    return enter_starts(search);
+}
+
+/* Forgets all but the level, and what was asked. */
+static void clear(NavSearch *search) {
+    graph_clear(&search->graph);
+    perches_free(&search->perches);
+    search->perches = (Perches){0};
+    ARRAY_FREE(&search->starts);
+    ARRAY_FREE(&search->round);
+    search->scouted = 0;
+    search->links_when_timed = search->work = 0;
+}
+
+/* Begins again on a wider lattice if, at its pace so far, that is cheaper than going on. The work
+ * falls with the square of the pitch for as long as each walk is a single stride, and then with
+ * the pitch, and the start of a search is its cheapest part. A coarse lattice is judged later,
+ * since it has fewer spots to go by. */
+static bool keep_to_budget(NavSearch *search) {
+    NavGraph *graph = &search->graph;
+    double work = (double)search->work;
+    if (search->floor_area == 0 || work < WORK_BUDGET / (is_coarse(graph) ? 8 : 32)) return true;
+    double covered = graph->area * search->scouted / (double)graph->spots.count;
+    double left = work * greater(search->floor_area / covered - 1, 0.25);
+    if (left <= WORK_BUDGET) return true;
+    double excess = (work + left) / WORK_BUDGET;
+    double pitch = graph->pitch * (is_coarse(graph) ? 1.5 * excess : 2.6 * sqrt(excess));
+    graph->spacing = graph->pitch = ceil(4 * greater(pitch, graph->spacing)) / 4;
+    clear(search);
+    return enter_starts(search);
 }
 
 /* The threads of one slice. */
@@ -97,13 +135,14 @@ static void scout_batch(void *context, size_t begin, size_t end, int worker) {
         if (crew->tiles) {
             PerchTile *tile = &search->perches.tiles.items[crew->tiles[i]];
             scout.rehearsal->failed |= !perches_scout(&search->perches, tile, &scout);
-            continue;
+        } else {
+            scout_around(&scout);
+            Spot *spot = &search->graph.spots.items[scout.from];
+            spot->is_rim = scout.is_rim;
+            spot->can_die = scout.can_die;
+            spot->needs_mover = scout.needs_mover;
         }
-        scout_around(&scout);
-        Spot *spot = &search->graph.spots.items[scout.from];
-        spot->is_rim = scout.is_rim;
-        spot->can_die = scout.can_die;
-        spot->needs_mover = scout.needs_mover;
+        graph_match(&search->graph, scout.rehearsal, scout.findings);
     }
 }
 
@@ -113,7 +152,11 @@ static bool run_batch(Crew *crew, size_t count, size_t grain) {
     bool is_whole = true;
     for (size_t i = 0; i < count; i++)
         is_whole &= graph_take(&search->graph, &crew->rehearsals[0], &search->findings[i]);
-    for (int i = 0; i < crew->team.size; i++) is_whole &= !crew->rehearsals[i].failed;
+    for (int i = 0; i < crew->team.size; i++) {
+        is_whole &= !crew->rehearsals[i].failed;
+        search->work += crew->rehearsals[i].work;
+        crew->rehearsals[i].work = 0;
+    }
     return is_whole;
 }
 
@@ -124,7 +167,7 @@ static bool flood(Crew *crew) {
     crew->tiles = NULL;
     bool is_whole = run_batch(crew, count, 4);
     search->scouted += (uint32_t)count;
-    return is_whole;
+    return is_whole && keep_to_budget(search);
 }
 
 static bool jump(Crew *crew) {
@@ -190,9 +233,8 @@ bool search_advance(NavSearch *search, double seconds, Error *error) {
 }
 
 void search_free(NavSearch *search) {
-    graph_free(&search->graph);
-    perches_free(&search->perches);
-    ARRAY_FREE(&search->starts);
-    ARRAY_FREE(&search->round);
+    clear(search);
+    nav_level_free(&search->graph.level);
+    ARRAY_FREE(&search->origins);
     for (int i = 0; i < SCOUT_BATCH; i++) findings_free(&search->findings[i]);
 }

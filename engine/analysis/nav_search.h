@@ -7,14 +7,18 @@
 enum { SCOUT_BATCH = 256 };
 
 typedef struct {
-    NavGraph graph; /* Fill in its level, and leave the rest zeroed. */
+    /* Fill in the graph's level and perhaps the area, and leave the rest zeroed. */
+    NavGraph graph;
+    double floor_area; /* If not 0, the spacing grows until so much floor takes only seconds. */
+
+    ARRAY(Origin) origins;
     ARRAY(NavStart) starts;
     bool is_done;
 
     uint32_t scouted; /* So many spots have had their moves tried. */
     Perches perches;
     TriangleList round; /* The tiles that this round of aimed jumps has yet to do. */
-    size_t links_when_timed;
+    size_t links_when_timed, work;
     Findings findings[SCOUT_BATCH];
 } NavSearch;
 

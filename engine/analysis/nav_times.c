@@ -300,6 +300,14 @@ static void flood_link(BackFlood *flood, const Link *link) {
     if (is_open || graph->spots.items[link->from].needs_mover) mark_returning(flood, link->from);
 }
 
+/* A level walk can be retraced, though a coarse lattice may have no link that does so. */
+static void flood_level_walks(BackFlood *flood, uint32_t spot) {
+    const Link *links = flood->graph->links.items;
+    for (uint32_t at = flood->graph->spots.items[spot].last_link; at != NO_INDEX;
+         at = links[at].previous)
+        if (links[at].is_level) mark_returning(flood, links[at].to);
+}
+
 static bool find_returns(const NavGraph *graph, const TimesRequest *request, NavTimes *times) {
     size_t spots = graph->spots.count;
     BackFlood flood = {graph, times, .is_passed = calloc(graph->level.movers.count + 1, 1)};
@@ -315,9 +323,11 @@ static bool find_returns(const NavGraph *graph, const TimesRequest *request, Nav
         }
         for (size_t i = 0; i < request->start_count; i++)
             mark_returning(&flood, request->starts[i].spot);
-        for (size_t i = 0; i < flood.queue.count; i++)
+        for (size_t i = 0; i < flood.queue.count; i++) {
             for (uint32_t at = last_into[flood.queue.items[i]]; at != NO_INDEX; at = previous[at])
                 flood_link(&flood, &graph->links.items[at]);
+            if (is_coarse(graph)) flood_level_walks(&flood, flood.queue.items[i]);
+        }
     }
     ARRAY_FREE(&flood.queue);
     free(flood.is_passed);

@@ -7,7 +7,7 @@ local reach = {}
 
 ---A search that is under way.
 ---@class carom.ReachSearch
----@field advance fun(self: carom.ReachSearch, seconds: number): boolean, integer whether it is done, and its spots
+---@field advance fun(self: carom.ReachSearch, seconds: number): boolean, integer, number is it done; spots; spacing
 ---@field result fun(self: carom.ReachSearch): carom.Reach
 
 local QUIET_SECONDS, SLICE_SECONDS = 1, 0.25

@@ -121,6 +121,7 @@ function actor:remove() end
 ---The options of `world:reach`.
 ---@class carom.ReachOptions
 ---@field spacing? number metres between spots: 0.5
+---@field floor_area? number about how many m² there are. The spacing then grows until the search takes only seconds.
 ---@field also_from? carom.Vector[] more places to start from. Times are then from the nearest start.
 
 ---Finds where an actor can get from where it stands, by walking, jumping, dropping and swimming, and with the level's

@@ -167,8 +167,10 @@ static int solid_at(lua_State *L) {
     Vec3 point = check_vec3(call, POINT, "point");
     Filter ignoring = {0};
     ignoring.ignored = read_ignored(call, &ignoring.ignored_count);
-    Survey survey = survey_of(check_core_world(call, WORLD, "world"));
-    survey.ignoring = ignoring;
+    World *world = check_core_world(call, WORLD, "world");
+    Survey survey = {.world = world,
+                     .bounds = box_tree_bounds(&world->colliders.trees[COLLIDER_BODY]),
+                     .ignoring = ignoring};
     Layers layers = check_layers(call, LAYERS, "layers", check_world(call, WORLD, "world"), false);
     WorldHit inner;
     if (!survey_in_solid(&survey, layers, point, &inner)) return 0;

@@ -143,14 +143,16 @@ static int gravity_on(lua_State *L) {
 }
 
 static int begin_search(lua_State *L) {
-    static const char *const keys[] = {"spacing", "also_from", NULL};
+    static const char *const keys[] = {"spacing", "floor_area", "also_from", NULL};
     Call call = {L, "world:reach"};
     World *world = check_core_world(call, WORLD, "self");
     lua_settop(L, MECHANISMS);
     Options options = check_options(call, OPTIONS, keys);
     double spacing = option_range(options, "spacing", 0.5, 0.01, 1000);
+    double floor_area = option_range(options, "floor_area", 0, 0, 1e18);
     Origins *origins = read_origins(options);
     NavSearch *search = &((SearchObject *)push_object(L, &SEARCH_TYPE))->search;
+    search->floor_area = floor_area;
     read_mechanisms(call, &search->graph.level);
     const Actor *actor = check_walker(call, world);
     origins->items[0] = (Origin){actor->collider.pose.position, actor->gait};
@@ -171,8 +173,10 @@ static int advance(lua_State *L) {
     if (object->has_failed) call_fail(call, "%s", error.message);
     lua_pushboolean(L, object->search.is_done);
     lua_pushinteger(L, (lua_Integer)graph->spots.count);
-    report_memory(L, (graph->links.count - links) * 2 * sizeof(Link));
-    return 2;
+    lua_pushnumber(L, graph->spacing);
+    if (graph->links.count > links)
+        report_memory(L, (graph->links.count - links) * 2 * sizeof(Link));
+    return 3;
 }
 
 static TimesRequest request_of(const ReachObject *reach) {

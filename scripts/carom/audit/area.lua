@@ -19,12 +19,6 @@ local reaches = require "carom.reach"
 
 local area = {}
 
-local FINEST_SPACING = 0.5
-
----The walker's work goes with the floor's area over the spacing, which is about how many metres it walks each way.
-local MOST_METRES = 20000
-
-local FEWEST_ACROSS = 64
 local ROOFLESS_SHARE = 0.55
 local SAMPLES, FLOOR_STARTS = 400, 6
 local SECONDS_BETWEEN_REPORTS = 0.1
@@ -53,35 +47,32 @@ function area.share_of(spots, test)
   return passed / math.max(#chosen, 1)
 end
 
----Wider on a large map, so that the time that it takes stays within bounds. Buried floors do not count, and nor does
----the outside of a sealed map.
+---Buried floors do not count, and nor does the outside of a sealed map.
 ---@param level carom.Level
----@return number
-local function spacing_for(level)
+---@return number square_metres
+local function usable_floor(level)
   local tried, usable = area.sample_of(level.floors, SAMPLES), 0
   for _, point in ipairs(tried) do
     if level:has_room_on(point) and not (level.is_sealed and level:is_under_sky(point)) then usable = usable + 1 end
   end
-  local square_metres = level.floor_area * usable / math.max(#tried, 1)
-  local spacing = math.min(square_metres / MOST_METRES, math.sqrt(square_metres) / FEWEST_ACROSS)
-  return math.max(FINEST_SPACING, math.floor(4 * spacing + 0.75) / 4)
+  return level.floor_area * usable / math.max(#tried, 1)
 end
 
 ---@param level carom.Level
 ---@param starts carom.Vec3[]
----@param spacing number
 ---@param on_progress carom.OnProgress
 ---@return carom.Reach
-local function search(level, starts, spacing, on_progress)
-  local player = copy(level.player)
+---@return number spacing wider on a large map, so that the time that it takes stays within bounds
+local function search(level, starts, on_progress)
+  local player, floor_area = copy(level.player), math.max(usable_floor(level), 1)
   player.position = starts[1]
   local others = table.move(starts, 2, #starts, 1, {})
-  local job = reaches.begin(level.world, player, { spacing = spacing, also_from = others })
-  repeat
-    local is_done, spots = job:advance(SECONDS_BETWEEN_REPORTS)
-    on_progress("walking the level", math.min(spots * spacing ^ 2 / math.max(level.floor_area, 1), 1))
-  until is_done
-  return job:result()
+  local job = reaches.begin(level.world, player, { floor_area = floor_area, also_from = others })
+  while true do
+    local is_done, spots, spacing = job:advance(SECONDS_BETWEEN_REPORTS)
+    if is_done then return job:result(), spacing end
+    on_progress("walking the level", math.min(spots * spacing ^ 2 / floor_area, 1))
+  end
 end
 
 ---A start that an earlier one can reach takes after that one.
@@ -130,8 +121,8 @@ end
 ---@param on_progress carom.OnProgress
 ---@return carom.Area
 function area.from_starts(level, starts, on_progress)
-  local spacing = spacing_for(level)
-  return area_of(level, search(level, starts, spacing, on_progress), starts, spacing)
+  local reach, spacing = search(level, starts, on_progress)
+  return area_of(level, reach, starts, spacing)
 end
 
 ---The top of a roof is a floor too, so the most enclosed floors are preferred, unless few are covered at all.
@@ -161,8 +152,9 @@ end
 ---@param on_progress carom.OnProgress
 ---@return carom.Area? area nil if a player can stand nowhere
 function area.from_floors(level, on_progress)
-  local starts, spacing = area.sample_of(likely_floors(level), FLOOR_STARTS), spacing_for(level)
-  local all = starts[1] and search(level, starts, spacing, on_progress)
+  local starts = area.sample_of(likely_floors(level), FLOOR_STARTS)
+  if not starts[1] then return nil end
+  local all, spacing = search(level, starts, on_progress)
   local best, best_start, most = nil, nil, 0
   for _, feet in ipairs(starts) do
     local reach = all:from(feet)
