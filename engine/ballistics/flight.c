@@ -56,12 +56,17 @@ static double length_until(const Path *path, double elapsed) {
     return weigh(speeds, GAUSS_WHOLE) * elapsed;
 }
 
-void path_advance(Path *path) {
+static inline FlightState state_at_end(const Path *path) {
     const Flight *stride = &path->stride;
     ASSERT(flight_is_integrated(stride));
     double duration = stride->end - stride->start;
-    FlightState state = {arc_position(&stride->arc, duration), path->end_velocity,
+    return (FlightState){arc_position(&stride->arc, duration), path->end_velocity,
                          stride->distance + length_until(path, duration), stride->end};
+}
+
+void path_advance(Path *path) {
+    const Flight *stride = &path->stride;
+    FlightState state = state_at_end(path);
     path->stride = flight_from(&state, &path->forces);
     if (flight_is_integrated(stride)) work_out_stride(path);
 }
@@ -123,7 +128,8 @@ FlightState path_state(const Path *path, const Flight *arc, double elapsed) {
 }
 
 FlightState path_state_at(Path *path, double time) {
-    path_seek(path, time);
+    while (path->stride.end < time) path_advance(path);
+    if (path->stride.end == time) return state_at_end(path);
     Flight arc = path_arc(path, time);
     FlightState state = path_state(path, &arc, greater(time - arc.start, 0));
     state.time = greater(time, arc.start);

@@ -100,6 +100,18 @@ FlightState path_state_at(Path *path, double time);
  * arcs are never further from it than `*slack`. */
 Arc path_outline(const Path *path, double time, double *slack);
 
+/* The arc that begins just as the stride does. Until `time`, the true arcs are never further from
+ * it than `*slack`. */
+static inline Arc path_opening(const Path *path, double time, double *slack) {
+    const Flight *stride = &path->stride;
+    *slack = 0;
+    if (!flight_is_integrated(stride)) return stride->arc;
+    double duration = stride->end - stride->start, share = (time - stride->start) / duration;
+    *slack = path->twist * share * share * share + ARC_TOLERANCE;
+    return (Arc){stride->arc.origin, stride->arc.velocity,
+                 vec3_scale(path->bend[0], 2 / (duration * duration))};
+}
+
 /* A box that slides along a segment. */
 typedef struct {
     Vec3 from, to, reach;

@@ -12,6 +12,8 @@ typedef struct {
     const Curve *curve; /* May be NULL. Adds its value at the Mach number, times `curve_scale`. */
     double curve_scale, mach_per_speed;
     double thrust, burn_end, max_speed;
+    double review; /* The time at which the steering will change, if that is ahead. A stride ends
+                      there. */
 } Forces;
 
 /* Thrust is one of these throughout a stride, so that the integration meets no jump in it. */
@@ -43,7 +45,7 @@ static inline Vec3 drag_on(const Forces *forces, Vec3 velocity) {
 /* All but the drag. */
 static inline Vec3 push_on(const Forces *forces, Throttle throttle, Vec3 velocity) {
     if (throttle == THRUST_OFF || throttle == THRUST_TOO_FAST) return forces->pull;
-    Vec3 heading = vec3_normalized(velocity);
+    Vec3 heading = vec3_scale(velocity, 1 / (vec3_length(velocity) + 1e-300));
     if (throttle == THRUST_FULL) return vec3_add_scaled(forces->pull, heading, forces->thrust);
     double to_hold = -vec3_dot(vec3_add(forces->pull, drag_on(forces, velocity)), heading);
     return vec3_add_scaled(forces->pull, heading, clamp(to_hold, 0, forces->thrust));

@@ -50,7 +50,8 @@ static inline double drag_near(const Forces *forces, const DragLine *line, doubl
 typedef struct {
     Vec3 through_air, push;
     double air_speed, drag;
-    double push_along; /* The way through the air. */
+    double push_along;  /* The way through the air. */
+    double thrust_rate; /* The thrust over the speed. */
     DragLine line;
 } Onset;
 
@@ -61,6 +62,9 @@ static inline void take_onset(Onset *onset, const Path *path) {
     onset->air_speed = vec3_length(onset->through_air) + 1e-100;
     onset->drag = drag_at(forces, onset->air_speed);
     onset->push_along = vec3_dot(onset->push, onset->through_air) / onset->air_speed;
+    onset->thrust_rate = path->throttle == THRUST_OFF
+                             ? 0
+                             : forces->thrust / (vec3_length(path->stride.arc.velocity) + 1e-100);
     onset->line = drag_line(forces, onset->air_speed);
 }
 
@@ -124,7 +128,7 @@ static inline double improve(const Path *path, const Onset *onset, Slowing *slow
     } else {
         integrate_thrust(path, onset, slowing);
     }
-    double feedback = path->throttle == THRUST_OFF ? slowing->growth[3] : 1;
+    double feedback = slowing->growth[3] + lesser(4 * onset->thrust_rate * duration, 1);
     double steepness = fabs(drags[3] - onset->drag) / (fabs(speeds[3] - speed) + 1e-9);
     double by_table = steepness * fabs(slowing->factor[3] - factor) * speed * speed * speed;
     double by_impulse = vec3_magnitude(vec3_sub(slowing->impulse[3], impulse));
@@ -179,6 +183,8 @@ static double first_guess(const Path *path, const Onset *onset) {
     const Forces *forces = &path->forces;
     double pull = vec3_length(forces->pull), thrust = 0, veer_rate = 0;
     double duration = lesser(most_loss / (onset->drag * onset->air_speed), LONGEST_STRIDE);
+    if (forces->review > path->stride.start)
+        duration = lesser(duration, 1.001 * (forces->review - path->stride.start));
     if (path->throttle != THRUST_OFF) {
         double speed = vec3_length(path->stride.arc.velocity) + 1e-100;
         thrust = vec3_distance(onset->push, forces->pull);
@@ -240,6 +246,8 @@ static double until_corner(const Path *path, const Onset *onset, double duration
 static bool integrate_for(Path *path, const Onset *onset, double duration) {
     double start = path->stride.start;
     path->stride.end = start + greater(duration, start * 0x1p-50);
+    if (path->forces.review > start)
+        path->stride.end = lesser(path->stride.end, path->forces.review);
     if (path->throttle != THRUST_OFF)
         path->stride.end = lesser(path->stride.end, path->forces.burn_end);
     return integrate(path, onset);

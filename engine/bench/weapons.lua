@@ -22,6 +22,7 @@ local FLIGHTS = {
   { name = "850 m/s, `drag` 0.001, `penetration` 0.6", rules = { speed = 850, drag = 0.001, penetration = 0.6 } },
   { name = "A grenade", rules = { speed = 18, radius = 0.08, bounciness = 0.5, friction = 0.3 } },
   { name = "30 m/s, `homing` 40", rules = { speed = 30, homing = 40 } },
+  { name = "The same, with `thrust` 30 to 60 m/s", rules = { speed = 30, homing = 40, thrust = 30, max_speed = 60 } },
 }
 
 ---Draws its shots beforehand. Homing shots need a target each, so they cannot go by batch.

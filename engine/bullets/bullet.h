@@ -49,8 +49,10 @@ typedef struct {
     bool has_target;
     bool is_drawn_in;  /* It began at rest, and gathers speed towards the target. */
     bool is_extending; /* It flies on, until the target is outside its turning circle. */
+    bool is_governed;  /* It is at its max_speed, and `thrust` is what keeps it there. */
     CaromId target;    /* 0 for a fixed point. */
     Vec3 point, steering;
+    double review, thrust; /* The steering holds until `review`, which is 0 without any. */
 } Homing;
 
 /* A tube around an arc that is known to hold nothing that stands still, until `end`. */

@@ -79,6 +79,13 @@ static double or_infinity(double rule) {
     return rule == CAROM_NONE ? INFINITY : rule;
 }
 
+static void follow_steering(const Homing *homing, Forces *forces) {
+    forces->review = homing->review;
+    if (!homing->is_governed) return;
+    forces->thrust = homing->thrust;
+    forces->max_speed = INFINITY;
+}
+
 void bullet_forces(const StepContext *step, const Bullet *bullet, Forces *forces) {
     const CaromRules *rules = &bullet->rules->values;
     const Extras *extras = bullet->extras;
@@ -95,18 +102,23 @@ void bullet_forces(const StepContext *step, const Bullet *bullet, Forces *forces
                        .burn_end = bullet->birth + or_infinity(rules->burn_time),
                        .max_speed = or_infinity(rules->max_speed)};
     if (bullet->decayed) add_air(step, bullet, forces);
+    if (extras && extras->homing.review > 0) follow_steering(&extras->homing, forces);
 }
 
-void bullet_path(const StepContext *step, Bullet *bullet, Path *path) {
-    if (!flight_is_integrated(&bullet->flight)) {
-        path->stride = bullet->flight;
-        return;
-    }
+/* The bullet keeps the stride, so that no earlier one is integrated again. */
+static void path_until(const StepContext *step, Bullet *bullet, Path *path, double time) {
     Forces forces;
     bullet_forces(step, bullet, &forces);
     path_begin(path, &bullet->flight, &forces);
-    path_seek(path, step->begin);
+    path_seek(path, time);
     bullet->flight = path->stride;
+}
+
+void bullet_path(const StepContext *step, Bullet *bullet, Path *path) {
+    if (flight_is_integrated(&bullet->flight))
+        path_until(step, bullet, path, step->begin);
+    else
+        path->stride = bullet->flight;
 }
 
 FlightState bullet_state(const StepContext *step, Bullet *bullet, double time) {
@@ -118,7 +130,7 @@ FlightState bullet_state(const StepContext *step, Bullet *bullet, double time) {
         return state;
     }
     Path path;
-    bullet_path(step, bullet, &path);
+    path_until(step, bullet, &path, nextafter(step->begin, 0));
     return path_state_at(&path, time);
 }
 

@@ -125,9 +125,8 @@ static bool is_in_free_corridor(const StepContext *step, Bullet *bullet, const P
         span.begin < step->begin || path->stride.end < span.end ||
         bullet->rules->values.detection == CAROM_DETECT_EVERY_TICK)
         return false;
-    double slack = 0;
-    Arc arc = flight_is_integrated(&path->stride) ? path_outline(path, span.begin, &slack)
-                                                  : path->stride.arc;
+    double slack;
+    Arc arc = path_opening(path, span.end, &slack);
     Corridor *corridor = &bullet->extras->corridor;
     if (stays_in_corridor(corridor, &arc, span, slack)) return true;
     if (span.begin < corridor->next_try) return false;
@@ -196,6 +195,18 @@ static bool event_on_arc(const StepContext *step, Bullet *bullet, const Path *pa
     return true;
 }
 
+/* From `time` to the end of the tick. */
+static bool event_on_path(const StepContext *step, Bullet *bullet, Path *path, double time,
+                          Hazards hazards, BulletEvent *event) {
+    for (;;) {
+        path_seek(path, time);
+        Flight arc = path_arc(path, time);
+        if (event_on_arc(step, bullet, path, &arc, hazards, event)) return true;
+        if (arc.end >= step->end) return false;
+        time = arc.end;
+    }
+}
+
 /* What the last launch found to be due at that very instant. */
 static bool event_at_launch(const StepContext *step, const Bullet *bullet, BulletEvent *event) {
     const Extras *extras = bullet->extras;
@@ -235,16 +246,16 @@ bool next_event(const StepContext *step, Bullet *bullet, BulletEvent *event) {
     Path path;
     bullet_path(step, bullet, &path);
     Hazards hazards = {!is_in_free_corridor(step, bullet, &path), is_near_mover};
-    if (!hazards.still && !hazards.moving && !has_volumes(step) &&
-        !has_deadline_in_tick(step, bullet))
-        return false;
-    for (double time = begin;;) {
-        path_seek(&path, time);
-        Flight arc = path_arc(&path, time);
-        if (event_on_arc(step, bullet, &path, &arc, hazards, event)) return true;
-        if (arc.end > step->end) return false;
-        time = arc.end;
+    bool is_quiet = !hazards.still && !hazards.moving && !has_volumes(step) &&
+                    !has_deadline_in_tick(step, bullet);
+    if (!is_quiet && event_on_path(step, bullet, &path, begin, hazards, event)) return true;
+
+    /* Where no hook can ask for an earlier moment, the stride need not be integrated again. */
+    if (path.stride.end == step->end && !step->keeps_order) {
+        FlightState state = path_state_at(&path, step->end);
+        flight_begin(&bullet->flight, &state, &path.forces);
     }
+    return false;
 }
 
 /* The first tick whose test covers the moment `elapsed` after `start`. It compares just as that

@@ -97,14 +97,33 @@ static Vec3 steering(const StepContext *step, Bullet *bullet, const FlightState 
                            sqrt(sideways / vec3_dot(aside, aside)));
 }
 
+/* In a turn the speed dips and recovers within each tick. Holding it at max_speed from moment to
+ * moment would take many strides, so such a missile gets the one thrust that ends the tick there.
+ */
+static bool govern(Homing *homing, const Forces *forces, const FlightState *state) {
+    double left = homing->review - state->time;
+    if (!(left > 0) || forces->thrust == 0 ||
+        vec3_length(state->velocity) < forces->max_speed - forces->thrust * left / 8)
+        return false;
+    Vec3 unpowered = accelerate(forces, THRUST_OFF, state->velocity);
+    double speed = vec3_length(vec3_add_scaled(state->velocity, unpowered, left));
+    homing->thrust = clamp((forces->max_speed - speed) / left, 0, forces->thrust);
+    return homing->is_governed = true;
+}
+
 static void launch_with_extras(const StepContext *step, Bullet *bullet, FlightState *state,
                                Forces *forces) {
     Extras *extras = bullet->extras;
     Homing *homing = &extras->homing;
     extras->rest_time = extras->review_time = INFINITY;
     if (homing->target && !collider_by_id(step->world, homing->target)) *homing = (Homing){0};
-    homing->steering = bullet_is_homing(bullet) ? steering(step, bullet, state) : vec3_splat(0);
+    bool steers = bullet_is_homing(bullet);
+    homing->steering = steers ? steering(step, bullet, state) : vec3_splat(0);
+    homing->review = steers ? step->end : 0;
+    homing->is_governed = false;
     bullet_forces(step, bullet, forces);
+    if (steers && forces->vary && govern(homing, forces, state))
+        bullet_forces(step, bullet, forces);
     if (bullet->motion != MOTION_FLYING || extras->support_count > 0)
         supports_constrain(step, bullet, state, forces);
     if (extras->passages.count > 0) passages_review(step, bullet, state, forces);

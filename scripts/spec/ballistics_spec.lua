@@ -234,6 +234,27 @@ describe("a shot", function()
 end)
 
 describe("homing", function()
+  it("leaves drag as exact as it is without", function()
+    local world = carom.world()
+    local missile = range.fire(world, { speed = 300, drag = 0.004, homing = 50 }, { target = { 1e4, 0, 0 } })
+    world:step(120)
+    assert.near(math.log(1 + 300 * 0.004 * 2) / 0.004, missile.position.x, 1e-5)
+  end)
+
+  it("keeps a rocket at its max_speed through a turn", function()
+    for _, drag in ipairs { 0, 0.003 } do
+      local world = carom.world()
+      local rules = { speed = 55, homing = 40, thrust = 60, max_speed = 60, drag = drag }
+      local missile = range.fire(world, rules, { target = { -1e4, 0, 100 } })
+      world:step(10)
+      for _ = 1, 200 do
+        world:step()
+        assert.near(60, missile.velocity:length(), 1e-4)
+      end
+      assert.is_true(missile.velocity.x < 0)
+    end
+  end)
+
   it("flies on until it can turn onto a target inside its circle, and hits", function()
     for _, rate in ipairs { 20, 60, 240 } do
       for _, place in ipairs { { 0, 6 }, { 3, 9 }, { -2, 3 }, { 5, -7 }, { 0, 15 } } do

@@ -60,7 +60,7 @@ describe("the countdown", function()
       { speed = 500, ballistic_coefficient = 0.05 },
       { speed = 25, thrust = 80, burn_time = 0.5, radius = 0.2 },
       { speed = 28, bounciness = 0.5 },
-      { speed = 40, homing = 60, drag = 0.002 },
+      { speed = 40, homing = 60, drag = 0.002, thrust = 30, max_speed = 50 },
     }
     local function run(seed, detection)
       local world, plates, hashes = carom.world { seed = seed, wind = { 9, 0, -4 } }, {}, {}

@@ -2,13 +2,14 @@ local carom = require "carom"
 
 -- Recorded from a run, not derived: it shows that builds and machines agree, and that a change to the simulation, which
 -- parts every saved recording from its hashes, is meant. CI also runs this file on other compilers and settings.
-local GOLDEN_HASH = "36d3ce5b047855d4"
+local GOLDEN_HASH = "3f4dd272f31d7910"
 
 local PROJECTILES = {
   { speed = 300, penetration = 0.5, bounciness = 0.6, ricochet_deg = 20, decay_distance = 20, lifetime = 1 },
   { speed = 18, radius = 0.1, drag = 0.01, bounciness = 0.4, friction = 0.3, lifetime = 3 },
   { speed = 60, pellets = 6, spread_deg = 8, sticky = true, lifetime = 1 },
   { speed = 25, homing = 40, gravity_scale = 0.2, lifetime = 2 },
+  { speed = 25, homing = 40, thrust = 40, max_speed = 35, drag = 0.002, lifetime = 2 },
 }
 
 local function busy_world(index)
