@@ -33,10 +33,10 @@ bool extras_make_room(Extras *to, const Extras *from) {
 }
 
 void extras_assign(Extras *to, const Extras *from) {
-#define KEEP(list) __auto_type list = to->list;
+#define KEEP(list) __auto_type own_##list = to->list;
     FOR_EACH_LIST(KEEP)
     *to = *from;
-#define REFILL(list) (to->list = list, ARRAY_ASSIGN(&to->list, &from->list));
+#define REFILL(list) (to->list = own_##list, ARRAY_ASSIGN(&to->list, &from->list));
     FOR_EACH_LIST(REFILL)
 }
 

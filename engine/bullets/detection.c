@@ -342,10 +342,8 @@ static bool has_left_for_good(World *world, const Bullet *bullet, const Path *pa
     if (next_mark(bullet) < INFINITY) return false;
     const CaromRules *rules = &bullet->rules->values;
     const Flight *stride = &path->stride;
-    Flight rest = {
-        .arc = {arc_position(&stride->arc, stride->end - stride->start), path->end_velocity},
-        .start = stride->end,
-        .end = stride->end};
+    Vec3 position = arc_position(&stride->arc, stride->end - stride->start);
+    Flight rest = {{position, path->end_velocity, vec3_splat(0)}, stride->end, stride->end, 0};
     Box ahead = box_padded(flight_bounds(&rest, &path->forces, (Span){rest.start, end}),
                            vec3_splat(rules->radius + rules->proximity));
     for (int kind = 0; kind < COLLIDER_KINDS; kind++)
