@@ -5,6 +5,7 @@ local Journal = require "carom.scenario.journal"
 local Session = require "carom.viewer.session"
 local Viewer = require "carom.viewer.viewer"
 local carom = require "carom"
+local collector = require "carom.viewer.collector"
 local scenarios = require "carom.scenario"
 local system = require "carom.system"
 local window = require "carom.viewer.window"
@@ -23,7 +24,7 @@ assert(session:call(nil, function()
 end))
 local viewer = Viewer.new(session, 1280, 720)
 local opened <close> = window.open(arg[1], 1280, 720)
-window.collect_gently()
+collector.go_gently()
 for _ = 1, 600 do
   viewer:tick()
 end

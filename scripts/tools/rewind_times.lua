@@ -3,8 +3,8 @@
 -- and again after a jump to the middle. Times are the processor's.
 local Session = require "carom.viewer.session"
 local Viewer = require "carom.viewer.viewer"
+local collector = require "carom.viewer.collector"
 local files = require "carom.files"
-local window = require "carom.viewer.window"
 
 local STEPS = 1000
 
@@ -32,7 +32,7 @@ local function time_steps(session)
   return ("%d steps take %.1f ms each and %.0f at worst"):format(count, sum / count, worst)
 end
 
-window.collect_gently()
+collector.go_gently()
 for number = 2, #arg do
   local session = assert(Session.open(arg[number], function() end))
   local viewer, length = Viewer.new(session, 64, 64), math.ceil(arg[1] * 60 * session.run.world.tick_rate)
@@ -43,6 +43,7 @@ for number = 2, #arg do
     viewer.feed.live.cursor = { x = 24 + tick % 16, y = 32 }
     viewer.camera_control:turn_player(tick % 240 < 120 and 1 or -1, 0)
     viewer:tick()
+    session:update()
   end
   local megabytes = session.pasts[session.run].checkpoints.bytes >> 20
   local late, jump, middle = time_steps(session), time_seek(session, length // 2), time_steps(session)

@@ -4,6 +4,7 @@
 -- A fixed budget cannot keep them close together all through a long run, so they lie thick only near the present. Steps
 -- back would soon come to a wide gap, and wait while all of it was run. So each step also runs a slice of a gap that is
 -- still some way off, and leaves a checkpoint there. By the time that the steps arrive, it has been filled.
+local collector = require "carom.viewer.collector"
 local native = require "carom.native"
 
 ---`save` never goes past a key of `fence`, which it uses up. It returns nothing if it meets what cannot be saved: a
@@ -123,24 +124,14 @@ function Checkpoints:least_needed(present)
   return choice
 end
 
----A snapshot has the garbage collector do work in step with its size. These are closed when they are dropped, so that
----would only double the time that a large one takes.
----@param world carom.World
----@return carom.Snapshot
-local function snapshot_of(world)
-  collectgarbage("stop")
-  local taken, result = pcall(world.snapshot, world)
-  collectgarbage("restart")
-  return taken and result or error(result, 0)
-end
-
 ---@return carom.Checkpoint?
 function Checkpoints:take()
+  local _ <close> = collector.pause()
   local image, worlds, bytes = heap.save(self.run, fence_for(self.run))
   if not image then return nil end
   local checkpoint = { tick = self.run.tick, spent = self.spent, image = image, snapshots = {}, bytes = bytes }
   for _, world in ipairs(worlds) do
-    local snapshot = snapshot_of(world)
+    local snapshot = world:snapshot()
     checkpoint.snapshots[world], checkpoint.bytes = snapshot, checkpoint.bytes + snapshot.bytes
   end
   return checkpoint
@@ -212,6 +203,7 @@ function Checkpoints:fill(present)
   local latest = self:before(present) --[[@as carom.Checkpoint]]
   if slack > HEAD_START / 2 and (present - latest.tick) * latest.pace > self.gap / 2 then return end
   local run, from, to = self.run, self.kept[place - 1], self.kept[place]
+  local _ <close> = collector.pause()
   from.is_dead_end = true -- It stays so if a tick fails.
   self:restore(from)
   local started = os.clock()

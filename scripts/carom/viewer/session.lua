@@ -9,6 +9,7 @@ local MapMemory = require "carom.viewer.map_memory"
 local Meter = require "carom.viewer.meter"
 local Run = require "carom.scenario.run"
 local Watcher = require "carom.viewer.watcher"
+local collector = require "carom.viewer.collector"
 local copy = require "carom.copy"
 local failure = require "carom.failure"
 local guard = require "carom.viewer.guard"
@@ -441,6 +442,7 @@ function Session:update()
   if self.has_garbage then collectgarbage() end
   self.has_garbage = self.has_garbage and self.catch_up ~= nil
   if self.watcher:poll(system.clock()) then self:reload() end
+  collector.make_up()
   self:mend_trails()
   self:work(0.15)
 end

@@ -1,6 +1,7 @@
 -- The viewer in a window.
 local Session = require "carom.viewer.session"
 local canvas = require "carom.ui.canvas"
+local collector = require "carom.viewer.collector"
 local files = require "carom.files"
 local input_routing = require "carom.viewer.input_routing"
 local native = require "carom.native"
@@ -34,12 +35,6 @@ local FRAME_SECONDS, IDLE_SECONDS = 1 / 60, 0.1
 function window.open(title, width, height)
   if not native.open_window then return nil, "only the program `carom` has a window" end
   return native.open_window(title .. " - Carom", width, height)
-end
-
----The program's usual collector is the quicker, but it stops for a time that grows with the journal: 40 ms after half
----an hour. This one, at its slowest, spreads that over many frames.
-function window.collect_gently()
-  collectgarbage("incremental", 150, 1)
 end
 
 ---@class carom.WindowLoop
@@ -124,7 +119,7 @@ end
 function window.run(opened, viewer, on_leave)
   local loop = setmetatable({ opened = opened, viewer = viewer, held = {}, on_leave = on_leave }, Loop)
   local last, due, captured = system.clock() - FRAME_SECONDS, system.clock(), false
-  window.collect_gently()
+  collector.go_gently()
   while not (loop.viewer.closing or system.is_interrupted()) do
     loop:take_events()
     local now, hidden = system.clock(), opened:is_hidden()
