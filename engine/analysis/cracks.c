@@ -92,9 +92,10 @@ typedef struct {
 /* A face that looks straight out of the map is not the side of a crack. It is worth a ray to know,
  * since a line that skims the outside of a large map passes hundreds of faces. */
 static void try_probe(Prober *prober, const Probe *probe) {
+    Vec3 over_face = vec3_add_scaled(probe->point, probe->direction, -HAIR);
     if (vec3_is_zero(probe->off_face)) {
         try_sliding_line(prober, probe->point, probe->direction, TIGHT);
-    } else if (!survey_escapes(prober->survey, probe->point, probe->off_face)) {
+    } else if (!survey_escapes(prober->survey, over_face, probe->off_face)) {
         try_sliding_line(prober, probe->point, probe->direction, NEARBY);
         probe_lap(prober, probe->point, probe->direction, probe->off_face);
     }

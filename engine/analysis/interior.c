@@ -11,7 +11,7 @@
 #define GLARE_NEAR_A_HOLE 0.2
 #define GLARE_OF_THE_VOID 0.6
 
-enum { PATCH_BUDGET = 100000, SWEEPS = 40, ROUND_RAYS = 48, EYES_OF_A_SPAWN = 4, WAVE_SIZE = 2048 };
+enum { PATCH_BUDGET = 100000, SWEEPS = 40, EYES_OF_A_SPAWN = 4, WAVE_SIZE = 2048 };
 
 /* Keeps the patches' borders off the round coordinates that walls tend to have. */
 static const Vec3 GRID_ORIGIN = {{0.2137, 0.2291, 0.2719}};
@@ -266,6 +266,27 @@ static bool spread_inside(Interior *interior) {
     return has_spread;
 }
 
+/* Beside a wide hole the chance of escape is high on both sides of a wall, and in a cleft of the
+ * outside it is low. But each side still sees mostly its own kind. */
+static bool side_with_the_majority(Interior *interior) {
+    enum { LEAD_NEEDED = 3 };
+    Viewpoint *views = interior->views.items;
+    bool has_changed = false;
+    for (size_t i = 0; i < interior->views.count; i++) {
+        if (views[i].is_anchor || view_is_eye(&views[i])) continue;
+        int against = 0;
+        for (int ray = 0; ray < VIEW_RAYS; ray++) {
+            uint32_t target = views[i].targets[ray];
+            if (target < RAY_IGNORED)
+                against += views[target].is_inside != views[i].is_inside ? 1 : -1;
+        }
+        if (against < LEAD_NEEDED) continue;
+        views[i].is_inside = !views[i].is_inside;
+        has_changed = true;
+    }
+    return has_changed;
+}
+
 static void classify(Interior *interior) {
     Viewpoint *views = interior->views.items;
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
@@ -278,6 +299,7 @@ static void classify(Interior *interior) {
     }
     for (size_t i = 0; i < interior->views.count; i++) views[i].is_inside = views[i].is_anchor;
     for (int sweep = 0; sweep < SWEEPS && spread_inside(interior);) sweep++;
+    for (int sweep = 0; sweep < SWEEPS && side_with_the_majority(interior);) sweep++;
     for (size_t i = interior->eye_count; i < interior->views.count; i++)
         interior->has_outside |= !views[i].is_inside && !view_is_eye(&views[i]);
 }
@@ -332,15 +354,15 @@ const Viewpoint *interior_witness(const Interior *interior, Vec3 patch, Vec3 nor
     return NULL;
 }
 
-Surroundings interior_look_around(const Interior *interior, Vec3 point) {
+Surroundings interior_look_around(const Interior *interior, Vec3 point, int rays) {
     Survey *survey = interior->survey;
     Surroundings seen = {.nearest.hit.distance = INFINITY};
-    for (int ray = 0; ray < ROUND_RAYS; ray++) {
-        Vec3 end = survey_beyond(survey, point, spiral_direction(ray, ROUND_RAYS, 7));
+    for (int ray = 0; ray < rays; ray++) {
+        Vec3 end = survey_beyond(survey, point, spiral_direction(ray, rays, 7));
         WorldHit first;
         if (!survey_raycast(survey, LAYER_SHOT, point, end, &first)) continue;
         const Viewpoint *view = interior_view_at(interior, first.hit.point, first.hit.normal);
-        if (view && view->is_inside) seen.inside_share += 1.0 / ROUND_RAYS;
+        if (view && view->is_inside) seen.inside_share += 1.0 / rays;
         if (first.hit.distance < seen.nearest.hit.distance) seen.nearest = first;
     }
     return seen;

@@ -59,4 +59,6 @@ typedef struct {
     WorldHit nearest;    /* Its collider is NULL if nothing is in sight. */
 } Surroundings;
 
-Surroundings interior_look_around(const Interior *interior, Vec3 point);
+enum { QUICK_LOOK = 48, CLOSE_LOOK = 1024 };
+
+Surroundings interior_look_around(const Interior *interior, Vec3 point, int rays);

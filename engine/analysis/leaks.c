@@ -7,14 +7,19 @@
 #define MOST_DOUBT 0.3
 #define LEAST_SHARE_INSIDE 0.7
 
-/* A little under a half, since the walls around a wide hole may be taken for outside. */
+/* For sorting escapes by hole. It is under a half by what a quick look may be off. */
 #define SHARE_IN_MOUTH 0.42
 #define MOST_SHARE_IN_MOUTH 0.85
+#define MOST_SHARE_IN_SLIT 0.57
+#define HALF 0.49
 
 #define PRECISION 0.02
 #define CRACK_CELL 0.25
 
 enum { RAY_LIMIT = 3000, AIMED_EYES = 2000, BOUNCE_LIMIT = 64, NEARBY_EYES = 128 };
+
+/* Only so many holes are placed with care, and each in at most so many steps. */
+enum { CLOSE_LOOKS = 32, STEP_LIMIT = 64 };
 
 /* Steps of this size go through a list in a scattered order. */
 #define LARGE_PRIME UINT64_C(2654435761)
@@ -58,20 +63,41 @@ void leaks_consider(LeakSearch *search, const RimLine *line) {
                 (Outbound){from, line->direction, doubt_of(witness), line->spacing, 0, false});
 }
 
-/* The point of the segment from which as much is seen of the inside as of the outside. */
-static Finding locate(const Interior *interior, Segment escape, double *clearance) {
+static double share_at(const Interior *interior, Vec3 point, int rays) {
+    return interior_look_around(interior, point, rays).inside_share;
+}
+
+/* The point of the segment past which no more than that share of the view is of the inside. */
+static Vec3 find_share(const Interior *interior, Segment escape, double share, int rays) {
     Vec3 inner = escape.from, outer = escape.to;
     while (vec3_distance(inner, outer) > PRECISION) {
         Vec3 middle = vec3_lerp(inner, outer, 0.5);
-        if (interior_look_around(interior, middle).inside_share > SHARE_IN_MOUTH)
-            inner = middle;
-        else
-            outer = middle;
+        *(share_at(interior, middle, rays) > share ? &inner : &outer) = middle;
     }
-    WorldHit rim = interior_look_around(interior, outer).nearest;
-    *clearance = rim.collider ? rim.hit.distance : 0;
+    return outer;
+}
+
+/* From the mouth of a hole as much is seen of the inside as of the outside. That is so all along a
+ * slit between two solids too, whose mouth is therefore where the share falls abruptly. Among the
+ * clefts of the outside it comes and goes, so the first such place is sought step by step. */
+static Vec3 find_mouth(const Interior *interior, Segment escape, int rays) {
+    Vec3 inner = find_share(interior, escape, LEAST_SHARE_INSIDE, rays), outer = inner;
+    Vec3 way = vec3_normalized(vec3_sub(escape.to, escape.from));
+    for (int step = 0; step < STEP_LIMIT; step++) {
+        Surroundings seen = interior_look_around(interior, outer, rays);
+        if (seen.inside_share <= (step <= 1 ? MOST_SHARE_IN_SLIT : HALF)) break;
+        inner = outer;
+        outer = vec3_add_scaled(outer, way, greater(0.25, seen.nearest.hit.distance / 4));
+    }
+    return find_share(interior, (Segment){.from = inner, .to = outer}, HALF, rays);
+}
+
+static Finding locate(const Interior *interior, Segment escape) {
+    int rays = interior->survey->findings->count < CLOSE_LOOKS ? CLOSE_LOOK : QUICK_LOOK;
+    Vec3 mouth = find_mouth(interior, escape, rays);
+    WorldHit rim = interior_look_around(interior, mouth, rays).nearest;
     return (Finding){.kind = FINDING_LEAK,
-                     .position = outer,
+                     .position = mouth,
                      .body = rim.collider,
                      .triangle = rim.hit.triangle,
                      .escape = escape};
@@ -116,7 +142,7 @@ static Outbounds escaping_rays(const LeakSearch *search) {
 static bool share_a_mouth(const Interior *interior, Vec3 a, Vec3 b) {
     if (survey_blocked(interior->survey, LAYER_SHOT, a, b)) return false;
     for (int step = 1; step < 4; step++) {
-        double share = interior_look_around(interior, vec3_lerp(a, b, step / 4.0)).inside_share;
+        double share = share_at(interior, vec3_lerp(a, b, step / 4.0), QUICK_LOOK);
         if (share < 1 - MOST_SHARE_IN_MOUTH || share > MOST_SHARE_IN_MOUTH) return false;
     }
     return true;
@@ -138,16 +164,20 @@ static size_t hole_passed(const Interior *interior, const Escapes *escapes, cons
     }
     if (nearest == escapes->count) return nearest;
     const Escape *known = &escapes->items[nearest];
-    bool is_passed =
-        least <= known->radius
-            ? interior_look_around(interior, *passing).inside_share < MOST_SHARE_IN_MOUTH
-            : share_a_mouth(interior, known->leak.position, *passing);
+    /* One that only skims across the mouth of a crack is back inside at once. */
+    Vec3 way = vec3_normalized(vec3_sub(leak->escape.to, leak->escape.from));
+    bool is_passed = least <= known->radius
+                         ? share_at(interior, vec3_add_scaled(*passing, way, CRACK_CELL / 4),
+                                    QUICK_LOOK) < MOST_SHARE_IN_MOUTH
+                         : share_a_mouth(interior, known->leak.position, *passing);
     return is_passed ? nearest : escapes->count;
 }
 
 static void add_escape(const Interior *interior, Escapes *escapes, Segment shot, double spacing) {
-    double clearance;
-    Finding leak = locate(interior, shot, &clearance);
+    Finding leak = {.position = find_share(interior, shot, SHARE_IN_MOUTH, QUICK_LOOK),
+                    .escape = shot};
+    WorldHit rim = interior_look_around(interior, leak.position, QUICK_LOOK).nearest;
+    double clearance = rim.collider ? rim.hit.distance : 0;
     Vec3 passing = leak.position;
     size_t added = escapes->count, known = hole_passed(interior, escapes, &leak, &passing);
     escapes_add(interior->survey, escapes, leak, 2 * spacing + 1.5 * clearance);
@@ -189,7 +219,7 @@ static bool is_seen_by_a_player(const Interior *interior, Vec3 point) {
  * So once shots have got out, a patch's own label is not enough. */
 static bool starts_inside(const Interior *interior, const Outbound *ray) {
     if (ray->is_from_eye) return true;
-    return interior_look_around(interior, ray->from).inside_share >= LEAST_SHARE_INSIDE &&
+    return share_at(interior, ray->from, QUICK_LOOK) >= LEAST_SHARE_INSIDE &&
            (!interior->has_outside || is_seen_by_a_player(interior, ray->from));
 }
 
@@ -206,7 +236,7 @@ static size_t report_straight_leaks(const LeakSearch *search) {
     size_t count = 0;
     for (size_t gap = 0; gap < escapes.count; gap++) {
         if (escapes.items[gap].gap != gap) continue;
-        Finding leak = escapes_central(&escapes, gap);
+        Finding leak = locate(interior, escapes_central(&escapes, gap).escape);
         aim_from_an_eye(interior, &leak);
         SURVEY_PUSH(survey, survey->findings, leak);
         count++;
@@ -265,8 +295,7 @@ static void report_indirect_leak(const Interior *interior, PointList *way_out) {
         SURVEY_PUSH(survey, way_out, end_of_ray(interior, view, ray));
         view = views[view].targets[ray];
     }
-    double clearance;
-    Finding leak = locate(interior, first, &clearance);
+    Finding leak = locate(interior, first);
     leak.kind = FINDING_INDIRECT_LEAK;
     SURVEY_PUSH(survey, survey->findings, leak);
 }

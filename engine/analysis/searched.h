@@ -19,5 +19,5 @@ static inline bool searched_holds(const Searched *searched, Vec3 point) {
         return false;
     return interior_witness(interior, floor.hit.point, floor.hit.normal, point) ||
            (interior_view_at(interior, floor.hit.point, floor.hit.normal) &&
-            interior_look_around(interior, point).inside_share > 0.5);
+            interior_look_around(interior, point, QUICK_LOOK).inside_share > 0.5);
 }

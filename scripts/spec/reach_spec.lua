@@ -33,6 +33,25 @@ local function route_from(world, start, goal, options)
   return route
 end
 
+describe("a search that is told the floor's area", function()
+  local function spots_of(side, floor_area)
+    local world = carom.world()
+    box(world, { -side / 2, -1, -side / 2 }, { side / 2, 0, side / 2 })
+    local search = require("carom.reach").begin(world, {}, { floor_area = floor_area })
+    while true do
+      local is_done, count, spacing = search:advance(1)
+      if is_done then return count, spacing, search:result() end
+    end
+  end
+
+  it("keeps its spacing on a small level, and widens it on a large one", function()
+    assert.are.equal(0.5, (select(2, spots_of(10, 100))))
+    local count, spacing, reach = spots_of(100, 1e6)
+    assert.is_true(spacing > 2 and count < 2 * (100 / spacing) ^ 2)
+    assert.near(math.sqrt(2) * 45 / SPEED, reach:route({ 45, 0, 45 }).time, 0.1)
+  end)
+end)
+
 describe("a route", function()
   it("is straight across open ground, at any angle", function()
     for seed = 1, 4 do
