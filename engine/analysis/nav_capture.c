@@ -1,5 +1,6 @@
 #include "analysis/nav_capture.h"
 
+#include "math/elementary.h"
 #include "world/body.h"
 #include "world/volume.h"
 #include "world/world.h"
@@ -30,18 +31,60 @@ NavZone *capture_zone(NavLevel *level, const Collider *volume, NavZoneKind kind)
     return capture_shape(&zone->shape, volume, &volume->pose) ? zone : NULL;
 }
 
-NavMover *capture_mover(NavLevel *level, const Collider *body, Vec3 rest, Vec3 away) {
-    if (!ARRAY_PUSH(&level->movers, (NavMover){.serial = body->serial})) return NULL;
-    NavMover *mover = &level->movers.items[level->movers.count - 1];
+/* The angle is taken to lie within half a turn of the middle of the body's swing. */
+static double share_of_turn(const Collider *body, const MoverWay *way) {
+    Pose known = pose_from_degrees(way->rest, way->known_rotation_deg);
+    Vec3 axis = vec3_normalized(way->turn_deg), before = vec3_perpendicular(axis);
+    Vec3 now = direction_to_world(&body->pose, direction_to_local(&known, before));
+    double whole = vec3_length(way->turn_deg), middle = way->turns_away ? 0 : whole / 2;
+    double angle = atan2_deg(vec3_dot(axis, vec3_cross(before, now)), vec3_dot(before, now));
+    return (middle + remainder(angle + (way->is_known_away ? whole : 0) - middle, 360)) / whole;
+}
+
+double share_of_way(const Collider *body, const MoverWay *way) {
+    Vec3 travel = vec3_sub(way->away, way->rest), gone = vec3_sub(body->pose.position, way->rest);
+    double share = !vec3_is_zero(way->turn_deg) ? share_of_turn(body, way)
+                   : vec3_is_zero(travel)
+                       ? 0
+                       : greater(vec3_dot(gone, travel) / vec3_dot(travel, travel), 0);
+    if (fabs(share) < HARMLESS_OVERLAP) return 0;
+    return fabs(share) > 1 - HARMLESS_OVERLAP ? copysign(1, share) : share;
+}
+
+/* Takes the faces of a mover that has turned back to where they are at rest. */
+static void turn_back(NavMover *mover) {
+    NavShape *shape = &mover->shape;
+    shape->bounds = box_empty();
+    for (size_t i = 0; i < shape->faces.count; i++) {
+        Obstacle *face = &shape->faces.items[i];
+        face->triangle = mover_triangle(mover, &face->triangle, -mover->first_share);
+        face->bounds = triangle_bounds(&face->triangle);
+        face->normal = triangle_normal(&face->triangle);
+        shape->bounds = box_union(shape->bounds, face->bounds);
+    }
+    mover->pivot = vec3_add_scaled(mover->pivot, mover->travel, -mover->first_share);
+}
+
+NavMover *capture_mover(NavLevel *level, const Collider *body, const MoverWay *way) {
+    bool turns = !vec3_is_zero(way->turn_deg);
     Pose pose = body->pose;
-    mover->travel = vec3_sub(away, rest);
-    double size = vec3_dot(mover->travel, mover->travel);
-    double share = size > 0 ? vec3_dot(vec3_sub(pose.position, rest), mover->travel) / size : 0;
-    mover->first_share = share < HARMLESS_OVERLAP ? 0 : share > 1 - HARMLESS_OVERLAP ? 1 : share;
-    pose.position = rest;
-    mover->pivot = point_to_world(&pose, as_body(body)->movement.pivot);
-    return !(body->entry.layers & SOLID_LAYERS) || capture_shape(&mover->shape, body, &pose) ? mover
-                                                                                             : NULL;
+    if (!turns) pose.position = way->rest;
+    NavMover added = {.serial = body->serial,
+                      .travel = vec3_sub(way->away, way->rest),
+                      .turn_deg = way->turn_deg,
+                      .pivot = point_to_world(&pose, as_body(body)->movement.pivot),
+                      .turns_away = way->turns_away,
+                      .first_share = share_of_way(body, way)};
+    const Movement *movement = &as_body(body)->movement;
+    double outwards = turns ? vec3_dot(movement->spin, added.turn_deg) * added.first_share
+                            : vec3_dot(movement->velocity, added.travel);
+    added.is_returning = outwards < 0;
+    if (!ARRAY_PUSH(&level->movers, added)) return NULL;
+    NavMover *mover = &level->movers.items[level->movers.count - 1];
+    if ((body->entry.layers & SOLID_LAYERS) && !capture_shape(&mover->shape, body, &pose))
+        return NULL;
+    if (turns) turn_back(mover);
+    return mover;
 }
 
 /* One that is on its way somewhere will be gone, and one that overlaps the actor will step aside.

@@ -43,6 +43,7 @@ typedef struct {
     double wait;     /* Before it comes back. INFINITY if it never does. */
     double recall_wait;
     double first_share; /* Of its way, when the level was copied. */
+    bool is_returning;  /* Then. */
     ARRAY(NavTrigger) triggers;
 
     Box away_bounds, swept_bounds;

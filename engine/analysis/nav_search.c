@@ -19,14 +19,16 @@ void origin_begins(Rehearsal *rehearsal, const Origin *origin) {
     state->clock = 0;
     state->mover_count = 0;
 
-    /* One that is not at rest is taken to have just been set off. A sketch knows only its ends. */
+    /* One that stands away is taken to have just arrived. A sketch knows only its ends. */
     const NavLevel *level = rehearsal->level;
     for (uint32_t i = 0; i < level->movers.count && state->mover_count < ACTIVE_MOVER_LIMIT; i++) {
         const NavMover *mover = &level->movers.items[i];
-        double share = rehearsal->is_sketch ? floor(mover->first_share) : mover->first_share;
-        if (share > 0)
-            state->movers[state->mover_count++] = (MoverState){
-                i, share, share, .returns_at = (1 - share) * mover->seconds + mover->wait};
+        double share = rehearsal->is_sketch ? trunc(mover->first_share) : mover->first_share;
+        double returns_at =
+            mover->is_returning ? 0 : (1 - fabs(share)) * mover->seconds + mover->wait;
+        if (share != 0)
+            state->movers[state->mover_count++] =
+                (MoverState){i, share, share, share < 0, .returns_at = returns_at};
     }
 }
 

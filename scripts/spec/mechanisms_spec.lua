@@ -80,6 +80,26 @@ describe("a route", function()
     assert.is_not_nil(followed(world, player, { 0, 0, 0 }))
   end)
 
+  it("knows that a door which someone else has swung open will shut again, or will not", function()
+    local function time_after(ticks, wait, side)
+      local keys = { classname = "func_door_rotating", origin = "264 64 0", wait = wait, speed = 60 }
+      local world, player = corridor(FLOOR, entity(keys, box({ 8, 0, -2 }, { 8.25, 4, 2 })))
+      player:place { -5, 0, 1 }
+      local other = world:actor { position = { 8.1 + side, 0, 1 } }
+      world:step(math.min(ticks, 90))
+      other:remove()
+      world:step(math.max(ticks - 90, 0))
+      return followed(world, player, { 18, 0, 1 }).time
+    end
+    local shut = time_after(0, 0.1, 1)
+    for side = -1, 1, 2 do
+      assert.near(2.3, time_after(120, -1, side), 0.05)
+      assert.near(shut, time_after(130, 0.1, side), 0.1)
+      assert.is_true(time_after(40, 0.1, side) < shut)
+    end
+    assert.is_true(shut > 2.5)
+  end)
+
   it("rides a lift", function()
     local lift = entity({ classname = "func_plat", height = 192 }, box({ 6, 5.5, -2 }, { 10, 6, 2 }))
     local world, player = corridor(slab(-6, 6, 0) .. slab(6, 10, -0.5) .. slab(10, 20, 6), lift)

@@ -54,14 +54,20 @@ static NavZone *read_zone(Options table, NavLevel *level, NavZoneKind kind) {
 static void read_mover(Options table, NavLevel *level) {
     Call call = table.call;
     if (level->movers.count == MOVER_LIMIT) call_fail(call, "more than %d movers", MOVER_LIMIT);
-    Vec3 rest = require_vec3(table, "rest");
-    Vec3 away = require_vec3(table, "away");
-    NavMover *mover = capture_mover(level, field_collider(table, "body", &BODY_TYPE), rest, away);
+    MoverWay way = {.rest = require_vec3(table, "rest")};
+    way.away = require_vec3(table, "away");
+    way.turn_deg = option_vec3(table, "turn_deg", vec3_splat(0));
+    way.turns_away = option_boolean(table, "turns_away", false) && vec3_equal(way.rest, way.away);
+    way.known_rotation_deg = option_vec3(table, "rotation_deg", vec3_splat(0));
+    way.is_known_away = option_boolean(table, "is_turned", false);
+    double wait = field_number(table, "wait", INFINITY);
+    const Collider *body = field_collider(table, "body", &BODY_TYPE);
+    /* One that has gone its way for good is like any wall. */
+    if (wait == INFINITY && fabs(share_of_way(body, &way)) == 1) return;
+    NavMover *mover = capture_mover(level, body, &way);
     check_memory(call, mover);
-    mover->turn_deg = option_vec3(table, "turn_deg", vec3_splat(0));
-    mover->turns_away = option_boolean(table, "turns_away", false) && vec3_is_zero(mover->travel);
+    mover->wait = wait;
     mover->seconds = greater(field_number(table, "seconds", 0), 1e-6);
-    mover->wait = field_number(table, "wait", INFINITY);
     mover->recall_wait = field_number(table, "recall_wait", INFINITY);
     lua_getfield(call.L, table.index, "triggers");
     check_type(call, -1, "triggers", LUA_TTABLE);
