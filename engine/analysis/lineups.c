@@ -14,7 +14,7 @@ enum { VERSIONS_OF_A_THROW = 3 };
 
 /* So many shots in a row must arrive for a cone to count as whole. The edge may dip between two of
  * them, so the cone is then narrowed to this share. */
-enum { SHOTS_IN_A_CONE = 200, SHOTS_FOR_A_GUESS = 16 };
+enum { SHOTS_IN_A_CONE = 600, SHOTS_FOR_A_GUESS = 16 };
 #define CONE_MARGIN 0.99
 
 static double angle_between(Vec3 a, Vec3 b) {

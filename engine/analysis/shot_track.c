@@ -6,15 +6,19 @@
 /* Chords grow with the age of a leg, so that a fall of many minutes has few of them. */
 #define CHORD_GROWTH 0.05
 
-static bool follow_leg(Track *track, const FlightLeg *leg, double end) {
+static bool follow_leg(Track *track, const FlightLeg *leg, double end, Vec3 end_position) {
     const Flight *flight = &leg->flight;
     bool is_integrated = flight_is_integrated(flight);
     double pull = vec3_length(flight->arc.acceleration);
     double shortest = pull > 0 ? sqrt(8 * CHORD_SAG / pull) : INFINITY;
     if (is_integrated) shortest = lesser(shortest, LONGEST_INTEGRATED_CHORD_SECONDS);
+    FlightState from = flight_origin(flight);
+    /* Most legs of a fast round are so short that their ends say all. */
+    if (is_integrated && end > flight->start && end - flight->start < shortest / 2)
+        return ARRAY_PUSH(track, (TrackChord){from.position, end_position, flight->start, end,
+                                              from.distance, 2 * CHORD_SAG, leg});
     Path path;
     path_begin(&path, flight, &leg->forces);
-    FlightState from = flight_origin(flight);
     for (double begin = flight->start; begin < end;) {
         double until = begin + greater(shortest, CHORD_GROWTH * (begin - flight->start));
         if (until > end || until == begin) until = end;
@@ -36,8 +40,8 @@ bool track_follow(Track *track, const Prediction *prediction) {
     for (size_t i = 0; i < prediction->legs.count; i++) {
         const FlightLeg *leg = &prediction->legs.items[i];
         bool is_last = i + 1 == prediction->legs.count;
-        if (!follow_leg(track, leg, is_last ? prediction->end.time : leg[1].flight.start))
-            return false;
+        FlightState end = is_last ? prediction->end : flight_origin(&leg[1].flight);
+        if (!follow_leg(track, leg, end.time, end.position)) return false;
     }
     return true;
 }

@@ -29,9 +29,23 @@ double zone_point_distance(const Zone *zone, Vec3 point) {
     return greater(0, vec3_distance(point, nearest_in_box(zone->core, point)) - zone->radius);
 }
 
+/* The nearest point of an upright line is at the height where the segment passes it, seen from
+ * above, or else at the nearer end. */
+static double distance_to_upright(Box line, Vec3 from, Vec3 to) {
+    Vec3 way = vec3_sub(to, from), offset = vec3_sub(line.min, from);
+    double length_squared = way.x * way.x + way.z * way.z;
+    double share = length_squared > 0 ? (offset.x * way.x + offset.z * way.z) / length_squared : 0;
+    Vec3 passing = vec3_add_scaled(from, way, clamp(share, 0, 1));
+    Vec3 on_line = nearest_in_box(line, passing);
+    return vec3_distance(on_line,
+                         on_line.y == passing.y ? passing : edge_closest_point(from, to, on_line));
+}
+
 double zone_distance(const Zone *zone, Vec3 from, Vec3 to) {
+    if (zone->radius > 0)
+        return greater(0, distance_to_upright(zone->core, from, to) - zone->radius);
     Hit hit;
-    if (zone->radius == 0 && box_touches(zone->core, box_between(from, to)) &&
+    if (box_touches(zone->core, box_between(from, to)) &&
         segment_hits_box(&(Segment){.from = from, .to = to}, zone->core, &hit))
         return 0;
     /* Each projection onto the other shape comes closer. */
@@ -40,5 +54,5 @@ double zone_distance(const Zone *zone, Vec3 from, Vec3 to) {
         on_path = edge_closest_point(from, to, in_core);
         in_core = nearest_in_box(zone->core, on_path);
     }
-    return greater(0, vec3_distance(on_path, in_core) - zone->radius);
+    return vec3_distance(on_path, in_core);
 }
