@@ -231,7 +231,7 @@ local function describe(device)
       kind = "mover", body = body, rest = rest, away = rest + travel, wait = does.wait, triggers = triggers,
       speed = travel:length() > 0 and travel:length() / device.seconds or 1, seconds = device.seconds,
       turn_deg = does.turn_deg and does.turn_deg * (does.starts_away and -1 or 1), turns_away = does.turns_away,
-      is_held = does.is_held, released_by = released_by,
+      is_held = does.is_held, released_by = released_by, is_turned = does.turn_deg and does.starts_away,
     })
   end
   local kind = does.destination and "teleporter" or does.launch and "pad" or does.is_deadly and "hazard"
