@@ -88,7 +88,7 @@ bool audit_world(const AuditRequest *request, const AuditResult *result, Error *
         (Filter){.ignored = request->doors.items, .ignored_count = request->doors.count};
     Searched searched = {interior_explore(&survey), open_ground_new(&survey)};
     BothSearches searches = {{.interior = &searched.interior}, &searched.open_ground};
-    if (request->place_count > 0) probe_cracks(&searched.interior, consider_in_both, &searches);
+    if (request->place_count > 0) probe_cracks(&searched, consider_in_both, &searches);
     leaks_report(&searches.roofed, result->way_out);
     survey.ignoring = (Filter){0};
     open_ground_report(&searched.open_ground);

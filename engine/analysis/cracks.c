@@ -1,6 +1,7 @@
 #include "analysis/cracks.h"
 
 #include "analysis/rims.h"
+#include "analysis/searched.h"
 #include "base/order.h"
 #include "world/world.h"
 
@@ -15,7 +16,7 @@ typedef ARRAY(RimLine) RimLines;
 
 typedef struct {
     Survey *survey;
-    const Interior *interior;
+    const Searched *searched;
     RimLines *escaping;
     double spacing;  /* Of the samples along a rim. */
     bool is_grazing; /* The line being tried runs between two faces that overlap. */
@@ -41,6 +42,11 @@ static void keep_line(Prober *prober, Vec3 point, Vec3 direction) {
     SURVEY_PUSH(prober->survey, prober->escaping, line);
 }
 
+static bool may_leak(const Prober *prober, Vec3 point, Vec3 direction) {
+    return prober->searched->interior.views.count > 0 ||
+           open_ground_is_left(&prober->searched->open_ground, point, direction);
+}
+
 /* Tries the line both ways. Returns whether either half is stopped nearby, and the nearer stop.
  * Most are, so the long and costly casts come last. */
 static bool try_line(Prober *prober, Vec3 point, Vec3 direction, Hit *stop) {
@@ -54,7 +60,8 @@ static bool try_line(Prober *prober, Vec3 point, Vec3 direction, Hit *stop) {
         if (room[i] < room[1 - i]) *stop = first.hit;
     }
     for (int i = 0; i < 2; i++)
-        if (isinf(room[i]) && room[1 - i] > TIGHT && survey_escapes(prober->survey, point, ways[i]))
+        if (isinf(room[i]) && room[1 - i] > TIGHT && may_leak(prober, point, ways[i]) &&
+            survey_escapes(prober->survey, point, ways[i]))
             keep_line(prober, point, ways[i]);
     return isfinite(room[0]) || isfinite(room[1]);
 }
@@ -197,30 +204,33 @@ static void cut_rim(Survey *survey, const Rim *rim, const Neighbors *neighbors, 
 }
 
 /* Whether the face on which the probe runs looks out on the inside, from some way off. The line of
- * sight rises, so that it is short in a wide hall. */
-static bool looks_inside(Survey *survey, const Interior *interior, const Probe *probe, Vec3 point) {
+ * sight rises or falls, so that it is short in a wide hall. */
+static bool looks_inside(const Prober *prober, const Probe *probe, Vec3 point, double rise) {
+    Survey *survey = prober->survey;
     Vec3 from = vec3_add_scaled(vec3_add(point, probe->point), probe->direction, -CUT_RANGE);
-    Vec3 sight = vec3_normalized(vec3_add(probe->off_face, vec3(0.11, 0.5, 0.07)));
+    Vec3 sight = vec3_normalized(vec3_add(probe->off_face, vec3(0.11, rise, 0.07)));
     WorldHit seen;
     if (!survey_raycast(survey, LAYER_SHOT, from, survey_beyond(survey, from, sight), &seen) ||
         !seen.hit.front || seen.hit.distance < NEARBY / 2)
         return false;
-    const Viewpoint *view = interior_view_at(interior, seen.hit.point, seen.hit.normal);
+    const Viewpoint *view =
+        interior_view_at(&prober->searched->interior, seen.hit.point, seen.hit.normal);
     return view && view->is_inside;
 }
 
 /* A way through a solid wall has a rim on the outside too, so a large map can do without the wedges
  * that are indoors all along. Those of its furniture are most of its rims. */
 static bool is_indoors(const Prober *prober, const Rim *rim, const Probe *probes) {
-    const Interior *interior = prober->interior;
+    const Interior *interior = &prober->searched->interior;
     if (!is_large(prober->survey) || vec3_is_zero(rim->other_outward) || !interior->views.count)
         return false;
     int samples = (int)ceil(vec3_distance(rim->from, rim->to) / prober->spacing);
     for (int i = 0; i < samples; i++) {
         Vec3 point = vec3_lerp(rim->from, rim->to, (i + 0.5) / samples);
-        if (!looks_inside(prober->survey, interior, &probes[0], point) &&
-            !looks_inside(prober->survey, interior, &probes[1], point))
-            return false;
+        int look = 0;
+        while (look < 4 && !looks_inside(prober, &probes[look % 2], point, look < 2 ? 0.5 : -0.3))
+            look++;
+        if (look == 4) return false;
     }
     return true;
 }
@@ -258,7 +268,7 @@ static void probe_rim(Prober *prober, const Rim *rim, Neighbors *neighbors, Cuts
 
 /* Rims that are probed together on all cores. The lines that escape are then handed on in order. */
 typedef struct {
-    const Interior *interior;
+    const Searched *searched;
     const Rim *rims;
     double spacing;
     RimLines escaping[BATCH_SIZE / SURVEY_GRAIN];
@@ -266,7 +276,7 @@ typedef struct {
 
 static void probe_rims(Survey *survey, void *context, size_t begin, size_t end) {
     RimBatch *batch = context;
-    Prober prober = {survey, batch->interior, &batch->escaping[begin / SURVEY_GRAIN],
+    Prober prober = {survey, batch->searched, &batch->escaping[begin / SURVEY_GRAIN],
                      batch->spacing, false};
     Neighbors neighbors = {0};
     Cuts cuts = {0};
@@ -277,8 +287,11 @@ static void probe_rims(Survey *survey, void *context, size_t begin, size_t end) 
     ARRAY_FREE(&cuts);
 }
 
-void probe_cracks(const Interior *interior, OnEscape *on_escape, void *context) {
-    Survey *survey = interior->survey;
+void probe_cracks(const Searched *searched, OnEscape *on_escape, void *context) {
+    Survey *survey = searched->interior.survey;
+    /* Most lines escape from a map that has lost its roof, so a large one must get that back first.
+     */
+    if (is_large(survey) && searched->interior.is_wide_open) return;
     Rims rims = {0};
     rims_find(survey, LAYER_SHOT, is_large(survey) ? 40 : 5, &rims);
     double length = 0;
@@ -287,7 +300,7 @@ void probe_cracks(const Interior *interior, OnEscape *on_escape, void *context) 
             length += vec3_distance(rims.items[i].from, rims.items[i].to);
     for (size_t first = 0; first < rims.count && !survey->out_of_memory; first += BATCH_SIZE) {
         survey_progress(survey, "looking for cracks", first, rims.count);
-        RimBatch batch = {.interior = interior,
+        RimBatch batch = {.searched = searched,
                           .rims = rims.items + first,
                           .spacing = greater(0.5, length / SAMPLE_BUDGET)};
         size_t left = rims.count - first;

@@ -2,7 +2,7 @@
  * rim of the map, a hair's breadth from it. */
 #pragma once
 
-#include "analysis/interior.h"
+#include "analysis/survey.h"
 
 /* A line that passes a rim and leaves the map's bounds. Most come from outside to begin with. */
 typedef struct {
@@ -16,4 +16,6 @@ typedef struct {
 
 typedef void OnEscape(void *context, const RimLine *line);
 
-void probe_cracks(const Interior *interior, OnEscape *on_escape, void *context);
+typedef struct Searched Searched;
+
+void probe_cracks(const Searched *searched, OnEscape *on_escape, void *context);

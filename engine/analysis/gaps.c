@@ -27,7 +27,7 @@ void escapes_join(Escapes *escapes, size_t first, size_t second) {
 void escapes_add(Survey *survey, Escapes *escapes, Finding leak, double radius) {
     size_t added = escapes->count;
     radius = greater(radius, LEAST_GAP_RADIUS);
-    if (SURVEY_PUSH(survey, escapes, (Escape){leak, radius, added, false})) return;
+    if (SURVEY_PUSH(survey, escapes, (Escape){leak, radius, .gap = added})) return;
     for (size_t i = 0; i < added; i++) {
         const Escape *known = &escapes->items[i];
         if (vec3_distance(leak.position, known->leak.position) <= greater(radius, known->radius))

@@ -5,9 +5,10 @@
 
 typedef struct {
     Finding leak;
-    double radius;  /* Another escape this close went through the same gap. */
-    size_t gap;     /* The number of the first escape through the same gap. */
-    bool is_astray; /* It passed that gap well before its own position. */
+    double radius;       /* Another escape this close went through the same gap. */
+    size_t gap;          /* The number of the first escape through the same gap. */
+    bool is_astray;      /* It passed that gap well before its own position. */
+    bool is_in_the_open; /* It starts under a wide stretch of sky, and stands for all of that. */
 } Escape;
 
 typedef ARRAY(Escape) Escapes;

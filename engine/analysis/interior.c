@@ -302,6 +302,10 @@ static void classify(Interior *interior) {
     for (int sweep = 0; sweep < SWEEPS && side_with_the_majority(interior);) sweep++;
     for (size_t i = interior->eye_count; i < interior->views.count; i++)
         interior->has_outside |= !views[i].is_inside && !view_is_eye(&views[i]);
+    size_t escapes = 0;
+    for (size_t i = 0; i < interior->eye_count * VIEW_RAYS; i++)
+        escapes += views[i / VIEW_RAYS].targets[i % VIEW_RAYS] == RAY_ESCAPED;
+    interior->is_wide_open = escapes > interior->eye_count;
 }
 
 static double patch_size_for(const Survey *survey) {
@@ -362,6 +366,7 @@ Surroundings interior_look_around(const Interior *interior, Vec3 point, int rays
         WorldHit first;
         if (!survey_raycast(survey, LAYER_SHOT, point, end, &first)) continue;
         const Viewpoint *view = interior_view_at(interior, first.hit.point, first.hit.normal);
+        seen.solid_share += 1.0 / rays;
         if (view && view->is_inside) seen.inside_share += 1.0 / rays;
         if (first.hit.distance < seen.nearest.hit.distance) seen.nearest = first;
     }

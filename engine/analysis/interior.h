@@ -33,6 +33,7 @@ typedef struct {
     ARRAY(Viewpoint) views;
     size_t eye_count;  /* The players' eyes come first among the views. */
     bool has_outside;  /* Rays have landed on the outside of the map too. */
+    bool is_wide_open; /* A good part of the rays from the eyes escape. */
     HashTable patches; /* The number, from 1, of each patch's viewpoint. */
 } Interior;
 
@@ -56,7 +57,8 @@ const Viewpoint *interior_witness(const Interior *interior, Vec3 patch, Vec3 nor
 /* What is seen from a point, all round. */
 typedef struct {
     double inside_share; /* It passes one half in the mouth of a hole. */
-    WorldHit nearest;    /* Its collider is NULL if nothing is in sight. */
+    double solid_share;
+    WorldHit nearest; /* Its collider is NULL if nothing is in sight. */
 } Surroundings;
 
 enum { QUICK_LOOK = 48, CLOSE_LOOK = 1024 };

@@ -12,6 +12,7 @@
 #define MOST_SHARE_IN_MOUTH 0.85
 #define MOST_SHARE_IN_SLIT 0.57
 #define HALF 0.49
+#define MOST_SOLID_IN_THE_OPEN 0.7
 
 #define PRECISION 0.02
 #define CRACK_CELL 0.25
@@ -67,12 +68,34 @@ static double share_at(const Interior *interior, Vec3 point, int rays) {
     return interior_look_around(interior, point, rays).inside_share;
 }
 
-/* The point of the segment past which no more than that share of the view is of the inside. */
-static Vec3 find_share(const Interior *interior, Segment escape, double share, int rays) {
-    Vec3 inner = escape.from, outer = escape.to;
+/* Under a sky that wide, most rays leave at once, and few patches can be told to be inside. */
+static bool leaves_by_the_sky(const Interior *interior, Segment shot) {
+    if (shot.to.y <= shot.from.y || !survey_escapes(interior->survey, shot.from, vec3(0, 1, 0)))
+        return false;
+    Surroundings seen = interior_look_around(interior, shot.from, QUICK_LOOK);
+    return seen.solid_share < MOST_SOLID_IN_THE_OPEN ||
+           (interior->is_wide_open && seen.inside_share < 0.95 * seen.solid_share);
+}
+
+/* A way of looking around from the points of an escape. */
+typedef struct {
+    const Interior *interior;
+    int rays;
+    bool is_in_the_open; /* All that is seen then counts as inside. */
+} Gauge;
+
+static double gauge_at(const Gauge *gauge, Vec3 point, double *clearance) {
+    Surroundings seen = interior_look_around(gauge->interior, point, gauge->rays);
+    *clearance = seen.nearest.collider ? seen.nearest.hit.distance : 0;
+    return gauge->is_in_the_open ? seen.solid_share : seen.inside_share;
+}
+
+/* The point between the two past which no more than that share of the view is of the inside. */
+static Vec3 find_share(const Gauge *gauge, Vec3 inner, Vec3 outer, double share) {
+    double clearance;
     while (vec3_distance(inner, outer) > PRECISION) {
         Vec3 middle = vec3_lerp(inner, outer, 0.5);
-        *(share_at(interior, middle, rays) > share ? &inner : &outer) = middle;
+        *(gauge_at(gauge, middle, &clearance) > share ? &inner : &outer) = middle;
     }
     return outer;
 }
@@ -80,21 +103,23 @@ static Vec3 find_share(const Interior *interior, Segment escape, double share, i
 /* From the mouth of a hole as much is seen of the inside as of the outside. That is so all along a
  * slit between two solids too, whose mouth is therefore where the share falls abruptly. Among the
  * clefts of the outside it comes and goes, so the first such place is sought step by step. */
-static Vec3 find_mouth(const Interior *interior, Segment escape, int rays) {
-    Vec3 inner = find_share(interior, escape, LEAST_SHARE_INSIDE, rays), outer = inner;
+static Vec3 find_mouth(const Gauge *gauge, Segment escape) {
+    if (gauge->is_in_the_open) return find_share(gauge, escape.from, escape.to, HALF);
+    Vec3 inner = find_share(gauge, escape.from, escape.to, LEAST_SHARE_INSIDE), outer = inner;
     Vec3 way = vec3_normalized(vec3_sub(escape.to, escape.from));
+    bool has_fallen = vec3_distance(inner, escape.from) > PRECISION;
     for (int step = 0; step < STEP_LIMIT; step++) {
-        Surroundings seen = interior_look_around(interior, outer, rays);
-        if (seen.inside_share <= (step <= 1 ? MOST_SHARE_IN_SLIT : HALF)) break;
+        double clearance, share = gauge_at(gauge, outer, &clearance);
+        if (share <= (has_fallen && step <= 1 ? MOST_SHARE_IN_SLIT : HALF)) break;
         inner = outer;
-        outer = vec3_add_scaled(outer, way, greater(0.25, seen.nearest.hit.distance / 4));
+        outer = vec3_add_scaled(outer, way, greater(0.25, clearance / 4));
     }
-    return find_share(interior, (Segment){.from = inner, .to = outer}, HALF, rays);
+    return find_share(gauge, inner, outer, HALF);
 }
 
 static Finding locate(const Interior *interior, Segment escape) {
     int rays = interior->survey->findings->count < CLOSE_LOOKS ? CLOSE_LOOK : QUICK_LOOK;
-    Vec3 mouth = find_mouth(interior, escape, rays);
+    Vec3 mouth = find_mouth(&(Gauge){interior, rays, leaves_by_the_sky(interior, escape)}, escape);
     WorldHit rim = interior_look_around(interior, mouth, rays).nearest;
     return (Finding){.kind = FINDING_LEAK,
                      .position = mouth,
@@ -173,15 +198,43 @@ static size_t hole_passed(const Interior *interior, const Escapes *escapes, cons
     return is_passed ? nearest : escapes->count;
 }
 
-static void add_escape(const Interior *interior, Escapes *escapes, Segment shot, double spacing) {
-    Finding leak = {.position = find_share(interior, shot, SHARE_IN_MOUTH, QUICK_LOOK),
+/* Whether there is no roof over any part of the line between the points. */
+static bool share_a_sky(Survey *survey, Vec3 a, Vec3 b) {
+    enum { STEPS = 16 };
+    for (int step = 0; step <= STEPS; step++) {
+        Segment up = shot_from(survey, vec3_lerp(a, b, (double)step / STEPS), vec3(0, 1, 0));
+        WorldHit roof;
+        if (survey_raycast(survey, LAYER_SHOT, up.from, up.to, &roof) && roof.hit.front)
+            return false;
+    }
+    return true;
+}
+
+static bool is_under_a_known_sky(Survey *survey, const Escapes *escapes, Vec3 point) {
+    for (size_t i = 0; i < escapes->count; i++)
+        if (escapes->items[i].is_in_the_open &&
+            share_a_sky(survey, point, escapes->items[i].leak.escape.from))
+            return true;
+    return false;
+}
+
+static void add_escape(const Interior *interior, Escapes *escapes, Segment shot, double spacing,
+                       bool is_in_the_open) {
+    Survey *survey = interior->survey;
+    bool rises = shot.to.y > shot.from.y;
+    if (is_in_the_open && is_under_a_known_sky(survey, escapes, shot.from)) return;
+    Gauge gauge = {interior, QUICK_LOOK, is_in_the_open};
+    Finding leak = {.position = find_share(&gauge, shot.from, shot.to, SHARE_IN_MOUTH),
                     .escape = shot};
-    WorldHit rim = interior_look_around(interior, leak.position, QUICK_LOOK).nearest;
-    double clearance = rim.collider ? rim.hit.distance : 0;
+    if (!is_in_the_open && rises && is_under_a_known_sky(survey, escapes, leak.position)) return;
+    double clearance;
+    gauge_at(&gauge, leak.position, &clearance);
     Vec3 passing = leak.position;
     size_t added = escapes->count, known = hole_passed(interior, escapes, &leak, &passing);
-    escapes_add(interior->survey, escapes, leak, 2 * spacing + 1.5 * clearance);
-    if (added == escapes->count || known == added) return;
+    escapes_add(survey, escapes, leak, 2 * spacing + 1.5 * clearance);
+    if (added == escapes->count) return;
+    escapes->items[added].is_in_the_open = is_in_the_open;
+    if (known == added) return;
     escapes->items[added].is_astray = vec3_distance(passing, leak.position) > spacing;
     escapes_join(escapes, known, added);
 }
@@ -228,10 +281,14 @@ static size_t report_straight_leaks(const LeakSearch *search) {
     Survey *survey = interior->survey;
     Outbounds rays = escaping_rays(search);
     Escapes escapes = {0};
-    for (size_t i = 0; i < rays.count; i++) {
-        Segment shot = shot_from(survey, rays.items[i].from, rays.items[i].direction);
-        if (escape_is_new(survey, &escapes, shot) && starts_inside(interior, &rays.items[i]))
-            add_escape(interior, &escapes, shot, rays.items[i].spacing);
+    /* The open sky comes first, since it explains many of the other escapes. */
+    for (size_t i = 0; i < 2 * rays.count; i++) {
+        const Outbound *ray = &rays.items[i % rays.count];
+        Segment shot = shot_from(survey, ray->from, ray->direction);
+        bool wants_sky = i < rays.count;
+        if (leaves_by_the_sky(interior, shot) == wants_sky &&
+            escape_is_new(survey, &escapes, shot) && starts_inside(interior, ray))
+            add_escape(interior, &escapes, shot, ray->spacing, wants_sky);
     }
     size_t count = 0;
     for (size_t gap = 0; gap < escapes.count; gap++) {

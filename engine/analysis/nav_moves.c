@@ -229,6 +229,7 @@ static WalkKind head_for(Scout *scout, Vec3 aim, int number) {
     if (outcome == STRODE_THERE) return rehearsal->was_blocked ? WALK_WINDING : WALK_CLEAR;
     if (number == COMPASS_POINTS) return WALK_STOPPED;
     scout->is_rim = true;
+    if (outcome == STRODE_TO_BRINK) scout->brinks |= 1U << number;
     if (outcome == STRODE_INTO_WALL && rehearsal->level->jump_speed > 0)
         meet_wall(scout, compass_way(number));
     else if (outcome == STRODE_TO_BRINK)
@@ -239,12 +240,28 @@ static WalkKind head_for(Scout *scout, Vec3 aim, int number) {
     return WALK_STOPPED;
 }
 
-/* Through clutter a long diagonal is dear, and leads nowhere that the square ways beside it do not.
- * It is worth a try over open ground, and where both of those are stopped. */
+/* Where the square ways beside it wind through clutter, a long diagonal is dear and adds nothing.
+ */
 static bool is_worth_trying(const Scout *scout, const WalkKind *walks, int number) {
     if (number < COMPASS_POINTS / 2 || !is_coarse(scout->graph)) return true;
     WalkKind along_x = walks[COMPASS[number].x < 0], along_z = walks[2 + (COMPASS[number].z < 0)];
-    return along_x == along_z && along_x != WALK_WINDING;
+    return along_x != WALK_WINDING && along_z != WALK_WINDING;
+}
+
+/* A walk at a shut door ends in a spot before it. So on a coarse lattice, a mover that is held away
+ * matters only from close by, or where it may bridge a gap. */
+static bool is_known_way(const Scout *scout, int number) {
+    const Rehearsal *rehearsal = scout->rehearsal;
+    const NavLevel *level = rehearsal->level;
+    if (!is_coarse(scout->graph) || rehearsal->state.mover_count == 0 ||
+        scout->brinks & 1U << number)
+        return false;
+    Box close = box_padded(physique_box(&level->physique, start_of(scout)->feet),
+                           vec3_splat(level->physique.radius));
+    for (int i = 0; i < rehearsal->state.mover_count; i++)
+        if (box_touches(close, level->movers.items[rehearsal->state.movers[i].mover].swept_bounds))
+            return false;
+    return true;
 }
 
 static void try_all_ways(Scout *scout) {
@@ -255,7 +272,8 @@ static void try_all_ways(Scout *scout) {
     for (int number = 0; number < COMPASS_POINTS; number++) {
         Vec3 aim = vec3((double)(cell.x + COMPASS[number].x) * pitch, start->feet.y,
                         (double)(cell.z + COMPASS[number].z) * pitch);
-        if (!walk_back(scout, aim) && is_worth_trying(scout, walks, number))
+        if (!walk_back(scout, aim) && !is_known_way(scout, number) &&
+            is_worth_trying(scout, walks, number))
             walks[number] = head_for(scout, aim, number);
     }
     for (int side = -1; side <= 1 && start->swimming; side += 2)

@@ -10,6 +10,7 @@ typedef struct {
     Findings *findings;
     uint32_t from;
     bool is_near_movers;
+    unsigned brinks;                   /* A bit for each way that has ended at one. */
     bool is_rim, can_die, needs_mover; /* What it has learnt of that spot. */
 } Scout;
 

@@ -4,6 +4,7 @@
 
 /* In radii: how much more than it is asked for a rehearsal gathers from the level at a time. */
 #define CACHE_MARGIN 2.5
+#define DISTRICT_MARGIN 40
 
 /* In radii: the longest step of a sketch. A capsule cannot pass a thin trigger unnoticed in one. */
 #define LONG_STEP 1.9
@@ -13,6 +14,21 @@
 
 /* A walker that wants to move and stands still for so many seconds has stalled. */
 #define PATIENCE 0.1
+
+static bool enter_district(Rehearsal *rehearsal, Box box) {
+    const NavLevel *level = rehearsal->level;
+    box = rehearsal->district =
+        box_padded(box, vec3_splat(DISTRICT_MARGIN * level->physique.radius));
+    rehearsal->district_movers.count = rehearsal->district_zones.count = 0;
+    bool is_whole = true;
+    for (uint32_t i = 0; i < level->movers.count; i++)
+        if (box_touches(box, level->movers.items[i].swept_bounds))
+            is_whole &= ARRAY_PUSH(&rehearsal->district_movers, i);
+    for (uint32_t i = 0; i < level->zones.count; i++)
+        if (box_touches(box, level->zones.items[i].shape.bounds))
+            is_whole &= ARRAY_PUSH(&rehearsal->district_zones, i);
+    return is_whole;
+}
 
 static void cover(Rehearsal *rehearsal, Box box) {
     if (box_holds(rehearsal->cached, box)) return;
@@ -24,12 +40,17 @@ static void cover(Rehearsal *rehearsal, Box box) {
     for (size_t i = 0; i < level->bystanders.count; i++)
         if (box_touches(box, level->bystanders.items[i].bounds))
             is_whole &= ARRAY_PUSH(&rehearsal->fixed, level->bystanders.items[i]);
-    for (uint32_t i = 0; i < level->movers.count; i++)
-        if (box_touches(box, level->movers.items[i].swept_bounds))
-            is_whole &= ARRAY_PUSH(&rehearsal->near_movers, i);
-    for (uint32_t i = 0; i < level->zones.count; i++)
-        if (box_touches(box, level->zones.items[i].shape.bounds))
-            is_whole &= ARRAY_PUSH(&rehearsal->near_zones, i);
+    if (!box_holds(rehearsal->district, box)) is_whole &= enter_district(rehearsal, box);
+    for (size_t i = 0; i < rehearsal->district_movers.count; i++) {
+        uint32_t number = rehearsal->district_movers.items[i];
+        if (box_touches(box, level->movers.items[number].swept_bounds))
+            is_whole &= ARRAY_PUSH(&rehearsal->near_movers, number);
+    }
+    for (size_t i = 0; i < rehearsal->district_zones.count; i++) {
+        uint32_t number = rehearsal->district_zones.items[i];
+        if (box_touches(box, level->zones.items[number].shape.bounds))
+            is_whole &= ARRAY_PUSH(&rehearsal->near_zones, number);
+    }
     rehearsal->failed |= !is_whole;
 }
 
@@ -110,7 +131,8 @@ static Ambience ambience(void *source, Vec3 point) {
 static const Surroundings LEVEL_SURROUNDINGS = {gather, carry, ambience};
 
 void rehearsal_init(Rehearsal *rehearsal, const NavLevel *level, bool is_sketch) {
-    *rehearsal = (Rehearsal){.level = level, .is_sketch = is_sketch, .cached = box_empty()};
+    *rehearsal = (Rehearsal){
+        .level = level, .is_sketch = is_sketch, .cached = box_empty(), .district = box_empty()};
     rehearsal->nearby = (Nearby){&LEVEL_SURROUNDINGS, .source = rehearsal};
 }
 
@@ -120,6 +142,8 @@ void rehearsal_free(Rehearsal *rehearsal) {
     ARRAY_FREE(&rehearsal->numbers);
     ARRAY_FREE(&rehearsal->near_movers);
     ARRAY_FREE(&rehearsal->near_zones);
+    ARRAY_FREE(&rehearsal->district_movers);
+    ARRAY_FREE(&rehearsal->district_zones);
 }
 
 void rehearsal_put(Rehearsal *rehearsal, Vec3 feet, const Gait *gait) {

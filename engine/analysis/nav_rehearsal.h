@@ -51,6 +51,8 @@ typedef struct {
     Box cached; /* The lists below hold what touches this. */
     ObstacleList fixed;
     TriangleList numbers, near_movers, near_zones;
+    Box district; /* A wider box, so that those lists are seldom made from the whole level's. */
+    TriangleList district_movers, district_zones;
 } Rehearsal;
 
 typedef enum {

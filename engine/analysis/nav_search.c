@@ -11,6 +11,10 @@
 /* In a rehearsal's units. It is about five seconds of one core. */
 #define WORK_BUDGET 1e8
 
+/* In radii. A wider lattice misses whole rooms and saves little, unless the level is so vast that
+ * it would still have more than so many cells. */
+enum { WIDEST_PITCH = 13, FEWEST_CELLS = 10000 };
+
 enum { TILE_BATCH = 8, LANDING_LEG_LIMIT = 8 };
 
 void origin_begins(Rehearsal *rehearsal, const Origin *origin) {
@@ -111,11 +115,14 @@ static bool keep_to_budget(NavSearch *search) {
     double work = (double)search->work;
     if (search->floor_area == 0 || work < WORK_BUDGET / (is_coarse(graph) ? 8 : 32)) return true;
     double covered = graph->area * search->scouted / (double)graph->spots.count;
-    double left = work * greater(search->floor_area / covered - 1, 0.25);
-    if (left <= WORK_BUDGET) return true;
+    double area = covered < search->floor_area ? search->floor_area : 2 * covered;
+    double left = work * (area / covered - 1),
+           widest = greater(WIDEST_PITCH * graph->level.physique.radius, sqrt(area / FEWEST_CELLS));
+    if (left <= WORK_BUDGET * (is_coarse(graph) ? 2 : 1) || graph->pitch > 0.75 * widest)
+        return true;
     double excess = (work + left) / WORK_BUDGET;
     double pitch = graph->pitch * (is_coarse(graph) ? 1.5 * excess : 2.6 * sqrt(excess));
-    graph->spacing = graph->pitch = ceil(4 * greater(pitch, graph->spacing)) / 4;
+    graph->spacing = graph->pitch = ceil(4 * greater(lesser(pitch, widest), graph->spacing)) / 4;
     clear(search);
     return enter_starts(search);
 }

@@ -29,6 +29,7 @@ typedef struct {
     TriangleList refused;  /* Links that this run could not take. */
     TriangleList errands;  /* Visits to run from. */
     uint8_t *errand_count; /* For each mover. */
+    double useful_until;   /* After this, the run goes on only where it is the soonest. */
     bool failed;
 } Search;
 
@@ -135,6 +136,12 @@ static double time_cutting_corner(const Search *search, const SpotVisit *visit, 
     return greater(search->times->visits.items[visit->parent].time + seconds, visit->time);
 }
 
+static bool is_idle(const Search *search, uint32_t spot, double time) {
+    uint32_t soonest = search->times->soonest[spot];
+    return time > search->useful_until && soonest != NO_INDEX &&
+           time >= search->times->visits.items[soonest].time;
+}
+
 static void offer_links(Search *search, uint32_t number) {
     const NavGraph *graph = search->graph;
     const SpotVisit *visit = &search->times->visits.items[number];
@@ -150,7 +157,7 @@ static void offer_links(Search *search, uint32_t number) {
         if (search->settled[link->to]) continue;
         time += link->seconds;
         if (link->gates.count == 0) time = lesser(time, time_cutting_corner(search, visit, link));
-        if (time >= search->offered[link->to]) continue;
+        if (time >= search->offered[link->to] || is_idle(search, link->to, time)) continue;
         search->offered[link->to] = time;
         heap_push(search, (Offer){time, at, number});
     }
@@ -161,6 +168,8 @@ static void settle(Search *search, uint32_t number) {
     const SpotVisit *visit = &times->visits.items[number];
     const Foothold *hold = &search->graph->spots.items[visit->spot].hold;
     uint32_t *soonest = &times->soonest[visit->spot];
+    /* From somewhere new it may have to go back a long way, to a door that has now been opened. */
+    if (*soonest == NO_INDEX) search->useful_until = INFINITY;
     if (*soonest == NO_INDEX || visit->time < times->visits.items[*soonest].time) *soonest = number;
     search->settled[visit->spot] = true;
     for (int i = 0; i < hold->trigger_count; i++)
@@ -253,6 +262,17 @@ static void finish_run(Search *search, uint32_t first_visit) {
     if (first_visit > 0) drop_idle_visits(search, first_visit);
 }
 
+/* By then all that the visit sets off has long been back at rest. */
+static double end_of_errand(const NavGraph *graph, const SpotVisit *visit) {
+    double longest = 0;
+    for (size_t i = 0; i < graph->level.movers.count; i++) {
+        const NavMover *mover = &graph->level.movers.items[i];
+        double delay = delay_from(&graph->spots.items[visit->spot].hold, mover, false);
+        if (delay < INFINITY) longest = greater(longest, delay + 2 * mover->seconds + mover->wait);
+    }
+    return visit->time + longest + 1;
+}
+
 static void run_all(Search *search) {
     begin_run(search);
     for (size_t i = 0; i < search->request->start_count; i++) {
@@ -263,6 +283,8 @@ static void run_all(Search *search) {
     for (size_t i = 0; i < search->errands.count && !search->failed; i++) {
         uint32_t first_visit = (uint32_t)search->times->visits.count;
         begin_run(search);
+        search->useful_until =
+            end_of_errand(search->graph, &search->times->visits.items[search->errands.items[i]]);
         settle(search, search->errands.items[i]);
         finish_run(search, first_visit);
     }

@@ -235,12 +235,15 @@ static bool find_shooter(const OpenGround *ground, const RimLine *line, Vec3 *sh
     return false;
 }
 
-/* Only a rim at which the line leaves the ground is of interest. */
+bool open_ground_is_left(const OpenGround *ground, Vec3 point, Vec3 direction) {
+    Vec3 ahead = vec3_add_scaled(point, direction, 2 + 3 * ground->column_width);
+    return direction.y <= SKYWARD && !open_ground_below(ground, ahead);
+}
+
 void open_ground_consider(OpenGround *ground, const RimLine *line) {
-    Vec3 ahead = vec3_add_scaled(line->point, line->direction, 2 + 3 * ground->column_width);
     Vec3 behind = vec3_add_scaled(line->point, line->direction, -lesser(1, 0.8 * line->room));
     Vec3 shooter;
-    if (line->direction.y <= SKYWARD && !open_ground_below(ground, ahead) &&
+    if (open_ground_is_left(ground, line->point, line->direction) &&
         open_ground_below(ground, behind) && find_shooter(ground, line, &shooter))
         consider_ray(ground, (Ray){shooter, line->direction}, line);
 }

@@ -22,6 +22,10 @@ const Vec3 *open_ground_below(const OpenGround *ground, Vec3 point);
 /* Whether a player who stands there has a clear line to the point. */
 bool open_ground_sees(const OpenGround *ground, Vec3 point);
 
+/* Whether a line is off the ground soon after that point, and not for the sky. No other can leak.
+ */
+bool open_ground_is_left(const OpenGround *ground, Vec3 point, Vec3 direction);
+
 /* Keeps the line if it is a leak. */
 void open_ground_consider(OpenGround *ground, const RimLine *line);
 

@@ -4,10 +4,10 @@
 #include "analysis/interior.h"
 #include "analysis/roofless.h"
 
-typedef struct {
+struct Searched {
     Interior interior;
     OpenGround open_ground;
-} Searched;
+};
 
 /* For a point a little above a floor. Clutter may hide the nearest viewpoints from it, so what it
  * sees all round has the last word. */

@@ -74,8 +74,11 @@ static void draw_turns(ShotSearch *search, double shots) {
     double until_next = random_between(&random, 0, step);
     for (size_t i = 0; i < search->targets.count; i++) {
         Target *target = &search->targets.items[i];
-        for (until_next -= promise_of(search, target); until_next < 0; until_next += step)
+        until_next -= promise_of(search, target);
+        while (until_next < 0) {
             add_turn_for(search, target, length);
+            until_next += step;
+        }
     }
 }
 

@@ -124,6 +124,18 @@ describe("a leak", function()
     assert_within({ 0, 23.5, 0 }, { 16, 24.5, 16 }, result.findings[1].position)
   end)
 
+  it("is one, at the top of the walls, where a wide and cluttered yard has no roof", function()
+    local brushes = box({ -1, -1, -1 }, { 41, 0, 41 }) .. box({ -1, 0, 0 }, { 0, 4, 40 })
+      .. box({ 40, 0, 0 }, { 41, 4, 40 }) .. box({ -1, 0, -1 }, { 41, 4, 0 }) .. box({ -1, 0, 40 }, { 41, 4, 41 })
+    for number = 0, 24 do
+      local x, z = 5 + number % 5 * 7, 5 + number // 5 * 7
+      brushes = brushes .. box({ x, 0, z }, { x + 1, 2.5, z + 1 })
+    end
+    local result, kinds = examine(quake.worldspawn(brushes) .. SPAWN)
+    assert.are.equal("leak", kinds)
+    assert_within({ 0, 3.5, 0 }, { 40, 5, 40 }, result.findings[1].position)
+  end)
+
   it("is found from the floor in a map with no spawn, which is not sought on its roof", function()
     assert.are.equal("", kinds_in(room(8)))
     local result, kinds = examine("// Game: Generic\n" .. room(8, { roof = roof_with_hole(8, 6, 7) }))

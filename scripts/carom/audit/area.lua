@@ -49,11 +49,13 @@ end
 
 ---Buried floors do not count, and nor does the outside of a sealed map.
 ---@param level carom.Level
+---@param start carom.Vec3
 ---@return number square_metres
-local function usable_floor(level)
+local function usable_floor(level, start)
   local tried, usable = area.sample_of(level.floors, SAMPLES), 0
+  local is_roofed = level.is_sealed and not level:is_under_sky(start)
   for _, point in ipairs(tried) do
-    if level:has_room_on(point) and not (level.is_sealed and level:is_under_sky(point)) then usable = usable + 1 end
+    if level:has_room_on(point) and not (is_roofed and level:is_under_sky(point)) then usable = usable + 1 end
   end
   return level.floor_area * usable / math.max(#tried, 1)
 end
@@ -64,7 +66,7 @@ end
 ---@return carom.Reach
 ---@return number spacing wider on a large map, so that the time that it takes stays within bounds
 local function search(level, starts, on_progress)
-  local player, floor_area = copy(level.player), math.max(usable_floor(level), 1)
+  local player, floor_area = copy(level.player), math.max(usable_floor(level, starts[1]), 1)
   player.position = starts[1]
   local others = table.move(starts, 2, #starts, 1, {})
   local job = reaches.begin(level.world, player, { floor_area = floor_area, also_from = others })
