@@ -17,7 +17,7 @@
 #ifdef __SANITIZE_ADDRESS__
 enum { SPARE_BYTE_LIMIT = 0 };
 #else
-enum { SPARE_BYTE_LIMIT = 8 << 20 };
+enum { SPARE_BYTE_LIMIT = 48 << 20 };
 #endif
 
 /* Every block comes from malloc, and is reused only at its exact size. */
