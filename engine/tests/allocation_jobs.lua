@@ -3,7 +3,8 @@ local carom = require "carom"
 local native = require "carom.native"
 
 local MAPS = { "engine/fuzz/obj/floor.obj", "engine/fuzz/map/room.map", "engine/fuzz/mqo/wall.mqo",
-  "engine/fuzz/x/text.x", "engine/fuzz/x/compressed.x", "engine/fuzz/gltf/features.gltf" }
+  "engine/fuzz/x/text.x", "engine/fuzz/x/compressed.x", "engine/fuzz/gltf/features.gltf",
+  "engine/fuzz/pk3/level.pk3", "engine/fuzz/ase/ramp.ase", "engine/fuzz/md3/two.md3" }
 
 local function yard()
   local world = carom.world()
