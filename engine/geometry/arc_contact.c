@@ -136,17 +136,20 @@ static bool clip_to_outline(const Encounter *e, Span pass, Span near_edge[3]) {
     if (!quadratic_clip(e->height, -depth, depth, &pass) || !is_worth_solving(e, pass))
         return false;
     Quadratic outside[3];
+    double reaches[3]; /* Like `outside`, times the edge's length. */
     for (int edge = 0; edge < 3; edge++) {
-        Vec3 out = vec3_normalized(e->outwards[edge]);
-        outside[edge] = arc_along(&e->query->arc, e->corners[edge], out);
-        if (!quadratic_clip_above(outside[edge], reach, &pass)) return false;
+        outside[edge] = arc_along(&e->query->arc, e->corners[edge], e->outwards[edge]);
+        reaches[edge] = reach * vec3_length(e->outwards[edge]);
     }
+    for (int edge = 0; edge < 3; edge++)
+        if (!quadratic_clip_above(outside[edge], reaches[edge], &pass)) return false;
     if (!is_worth_solving(e, pass) ||
         !arc_clip(&e->query->arc, vicinity(e), &pass.begin, &pass.end))
         return false;
     for (int edge = 0; edge < 3; edge++) {
         near_edge[edge] = pass;
-        if (!quadratic_clip_above(quadratic_negated(outside[edge]), reach, &near_edge[edge]))
+        if (!quadratic_clip_above(quadratic_negated(outside[edge]), reaches[edge],
+                                  &near_edge[edge]))
             near_edge[edge] = (Span){INFINITY, 0};
     }
     return true;
@@ -211,6 +214,7 @@ static ArcContact nearest_contact(const Encounter *e, double time) {
 
 /* During a pass the height only falls or only rises, so the face comes before the rim. */
 static bool meet_during_pass(const Encounter *e, Span pass, bool falling, ArcContact *contact) {
+    if (pass.begin > e->query->end && !may_touch_at_start(e)) return false;
     double time = face_time(e, falling, pass);
     if (time < INFINITY && time >= e->query->begin) {
         *contact = face_contact(e, time, falling);
