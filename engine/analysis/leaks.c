@@ -295,6 +295,9 @@ static size_t report_straight_leaks(const LeakSearch *search) {
         if (escapes.items[gap].gap != gap) continue;
         Finding leak = locate(interior, escapes_central(&escapes, gap).escape);
         aim_from_an_eye(interior, &leak);
+        /* With no room behind it, it may be the way out of a nook of the outside. */
+        bool is_cramped = vec3_distance(leak.escape.from, leak.position) < CRACK_CELL;
+        if (count > 0 && interior->has_outside && is_cramped) continue;
         SURVEY_PUSH(survey, survey->findings, leak);
         count++;
     }

@@ -18,7 +18,7 @@ local mechanisms = {}
 ---@field seconds? number That it takes one way, in place of `speed`.
 ---@field turn_deg? carom.Vec3 How far it turns on its way, as a vector along an axis through the body's pivot.
 ---@field rotation_deg? carom.Vec3 The body's at rest. If left out, it is the one that it has when it is described.
----@field is_turned? boolean That rotation is the one at the far end of its turn instead.
+---@field is_turned? boolean That rotation is the one at the far end of its turn instead. It turns only one way.
 ---@field turns_away? boolean It turns backwards if that takes it away from the actor that sets it off.
 ---@field is_held? boolean It starts at `away`, and its triggers do nothing until it has been released.
 ---@field released_by? carom.Trigger[]

@@ -31,7 +31,8 @@ end
 local function resolve_mover(mover)
   local body, triggers = mover.body, {}
   local resolved = { kind = "mover", body = body, turn_deg = mover.turn_deg, triggers = triggers }
-  resolved.turns_away, resolved.rotation_deg, resolved.is_turned = mover.turns_away, mover.rotation_deg, mover.is_turned
+  resolved.rotation_deg, resolved.is_turned = mover.rotation_deg, mover.is_turned
+  resolved.turns_away = mover.turns_away and not mover.is_turned
   resolved.seconds = mover.seconds or native.new_vec3(mover.rest):distance(mover.away) / mover.speed
   if mover.is_held and body.position:distance(mover.away) < SAME_PLACE then
     resolved.rest, resolved.away, resolved.recall_wait = mover.away, mover.rest, mover.wait

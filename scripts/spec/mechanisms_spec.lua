@@ -100,6 +100,16 @@ describe("a route", function()
     assert.is_true(shut > 2.5)
   end)
 
+  it("waits for a swinging door that starts open, and that it shuts on its way", function()
+    local keys = { classname = "func_door_rotating", origin = "264 64 0", spawnflags = 1, targetname = "a" }
+    keys.speed, keys.wait = 300, 1
+    local leaf = entity(keys, box({ 8, 0, -2 }, { 8.25, 4, 2 }))
+    local trigger = entity({ classname = "trigger_multiple", target = "a" }, box({ 1, 0, -2 }, { 2, 3, 2 }))
+    local world, player = corridor(FLOOR, leaf, trigger)
+    world:step(120)
+    assert.is_true(followed(world, player, { 18, 0, 0 }).time > 2.3)
+  end)
+
   it("rides a lift", function()
     local lift = entity({ classname = "func_plat", height = 192 }, box({ 6, 5.5, -2 }, { 10, 6, 2 }))
     local world, player = corridor(slab(-6, 6, 0) .. slab(6, 10, -0.5) .. slab(10, 20, 6), lift)

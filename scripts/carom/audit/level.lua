@@ -8,6 +8,7 @@ local native = require "carom.native"
 ---@class carom.Level
 ---@field world carom.World
 ---@field map carom.MapDescription
+---@field loaded carom.Map what adding it to the world gave
 ---@field player carom.ActorOptions
 ---@field knows_player boolean its game or its map file says how big the player is
 ---@field is_sealed boolean its game allows no leak
@@ -63,7 +64,7 @@ end
 function level.new(world, map, loaded)
   local game = maps.game_of(map)
   local self = { world = world, map = map, player = loaded.player, part_of = {}, doors = {}, passing = {} }
-  self.declared, self.resting_places = {}, {}
+  self.loaded, self.declared, self.resting_places = loaded, {}, {}
   self.knows_player, self.is_sealed = game ~= nil or next(map.player) ~= nil, game ~= nil and game.is_sealed
   self.floors, self.floor_area, self.size = native.audit.floors(world)
   for number, body in ipairs(loaded.bodies) do

@@ -82,9 +82,9 @@ local function write_pointfile(path, result)
   failure.unless(files.write(path, table.concat(lines)))
 end
 
----@param world carom.World
+---@param level carom.Level
 ---@param report table
-local function show_in_viewer(world, report)
+local function show_in_viewer(level, report)
   local places = {}
   for number, finding in ipairs(report.findings) do
     local title = audit.KIND_BY_NAME[finding.kind].title:match "^[^:]*"
@@ -95,7 +95,8 @@ local function show_in_viewer(world, report)
     places[#places + 1] = { caption = "Not searched: " .. describe_room(room), position = room.position }
   end
   io.stdout:flush()
-  local shown, problem = require("carom.viewer").open(world, { title = report.map, places = places })
+  local options = { title = report.map, places = places, map = level.loaded }
+  local shown, problem = require("carom.viewer").open(level.world, options)
   if not shown then io.stderr:write("carom: cannot open the viewer: ", tostring(problem), "\n") end
 end
 
@@ -120,7 +121,7 @@ return {
     local report = report_of(result)
     if options.json then print(json.encode(report)) else print_text(report) end
     if options.pointfile then write_pointfile(options.pointfile, result) end
-    if options.view then show_in_viewer(world, report) end
+    if options.view then show_in_viewer(result.level, report) end
     return report.errors > 0 and 1 or 0
   end,
 }
