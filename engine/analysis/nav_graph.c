@@ -137,7 +137,12 @@ static bool take_move(NavGraph *graph, Rehearsal *rehearsal, const Move *move,
                       const Findings *findings) {
     uint32_t to = move->to;
     if (to == NO_INDEX) to = find_spot(graph, rehearsal, &move->end, findings->spots_known);
-    if (to == NO_INDEX && move->kind == LINK_LEGS && is_crowded(graph, move->end.feet)) return true;
+    if (to == NO_INDEX && move->kind == LINK_LEGS && is_crowded(graph, move->end.feet)) {
+        Spot *left = &graph->spots.items[move->from];
+        left->has_way_down |=
+            move->end.feet.y < left->hold.feet.y - graph->level.physique.step_height;
+        return true;
+    }
     if (to == NO_INDEX) to = graph_add_spot(graph, &move->end);
     if (to == NO_INDEX) return false;
     Spot *from = &graph->spots.items[move->from];

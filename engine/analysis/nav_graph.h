@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
     Foothold hold;
     uint32_t next_in_cell, last_link;
-    bool is_rim;      /* Some way from it ends at a wall or an edge. */
-    bool can_die;     /* Some move from it ends in a hazard or under the level. */
-    bool needs_mover; /* It is there only while some mover is away. */
+    bool is_rim;       /* Some way from it ends at a wall or an edge. */
+    bool can_die;      /* Some move from it ends in a hazard or under the level. */
+    bool has_way_down; /* To a place that was too crowded to become a spot. */
+    bool needs_mover;  /* It is there only while some mover is away. */
 } Spot;
 
 /* The movers that must be away for a move to work. */

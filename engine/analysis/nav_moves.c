@@ -240,12 +240,12 @@ static WalkKind head_for(Scout *scout, Vec3 aim, int number) {
     return WALK_STOPPED;
 }
 
-/* Where the square ways beside it wind through clutter, a long diagonal is dear and adds nothing.
- */
+/* Through clutter a long diagonal is dear, and seldom leads where the square ways beside it do not.
+ * It is worth a try over open ground, and where both of those are stopped. */
 static bool is_worth_trying(const Scout *scout, const WalkKind *walks, int number) {
     if (number < COMPASS_POINTS / 2 || !is_coarse(scout->graph)) return true;
     WalkKind along_x = walks[COMPASS[number].x < 0], along_z = walks[2 + (COMPASS[number].z < 0)];
-    return along_x != WALK_WINDING && along_z != WALK_WINDING;
+    return along_x == along_z && along_x != WALK_WINDING;
 }
 
 /* A walk at a shut door ends in a spot before it. So on a coarse lattice, a mover that is held away

@@ -81,7 +81,8 @@ static void report_components(const NavGraph *graph, const NavTimes *times, Mark
     for (uint32_t spot = 0; spot < count; spot++)
         if (marks[spot].order == 0) find_components(graph, times, marks, heads, spot);
     for (uint32_t spot = 0; spot < count; spot++)
-        marks[heads[spot]].has_way_on |= graph->spots.items[spot].can_die;
+        marks[heads[spot]].has_way_on |=
+            graph->spots.items[spot].can_die || graph->spots.items[spot].has_way_down;
     for (size_t at = 0; at < graph->links.count; at++) {
         const Link *link = &graph->links.items[at];
         marks[heads[link->from]].has_way_on |=

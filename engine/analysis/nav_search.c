@@ -115,14 +115,17 @@ static bool keep_to_budget(NavSearch *search) {
     double work = (double)search->work;
     if (search->floor_area == 0 || work < WORK_BUDGET / (is_coarse(graph) ? 8 : 32)) return true;
     double covered = graph->area * search->scouted / (double)graph->spots.count;
-    double area = covered < search->floor_area ? search->floor_area : 2 * covered;
+    /* An area that proves a little too small is no reason to throw a search away near its end. */
+    double area = covered < 3 * search->floor_area ? search->floor_area : 2 * covered;
     double left = work * (area / covered - 1),
            widest = greater(WIDEST_PITCH * graph->level.physique.radius, sqrt(area / FEWEST_CELLS));
     if (left <= WORK_BUDGET * (is_coarse(graph) ? 2 : 1) || graph->pitch > 0.75 * widest)
         return true;
     double excess = (work + left) / WORK_BUDGET;
     double pitch = graph->pitch * (is_coarse(graph) ? 1.5 * excess : 2.6 * sqrt(excess));
-    graph->spacing = graph->pitch = ceil(4 * greater(lesser(pitch, widest), graph->spacing)) / 4;
+    /* An odd number of tenths keeps the lattice out of step with the level's own grid. */
+    graph->spacing = graph->pitch =
+        ceil(5 * greater(lesser(pitch, widest), graph->spacing)) / 5 + 0.1;
     clear(search);
     return enter_starts(search);
 }

@@ -55,7 +55,8 @@ local function usable_floor(level, start)
   local tried, usable = area.sample_of(level.floors, SAMPLES), 0
   local is_roofed = level.is_sealed and not level:is_under_sky(start)
   for _, point in ipairs(tried) do
-    if level:has_room_on(point) and not (is_roofed and level:is_under_sky(point)) then usable = usable + 1 end
+    local is_outside = is_roofed and level:is_under_sky(point)
+    if not is_outside and not level:solid_at(level:waist_above(point)) then usable = usable + 1 end
   end
   return level.floor_area * usable / math.max(#tried, 1)
 end
