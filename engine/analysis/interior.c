@@ -359,6 +359,7 @@ const Viewpoint *interior_witness(const Interior *interior, Vec3 patch, Vec3 nor
 }
 
 Surroundings interior_look_around(const Interior *interior, Vec3 point, int rays) {
+    const double most_chance = 0.35;
     Survey *survey = interior->survey;
     Surroundings seen = {.nearest.hit.distance = INFINITY};
     for (int ray = 0; ray < rays; ray++) {
@@ -368,6 +369,8 @@ Surroundings interior_look_around(const Interior *interior, Vec3 point, int rays
         const Viewpoint *view = interior_view_at(interior, first.hit.point, first.hit.normal);
         seen.solid_share += 1.0 / rays;
         if (view && view->is_inside) seen.inside_share += 1.0 / rays;
+        if (view && view->is_inside && view->escape_chance < most_chance)
+            seen.sure_share += 1.0 / rays;
         if (first.hit.distance < seen.nearest.hit.distance) seen.nearest = first;
     }
     return seen;

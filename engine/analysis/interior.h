@@ -57,6 +57,7 @@ const Viewpoint *interior_witness(const Interior *interior, Vec3 patch, Vec3 nor
 /* What is seen from a point, all round. */
 typedef struct {
     double inside_share; /* It passes one half in the mouth of a hole. */
+    double sure_share;   /* The same, less the patches from which many shots escape. */
     double solid_share;
     WorldHit nearest; /* Its collider is NULL if nothing is in sight. */
 } Surroundings;

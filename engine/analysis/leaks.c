@@ -82,11 +82,13 @@ typedef struct {
     const Interior *interior;
     int rays;
     bool is_in_the_open; /* All that is seen then counts as inside. */
+    bool is_strict;      /* Only what surely is inside does. */
 } Gauge;
 
 static double gauge_at(const Gauge *gauge, Vec3 point, double *clearance) {
     Surroundings seen = interior_look_around(gauge->interior, point, gauge->rays);
     *clearance = seen.nearest.collider ? seen.nearest.hit.distance : 0;
+    if (gauge->is_strict) return seen.sure_share;
     return gauge->is_in_the_open ? seen.solid_share : seen.inside_share;
 }
 
@@ -117,9 +119,28 @@ static Vec3 find_mouth(const Gauge *gauge, Segment escape) {
     return find_share(gauge, inner, outer, HALF);
 }
 
+/* A hole may open into a recess of the outside, whose walls pass for inside, and that mouth is then
+ * the recess's. Many shots escape from those walls, so the hole is where the others abruptly go out
+ * of sight. They do so too at the door of a room that has lost a wall, but less void is seen from
+ * there. */
+static Vec3 back_out_of_recess(const Interior *interior, int rays, Vec3 from, Vec3 mouth) {
+    const double in_recess = 0.25, in_hole = 0.35, in_room = 0.52, abruptly = 1.5,
+                 least_void = 0.15;
+    Gauge gauge = {interior, rays, .is_strict = true};
+    double clearance;
+    if (gauge_at(&gauge, mouth, &clearance) > in_recess) return mouth;
+    Vec3 hole = find_share(&gauge, from, mouth, in_hole);
+    if (interior_look_around(interior, hole, rays).solid_share > 1 - least_void) return mouth;
+    Vec3 back = vec3_normalized(vec3_sub(from, mouth));
+    Vec3 before = vec3_add_scaled(hole, back, lesser(abruptly, vec3_distance(from, hole)));
+    return gauge_at(&gauge, before, &clearance) > in_room ? hole : mouth;
+}
+
 static Finding locate(const Interior *interior, Segment escape) {
     int rays = interior->survey->findings->count < CLOSE_LOOKS ? CLOSE_LOOK : QUICK_LOOK;
-    Vec3 mouth = find_mouth(&(Gauge){interior, rays, leaves_by_the_sky(interior, escape)}, escape);
+    bool is_in_the_open = leaves_by_the_sky(interior, escape);
+    Vec3 mouth = find_mouth(&(Gauge){interior, rays, is_in_the_open, false}, escape);
+    if (!is_in_the_open) mouth = back_out_of_recess(interior, rays, escape.from, mouth);
     WorldHit rim = interior_look_around(interior, mouth, rays).nearest;
     return (Finding){.kind = FINDING_LEAK,
                      .position = mouth,
@@ -223,7 +244,7 @@ static void add_escape(const Interior *interior, Escapes *escapes, Segment shot,
     Survey *survey = interior->survey;
     bool rises = shot.to.y > shot.from.y;
     if (is_in_the_open && is_under_a_known_sky(survey, escapes, shot.from)) return;
-    Gauge gauge = {interior, QUICK_LOOK, is_in_the_open};
+    Gauge gauge = {interior, QUICK_LOOK, is_in_the_open, false};
     Finding leak = {.position = find_share(&gauge, shot.from, shot.to, SHARE_IN_MOUTH),
                     .escape = shot};
     if (!is_in_the_open && rises && is_under_a_known_sky(survey, escapes, leak.position)) return;

@@ -64,6 +64,18 @@ describe("a leak", function()
     return world
   end
 
+  it("is at its hole, and not at the mouth of a recess beyond that", function()
+    local samples, lines = os.getenv "CAROM_SAMPLES", {}
+    if not samples then return pending "needs CAROM_SAMPLES" end
+    for line in io.lines(samples .. "/quake-levels/openarena-ctf1/oacmpctf1.map") do
+      lines[#lines + 1] = line
+    end
+    -- A ramp that reaches from x = -64 to -52, with 6 m of the level's underside beyond it.
+    local result = examine(table.concat(lines, "\n", 1, 2276) .. "\n" .. table.concat(lines, "\n", 2284))
+    assert.are.equal("leak", result.findings[1].kind)
+    assert_within({ -65, -25, -4.5 }, { -51, -17, 7.5 }, result.findings[1].position)
+  end)
+
   it("is reported once, at its hole, by a segment that the mended map stops", function()
     local result, kinds = examine(room(20, { roof = roof_with_hole(20, 16, 18) }) .. SPAWN)
     local leak = result.findings[1]
