@@ -169,13 +169,12 @@ end
 
 ---Call it after `setup` and after each tick, before the events that follow are applied.
 ---@param seconds number that the tick took
----@param target? integer the tick that it is catching up to. On the way, none is taken that would only be thinned.
+---@param target? integer the tick that it is catching up to. Somebody waits, so each halves the way that is left.
 function Checkpoints:note_tick(seconds, target)
   self.spent = self.spent + seconds
   local tick = self.run.tick
   local latest, present = self.kept[self:place_of(tick)], target or tick
-  local is_due = not latest or self.spent - latest.spent >= self.gap
-    and tick - latest.tick >= math.min(present - tick, FAR_SHARE * present) / 2
+  local is_due = not latest or self.spent - latest.spent >= self.gap and tick - latest.tick >= present - tick
   if is_due and self.spent >= self.due or latest and latest.tick == tick then self:mark(present) end
 end
 
