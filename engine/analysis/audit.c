@@ -84,8 +84,8 @@ bool audit_world(const AuditRequest *request, const AuditResult *result, Error *
     survey_gather(&survey);
     mark_places_beyond_openings(&survey);
 
-    survey.ignoring =
-        (Filter){.ignored = request->doors.items, .ignored_count = request->doors.count};
+    survey.ignoring = (Filter){
+        .ignored = request->doors.items, .ignored_count = request->doors.count, .is_sorted = true};
     Searched searched = {interior_explore(&survey), open_ground_new(&survey)};
     BothSearches searches = {{.interior = &searched.interior}, &searched.open_ground};
     if (request->place_count > 0) probe_cracks(&searched, consider_in_both, &searches);

@@ -45,7 +45,7 @@ typedef struct {
 } Place;
 
 typedef struct {
-    const CaromId *items;
+    const CaromId *items; /* In rising order. */
     size_t count;
 } BodySet;
 

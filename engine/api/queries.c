@@ -18,8 +18,9 @@ static inline bool read_terms(const CaromWorld *world, const CaromFilter *given,
                               Terms *terms, Error *error) {
     *terms = (Terms){.filter.layers = usual};
     if (given)
-        *terms = (Terms){{given->layers, !given->actors, given->ignore, given->ignore_count, NULL},
-                         !given->backfaces};
+        *terms = (Terms){
+            {given->layers, !given->actors, given->ignore, given->ignore_count, NULL, false},
+            !given->backfaces};
     return valid_world(error, world) &&
            (!terms->filter.ignored_count ||
             valid_ignore_list(error, terms->filter.ignored, terms->filter.ignored_count));

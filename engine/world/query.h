@@ -1,6 +1,7 @@
 /* Queries on a world as it stands. Hits of equal hit_rank go to the earlier collider. */
 #pragma once
 
+#include "base/order.h"
 #include "index/index.h"
 #include "world/collider.h"
 
@@ -10,11 +11,16 @@ typedef struct {
     bool skips_actors;
     const CaromId *ignored;
     size_t ignored_count;
-    Tally
-        *own_tally; /* For a query on another thread. NULL books it to the world and its indexes. */
+
+    /* For a query on another thread. NULL books it to the world and its indexes. */
+    Tally *own_tally;
+    bool is_sorted; /* The ignored ids rise, so that a long list is searched quickly. */
 } Filter;
 
 static inline bool filter_ignores(const Filter *filter, const Collider *collider) {
+    if (filter->is_sorted && filter->ignored_count > 0)
+        return bsearch(&collider->id, filter->ignored, filter->ignored_count, sizeof(CaromId),
+                       compare_uint64);
     for (size_t i = 0; i < filter->ignored_count; i++)
         if (filter->ignored[i] == collider->id) return true;
     return false;

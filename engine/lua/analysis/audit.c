@@ -63,7 +63,9 @@ static void read_body(Call call, void *items, size_t number) {
 
 static BodySet read_bodies(Call call, const char *key) {
     BodySet set;
-    set.items = read_list(call, key, sizeof(CaromId), read_body, &set.count);
+    CaromId *ids = read_list(call, key, sizeof(CaromId), read_body, &set.count);
+    qsort(ids, set.count, sizeof *ids, compare_uint64);
+    set.items = ids;
     return set;
 }
 
