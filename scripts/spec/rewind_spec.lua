@@ -214,6 +214,7 @@ describe("rewinding", function()
 
     -- By this clock each tick takes half a millisecond, and nothing else takes any time.
     before_each(function()
+      ticks_run = 0
       rawset(os, "clock", function() return ticks_run / 2000 end)
       function Run.step(run)
         ticks_run = ticks_run + 1
@@ -269,11 +270,13 @@ describe("rewinding", function()
       local tick = checkpoints.kept[#checkpoints.kept].tick
       seek(session, tick)
       assert.is_true(#trails.recent(session.run.world, 48) < 3)
+      local run_up = tick - checkpoints:before_run_up(tick).tick
       session.rewound.time = -math.huge
       repeat
         session:update()
       until not session.catch_up
-      assert.is_true(#trails.recent(session.run.world, 48) >= 8)
+      assert.is_true(run_up >= 36)
+      assert.near(run_up / 12, #trails.recent(session.run.world, 48), 1)
       assert.are.equal(session.run.journal.hashes[tick], session.run.world:hash())
     end)
   end)
