@@ -24,10 +24,7 @@ typedef struct {
  * surfaces met at one place tie even though their arithmetic differs. A search therefore keeps
  * looking as far as HIT_RANK_SLACK times its best so far. */
 static inline uint64_t hit_rank(double fraction) {
-    fraction += 0.0;
-    uint64_t bits;
-    memcpy(&bits, &fraction, sizeof bits);
-    return (bits + 0x800) >> 12;
+    return (bits_of(fraction) + 0x800) >> 12;
 }
 
 #define HIT_RANK_SLACK (1 + 0x1p-38)
