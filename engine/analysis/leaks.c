@@ -60,8 +60,9 @@ void leaks_consider(LeakSearch *search, const RimLine *line) {
     uint32_t *seen = table_number(&search->cracks, key);
     survey->out_of_memory |= !seen;
     if (seen) *seen = 1;
-    SURVEY_PUSH(survey, &search->through_cracks,
-                (Outbound){from, line->direction, doubt_of(witness), line->spacing, 0, false});
+    SURVEY_PUSH(
+        survey, &search->through_cracks,
+        (Outbound){from, line->direction, doubt_of(witness), line->spacing, 0, false, false});
 }
 
 static double share_at(const Interior *interior, Vec3 point, int rays) {
@@ -174,7 +175,8 @@ static Outbounds escaping_rays(const LeakSearch *search) {
             if (view->targets[ray] == RAY_ESCAPED)
                 SURVEY_PUSH(interior->survey, &random,
                             (Outbound){view->position, interior_ray(interior, i, ray),
-                                       doubt_of(view), interior->patch_size, 0, view_is_eye(view)});
+                                       doubt_of(view), interior->patch_size, 0, view_is_eye(view),
+                                       false});
     }
     choose_rays(interior->survey, random.items, random.count, &chosen);
     choose_rays(interior->survey, search->through_cracks.items, search->through_cracks.count,
@@ -304,11 +306,12 @@ static size_t report_straight_leaks(const LeakSearch *search) {
     Escapes escapes = {0};
     /* The open sky comes first, since it explains many of the other escapes. */
     for (size_t i = 0; i < 2 * rays.count; i++) {
-        const Outbound *ray = &rays.items[i % rays.count];
+        Outbound *ray = &rays.items[i % rays.count];
         Segment shot = shot_from(survey, ray->from, ray->direction);
         bool wants_sky = i < rays.count;
-        if (leaves_by_the_sky(interior, shot) == wants_sky &&
-            escape_is_new(survey, &escapes, shot) && starts_inside(interior, ray))
+        if (wants_sky) ray->is_in_the_open = leaves_by_the_sky(interior, shot);
+        if (ray->is_in_the_open == wants_sky && escape_is_new(survey, &escapes, shot) &&
+            starts_inside(interior, ray))
             add_escape(interior, &escapes, shot, ray->spacing, wants_sky);
     }
     size_t count = 0;

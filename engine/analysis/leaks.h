@@ -11,6 +11,7 @@ typedef struct {
     double spacing; /* How far apart such rays through one hole may be. */
     uint32_t order; /* Breaks ties. */
     bool is_from_eye;
+    bool is_in_the_open; /* It leaves by a wide sky. Set as leaks are reported. */
 } Outbound;
 
 typedef struct {
